@@ -1,0 +1,77 @@
+/**
+ * Every check, by its stable id, with what it asserts. Baselines store these ids, and
+ * docs/checks.md gives the source of each.
+ */
+export const CHECKS = {
+  "transport.answer": "the server answers",
+  "transport.stdout": "stdout holds only MCP messages",
+  "http.status": "the HTTP status fits the answer",
+  "http.content-type": "the answer is JSON or an event stream",
+  "http.sse-data": "every event holds a JSON-RPC message",
+  "http.origin": "a foreign Origin is refused",
+
+  "rpc.response": "the answer holds a JSON-RPC response",
+  "rpc.version": 'jsonrpc is "2.0"',
+  "rpc.id": "the response has the id of the request",
+  "rpc.outcome": "the response has exactly one of result and error",
+  "rpc.error-shape": "the error has an integer code and a message",
+  "rpc.error-code": "the error code is allowed in this revision",
+  "rpc.server-request": "the server sends no request of its own",
+  "rpc.unknown-method": "an unknown method is -32601",
+  "rpc.malformed-json": "malformed JSON is refused",
+  "rpc.invalid-request": "an invalid request is refused",
+
+  "result.shape": "the result has the shape of its method",
+  "result.type": "the result has a known resultType",
+  "result.cache": "the result has ttlMs and cacheScope",
+  "result.structured": "structuredContent is present, as outputSchema promises",
+  "result.output-schema": "structuredContent matches outputSchema",
+  "result.input-required": "a request for input is well formed",
+
+  "call.accepted": "a valid call is accepted",
+  "call.needs-values": "the server accepts the sample values",
+  "call.optional": "an optional attribute is really optional",
+  "call.rejected": "an invalid call is rejected",
+  "call.rejection-code": "the rejection has a fitting error code",
+  "call.extra-property": "an undeclared property is rejected",
+  "call.unknown": "an unknown tool, resource or prompt is an error",
+
+  "listing.complete": "every page of the listing arrives",
+  "listing.cursor": "the cursor advances",
+  "listing.unique": "no two entries share a name",
+  "listing.schema": "every tool has a usable schema",
+  "listing.tool-name": "tool names use the recommended characters",
+  "listing.header-annotation": "every x-mcp-header annotation is valid",
+  "listing.callable": "at least one selected tool is switched on",
+
+  "drift.capabilities": "the capabilities match the contract",
+  "drift.tools": "the tools match the contract",
+  "drift.resources": "the resources match the contract",
+  "drift.resource_templates": "the resource templates match the contract",
+  "drift.prompts": "the prompts match the contract",
+
+  "lifecycle.open": "the opening request succeeds",
+  "lifecycle.notification": "a notification is answered 202 with no body",
+  "lifecycle.ping": "ping is answered with an empty result",
+
+  "session.id": "the session id is visible ASCII",
+  "session.missing": "a request without its session is refused with 400",
+  "session.delete": "DELETE ends the session, or is 405",
+  "session.ended": "an ended session is answered 404",
+
+  "version.negotiation": "the version is negotiated by the rules",
+  "version.unknown": "an unknown version is not accepted",
+  "version.header": "a bad version header is refused with 400",
+
+  "meta.missing": "a request without _meta is refused with 400 and -32602",
+  "header.method": "a wrong Mcp-Method is refused with 400 and -32020",
+  "header.name": "a wrong Mcp-Name is refused with 400 and -32020",
+  "header.param": "a wrong Mcp-Param header is refused with 400 and -32020",
+
+  "auth.accepted": "the credentials are accepted",
+  "auth.no-token": "a request without a token is refused with 401 and a challenge",
+  "auth.bad-token": "a bad token is refused with 401 and a challenge",
+} as const;
+
+/** The stable id of a check. */
+export type CheckId = keyof typeof CHECKS;

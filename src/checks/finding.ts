@@ -1,0 +1,68 @@
+import type { CheckId } from "./catalog.ts";
+
+/** The outcome of a check or of a whole case. */
+export type Verdict = "pass" | "fail" | "warning" | "skipped";
+
+/** Why a check was skipped; summaries count skips by these. */
+export const SKIP_REASONS = {
+  "switched-off": "the tool may write and is switched off",
+  "not-callable": "the call cannot be made",
+  "proves-nothing": "the answer proves nothing",
+  "needs-input": "the server asked for input",
+  "already-reported": "the cause is already reported",
+  "not-applicable": "the rule does not apply to this server",
+  "known-failure": "known failure, listed in the baseline",
+} as const;
+
+/** A key of {@link SKIP_REASONS}. */
+export type SkipReason = keyof typeof SKIP_REASONS;
+
+/** What one check found. Its texts are redacted and short by the time a runner gets them. */
+export interface Finding {
+  check: CheckId;
+  verdict: Verdict;
+  /** What is wrong, or why the check was skipped. A pass has none. */
+  message?: string;
+  expected?: string;
+  actual?: string;
+  /** What the server said, word for word. */
+  server?: string;
+  /** Tells apart several findings of one check in one case: the place of a change, a name. */
+  at?: string;
+  /** Set on every skip. */
+  reason?: SkipReason;
+}
+
+/** The optional parts of a finding. */
+export type Details = Pick<Finding, "expected" | "actual" | "server" | "at">;
+
+/** A check that held. */
+export function pass(check: CheckId): Finding {
+  return { check, verdict: "pass" };
+}
+
+/** A broken MUST, or a broken promise of the server's own contract. */
+export function fail(check: CheckId, message: string, details?: Details): Finding {
+  return { check, verdict: "fail", message, ...details };
+}
+
+/** A broken SHOULD, or a harmless slip. */
+export function warn(check: CheckId, message: string, details?: Details): Finding {
+  return { check, verdict: "warning", message, ...details };
+}
+
+/** A check that could prove nothing, or was switched off. */
+export function skip(
+  check: CheckId,
+  reason: SkipReason,
+  message: string,
+  details?: Details,
+): Finding {
+  return { check, verdict: "skipped", reason, message, ...details };
+}
+
+/** The verdict of a case: its gravest finding. A skip outweighs a pass. */
+export function verdictOf(findings: Finding[]): Verdict {
+  const gravestFirst: Verdict[] = ["fail", "warning", "skipped", "pass"];
+  return gravestFirst.find((verdict) => findings.some((it) => it.verdict === verdict)) ?? "skipped";
+}

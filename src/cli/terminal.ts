@@ -1,0 +1,89 @@
+import { writeAll } from "../common/files.ts";
+import type { Json } from "../common/json.ts";
+import type { Secrets } from "../common/secrets.ts";
+import { harmless } from "../common/text.ts";
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
+
+/** Colours text that is already harmless, or leaves it alone where colour is not wanted. */
+export type Paint = (style: keyof typeof STYLES, text: string) => string;
+
+type Stream = typeof Deno.stdout | typeof Deno.stderr;
+
+/** The only way to stdout and stderr. Results go to the first, all else to the second. */
+export class Terminal {
+  /** Colours text for stdout. */
+  readonly paint: Paint = painterFor(Deno.stdout);
+  private readonly paintError: Paint = painterFor(Deno.stderr);
+  private statusShown = false;
+
+  constructor(
+    private readonly secrets: Secrets,
+    private readonly settings: { quiet: boolean; debug: boolean },
+  ) {}
+
+  /** A line of output. Text from a server in it must have been made harmless. */
+  print(line = ""): void {
+    this.write(Deno.stdout, `${line}\n`);
+  }
+
+  /** Content as it is, for a pipe or a file; made harmless when a terminal shows it. */
+  printContent(content: string | Iterable<string>): void {
+    if (!Deno.stdout.isTerminal()) return this.write(Deno.stdout, content);
+    for (const piece of typeof content === "string" ? [content] : content) {
+      this.write(Deno.stdout, harmless(piece));
+    }
+  }
+
+  /** The one document of `--json`. */
+  printJson(document: Json): void {
+    this.printContent(`${JSON.stringify(document, null, 2)}\n`);
+  }
+
+  /** Progress, which `--quiet` silences. */
+  note(text: string): void {
+    if (!this.settings.quiet) this.tell("", text);
+  }
+
+  /** Something that the user should know even with `--quiet`. */
+  warn(text: string): void {
+    this.tell(this.paintError("yellow", "warning: "), text);
+  }
+
+  /** Why the command failed, and what to do. */
+  error(message: string, hint?: string): void {
+    this.tell(this.paintError("red", "error: "), hint ? `${message}\n${hint}` : message);
+  }
+
+  /** A line for `--debug`. */
+  debug(text: string): void {
+    if (this.settings.debug) this.tell(this.paintError("dim", "debug: "), text);
+  }
+
+  /** One line of progress that the next output replaces. Shown on a terminal only. */
+  status(line: string): void {
+    if (this.settings.quiet || !Deno.stderr.isTerminal()) return;
+    this.write(Deno.stderr, harmless(this.secrets.redact(line)));
+    this.statusShown = line !== "";
+  }
+
+  private tell(prefix: string, text: string): void {
+    this.write(Deno.stderr, `${prefix}${harmless(this.secrets.redact(text))}\n`);
+  }
+
+  private write(stream: Stream, content: string | Iterable<string>): void {
+    try {
+      if (this.statusShown) writeAll(Deno.stderr, "\r\x1b[K");
+      this.statusShown = false;
+      writeAll(stream, content);
+    } catch (error) {
+      // The reader has seen enough, as `head` does.
+      if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+    }
+  }
+}
+
+function painterFor(stream: Stream): Paint {
+  if (Deno.noColor || !stream.isTerminal()) return (_style, text) => text;
+  return (style, text) => `\x1b[${STYLES[style]}m${text}\x1b[0m`;
+}

@@ -1,0 +1,118 @@
+import { Failure, messageOf } from "./failure.ts";
+import { LIMITS, MESSAGE_LIMIT } from "./limits.ts";
+
+/** Reads a UTF-8 file. `role` names it in errors: "values file", "snapshot". */
+export function readText(path: string, role: string): string {
+  const text = readTextIfPresent(path, role);
+  if (text !== undefined) return text;
+  throw new Failure("usage", `The ${role} ${path} does not exist.`, "Check the path.");
+}
+
+/** Like {@link readText}, but a missing file is undefined. */
+export function readTextIfPresent(path: string, role: string): string | undefined {
+  try {
+    using file = Deno.openSync(path);
+    return readAllText(file, `The ${role} ${path}`);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw asFailure(error, "usage", `Cannot read the ${role} ${path}`, "Check the path.");
+  }
+}
+
+/** Reads an open file or a pipe to its end. `source` starts the sentence of an error. */
+export function readAllText(
+  reader: { readSync(buffer: Uint8Array): number | null },
+  source: string,
+): string {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  const buffer = new Uint8Array(256 * 1024);
+  let text = "";
+  for (let total = 0;;) {
+    const length = reader.readSync(buffer);
+    total += length ?? 0;
+    if (total > LIMITS.messageBytes) {
+      throw new Failure("usage", `${source} is larger than ${MESSAGE_LIMIT}.`);
+    }
+    try {
+      text += decoder.decode(buffer.subarray(0, length ?? 0), { stream: length !== null });
+    } catch {
+      throw new Failure("usage", `${source} is not UTF-8 text.`, "Save it as UTF-8.");
+    }
+    if (length === null) return text;
+  }
+}
+
+/** A file to write. Large content comes in pieces, so that it is never whole in memory. */
+export interface OutputFile {
+  path: string;
+  content: string | Iterable<string>;
+  /** Permission bits for a new file. One that exists keeps its own. */
+  mode?: number;
+}
+
+/**
+ * Writes files so that none is ever seen half written: each goes to a temporary file beside it,
+ * and only when all are complete do they take their names. Missing folders are created.
+ */
+export function writeFiles(files: OutputFile[]): void {
+  const staged: { temporary: string; path: string }[] = [];
+  let current = "";
+  try {
+    for (const file of files) {
+      current = file.path;
+      const existing = statIfPresent(file.path);
+      if (existing && !existing.isFile) {
+        // A device or a pipe, such as /dev/null, must not be replaced.
+        using stream = Deno.openSync(file.path, { write: true });
+        writeAll(stream, file.content);
+        continue;
+      }
+      const path = existing ? Deno.realPathSync(file.path) : file.path;
+      const temporary = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
+      const folder = /^(.+)[/\\][^/\\]+$/.exec(path)?.[1];
+      if (!existing && folder && !statIfPresent(folder)) {
+        Deno.mkdirSync(folder, { recursive: true });
+      }
+      const mode = existing?.mode ?? file.mode;
+      using stream = Deno.openSync(temporary, { write: true, createNew: true, mode });
+      staged.push({ temporary, path });
+      writeAll(stream, file.content);
+    }
+    while (staged[0]) {
+      current = staged[0].path;
+      Deno.renameSync(staged[0].temporary, current);
+      staged.shift();
+    }
+  } catch (error) {
+    for (const { temporary } of staged) Deno.removeSync(temporary);
+    const hint = "Check that the folder is writable and that the disk has room.";
+    throw asFailure(error, "failed", `Cannot write ${current}`, hint);
+  }
+}
+
+/** Writes all of the text, however little each system call takes. */
+export function writeAll(
+  writer: { writeSync(bytes: Uint8Array): number },
+  content: string | Iterable<string>,
+): void {
+  const encoder = new TextEncoder();
+  for (const piece of typeof content === "string" ? [content] : content) {
+    const bytes = encoder.encode(piece);
+    for (let done = 0; done < bytes.length;) done += writer.writeSync(bytes.subarray(done));
+  }
+}
+
+function statIfPresent(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw error;
+  }
+}
+
+/** A missing permission passes through: the command line turns it into the flag to add. */
+function asFailure(error: unknown, kind: Failure["kind"], what: string, hint: string): unknown {
+  if (error instanceof Failure || error instanceof Deno.errors.NotCapable) return error;
+  return new Failure(kind, `${what}: ${messageOf(error).replace(/ \(os error.*/s, "")}.`, hint);
+}

@@ -1,0 +1,70 @@
+import { Failure } from "./failure.ts";
+import { LIMITS } from "./limits.ts";
+
+/** Any JSON value. */
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+
+/** A JSON object. An undefined member is absent, as it is to `JSON.stringify`. */
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+/** Whether a value is an object, and neither null nor an array. */
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The value if it is an object, else an empty one. */
+export function asObject(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+/** The value if it is an array, else an empty one. */
+export function asArray(value: unknown): Json[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** The value if it is a string. */
+export function asString(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+/** Reads a key that someone else chose, so that `constructor` and `__proto__` are plain names. */
+export function getOwn<T>(object: { readonly [key: string]: T }, key: string): T | undefined {
+  return Object.prototype.hasOwnProperty.call(object, key) ? object[key] : undefined;
+}
+
+/** Writes a key that someone else chose. */
+export function setOwn<T>(object: { [key: string]: T }, key: string, value: T): void {
+  if (key !== "__proto__") object[key] = value;
+  else {
+    const plain = { enumerable: true, writable: true, configurable: true };
+    Object.defineProperty(object, key, { value, ...plain });
+  }
+}
+
+/** JSON text with sorted keys: two values mean the same exactly when these are equal. */
+export function canonical(value: Json | undefined): string {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (!isObject(value)) return JSON.stringify(value) ?? "";
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined).sort();
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join(",")}}`;
+}
+
+/** `JSON.parse` that refuses nesting deep enough to overflow the code that walks the value. */
+export function parseJson(text: string): Json {
+  const value: Json = JSON.parse(text);
+  if (text.length > 2 * LIMITS.jsonNesting && nestsDeeperThan(value, LIMITS.jsonNesting)) {
+    throw new Failure("failed", `JSON is nested deeper than the limit of ${LIMITS.jsonNesting}`);
+  }
+  return value;
+}
+
+function nestsDeeperThan(value: Json | undefined, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (levels === 0) return true;
+  for (const member of Array.isArray(value) ? value : Object.values(value)) {
+    if (nestsDeeperThan(member, levels - 1)) return true;
+  }
+  return false;
+}

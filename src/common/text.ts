@@ -1,0 +1,49 @@
+import type { Json } from "./json.ts";
+
+// C0 and C1 controls, line separators, and the marks that reorder text on a screen.
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+function escapeCharacter(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+/** Text that cannot steer a terminal. Line breaks and tabs stay. */
+export function harmless(text: string): string {
+  return text.replace(/\r\n/g, "\n").replace(
+    UNPRINTABLE,
+    (character) =>
+      character === "\n" || character === "\t" ? character : escapeCharacter(character),
+  );
+}
+
+/** Harmless text on one line, for a name or a table cell. */
+export function oneLine(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => {
+    return /[\n\r\t]/.test(character) ? " " : escapeCharacter(character);
+  });
+}
+
+/** At most `length` characters, with an ellipsis where text was cut. */
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** A value as JSON, or "nothing" when it is absent. */
+export function show(value: Json | undefined): string {
+  return value === undefined ? "nothing" : JSON.stringify(value);
+}
+
+/** "1 tool", "2 tools". */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** The lower-case words of an identifier in any common style: `getHTTPStatus` has three. */
+export function wordsOf(identifier: string): string[] {
+  return identifier
+    .replace(/([a-z\d])([A-Z])|([A-Z])([A-Z][a-z]{2})/g, "$1$3 $2$4")
+    .toLowerCase()
+    .split(/[^\p{L}\d]+/u)
+    .filter((word) => word !== "");
+}

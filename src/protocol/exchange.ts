@@ -1,0 +1,57 @@
+import { type Json, type JsonObject, parseJson } from "../common/json.ts";
+import { isReply, type RequestId } from "./jsonrpc.ts";
+
+/** One thing to send, exactly as given: tests send broken messages on purpose. */
+export interface Outgoing {
+  /** The JSON-RPC text. Empty for DELETE. */
+  body: string;
+  /** The id of the reply to wait for. Absent for a notification. */
+  id?: RequestId;
+  /** The protocol's headers. They are added to the content headers and to the user's own. */
+  headers?: Record<string, string>;
+  /** POST unless given. */
+  httpMethod?: "DELETE";
+  /** Leaves out the user's `Authorization` header and token, and never tries to get one. */
+  anonymous?: boolean;
+}
+
+/** Everything that came back for one {@link Outgoing}. */
+export interface Exchange {
+  /** Streamable HTTP only. Header names are in lower case. */
+  http?: { status: number; headers: Record<string, string> };
+  /** Each JSON value received, in order: the reply, and whatever came before it. */
+  messages: Json[];
+  /** Text that was not a message: a body, the data of an event, or a line on stdout. */
+  noise: string[];
+  /** Why no answer came: a timeout, a refused connection, a server that died. */
+  broken?: string;
+}
+
+/** The media type of an HTTP answer, without parameters; empty when there is none. */
+export function mediaTypeOf(exchange: Exchange): string {
+  return (exchange.http?.headers["content-type"] ?? "").split(";")[0]!.trim().toLowerCase();
+}
+
+/** Files received text under messages or noise, and returns the message if it is one. */
+export function receive(
+  exchange: Exchange,
+  text: string,
+  parse: (text: string) => Json = parseJson,
+): Json | undefined {
+  try {
+    const message = parse(text);
+    exchange.messages.push(message);
+    return message;
+  } catch (error) {
+    // Anything but a syntax error is a limit, and ends the exchange.
+    if (!(error instanceof SyntaxError)) throw error;
+    if (text.trim() !== "") exchange.noise.push(text);
+    return undefined;
+  }
+}
+
+/** The reply with the given id, or else the last reply of any id, so that it can be judged. */
+export function replyIn(exchange: Exchange, id: RequestId | undefined): JsonObject | undefined {
+  const replies = exchange.messages.filter(isReply);
+  return replies.find((reply) => reply.id === id) ?? replies[replies.length - 1];
+}

@@ -1,0 +1,66 @@
+import { asString, type JsonObject } from "../common/json.ts";
+import type { ListingName } from "./listings.ts";
+
+/** The format tag of a snapshot file. */
+export const SNAPSHOT_FORMAT = "mcp2postman/snapshot@1";
+
+/** A tool or a prompt, as the server published it. Only its name is sure to be well formed. */
+export type Named = JsonObject & { name: string };
+
+/** Values for arguments, by the name of a prompt or the text of a template, then by argument. */
+export type CompletedValues = Record<string, Record<string, string>>;
+
+/** Where a snapshot came from. It never holds a secret. */
+export type Source = {
+  /** The endpoint, with `{{variables}}` where secrets were. */
+  url?: string;
+  /** Set when the URL speaks the legacy HTTP+SSE transport. */
+  transport?: "sse";
+  /** The names of the extra headers that were sent. */
+  headers?: string[];
+  /** The program that was started, without its arguments. */
+  stdio?: string;
+  config?: { file: string; server: string };
+};
+
+/** How a protected server hands out tokens. The endpoints are absent when it does not say. */
+export type Protection = {
+  /** The resource indicator that tokens are asked for. */
+  resource?: string;
+  issuer?: string;
+  authorization_endpoint?: string;
+  token_endpoint?: string;
+  /** Space-separated. */
+  scope?: string;
+  token_endpoint_auth_method?: "client_secret_basic" | "client_secret_post";
+};
+
+/** What a server published. The keys are those of the file. */
+export type Snapshot = {
+  protocol_version: string;
+  /** All that `server/discover` offers; modern era only. */
+  supported_versions?: string[];
+  server_info: JsonObject;
+  capabilities: JsonObject;
+  instructions: string | null;
+  tools: Named[];
+  resources: (JsonObject & { uri: string })[];
+  resource_templates: (JsonObject & { uriTemplate: string })[];
+  prompts: Named[];
+  /** Real argument values that `completion/complete` offered. */
+  completions?: { prompts?: CompletedValues; templates?: CompletedValues };
+  /** Listings that the server advertises but does not implement. */
+  unsupported?: ListingName[];
+  /** Listings that failed, with the reason. No command builds on a snapshot that has any. */
+  partial?: Partial<Record<ListingName, string>>;
+  /** Present when the server refuses requests that carry no token. */
+  protection?: Protection;
+  source: Source;
+  warnings: string[];
+};
+
+/** The name to call a server by. */
+export function serverName(snapshot: Snapshot): string {
+  const { title, name } = snapshot.server_info;
+  return asString(title) || asString(name) || "MCP server";
+}

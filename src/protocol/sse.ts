@@ -1,0 +1,68 @@
+import { Failure } from "../common/failure.ts";
+import { LIMITS, MESSAGE_LIMIT } from "../common/limits.ts";
+
+/** One server-sent event. */
+export interface SseEvent {
+  type: string;
+  data: string;
+}
+
+/** Reads an event stream piece by piece, by the rules of the HTML standard. */
+export class SseParser {
+  /** The id to resume from, once an event has carried one. */
+  lastEventId = "";
+  /** How long the server asks a client to wait before it reconnects. */
+  retryMs: number | undefined;
+
+  private line = "";
+  private type = "";
+  private id = "";
+  private data: string | undefined;
+  private started = false;
+  private afterCarriageReturn = false;
+
+  /** Takes the next piece of text and returns the events that it completes. */
+  push(text: string): SseEvent[] {
+    const events: SseEvent[] = [];
+    if (text === "") return events;
+    const skipsFirst = this.started
+      ? this.afterCarriageReturn && text[0] === "\n"
+      : text[0] === "\ufeff";
+    this.started = true;
+    this.afterCarriageReturn = text.endsWith("\r");
+
+    const lines = (skipsFirst ? text.slice(1) : text).split(/\r\n|\n|\r/);
+    const unfinished = lines.pop()!;
+    for (const line of lines) {
+      this.takeLine(this.line + line, events);
+      this.line = "";
+    }
+    this.line += unfinished;
+    if (this.line.length + (this.data?.length ?? 0) > LIMITS.messageBytes) {
+      throw new Failure("failed", `An event from the server is larger than ${MESSAGE_LIMIT}.`);
+    }
+    return events;
+  }
+
+  private takeLine(line: string, events: SseEvent[]): void {
+    if (line === "") {
+      this.lastEventId = this.id;
+      if (this.data !== undefined) events.push({ type: this.type || "message", data: this.data });
+      this.type = "";
+      this.data = undefined;
+      return;
+    }
+    const colon = line.indexOf(":");
+    const field = colon < 0 ? line : line.slice(0, colon);
+    const value = colon < 0 ? "" : line.slice(line[colon + 1] === " " ? colon + 2 : colon + 1);
+    if (field === "data") this.data = this.data === undefined ? value : `${this.data}\n${value}`;
+    else if (field === "event") this.type = value;
+    else if (field === "id" && !value.includes("\0")) this.id = value;
+    else if (field === "retry" && /^\d+$/.test(value)) this.retryMs = Number(value);
+  }
+}
+
+/** Whether an event holds a JSON-RPC message. An empty one only primes the client to resume. */
+export function carriesMessage(event: SseEvent): boolean {
+  return event.type === "message" && event.data.trim() !== "";
+}

@@ -1,0 +1,19 @@
+/** The newest revision without `initialize`. */
+export const MODERN_VERSION = "2026-07-28";
+
+/** The newest revision with `initialize`. */
+export const LATEST_LEGACY_VERSION = "2025-11-25";
+
+/** Every revision that this tool speaks, newest first. */
+export const VERSIONS: readonly string[] = [
+  MODERN_VERSION,
+  LATEST_LEGACY_VERSION,
+  "2025-06-18",
+  "2025-03-26",
+  "2024-11-05",
+];
+
+/** Whether a revision has what `first` introduced. Revisions are dates, so they sort as text. */
+export function since(version: string, first: string): boolean {
+  return version >= first;
+}

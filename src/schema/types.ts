@@ -1,0 +1,76 @@
+import type { Json, JsonObject } from "../common/json.ts";
+
+/** One way in which a value breaks a schema. */
+export interface Violation {
+  /** The keyword that failed. */
+  keyword: string;
+  /** Where in the value, as property names and indexes. */
+  path: string[];
+  message: string;
+}
+
+/** Judges values against one schema, with `format` as an annotation. Empty means valid. */
+export type Validate = (value: Json) => Violation[];
+
+/** Prepares a schema for judging. Throws when the schema cannot be used. */
+export type Compile = (schema: Json) => Validate;
+
+/** Arguments that the schema accepts. */
+export interface ValidCall {
+  args: JsonObject;
+  /** The top-level attributes whose values differ from the control's. */
+  varies: string[];
+  /**
+   * Whether one of those values is made up in a way that a correct server may refuse (an id, a
+   * path, a cursor), rather than promised by the schema (an enum member, a bound, null).
+   */
+  invented: boolean;
+}
+
+/** A valid call that reaches an edge of the schema. */
+export interface EdgeCall extends ValidCall {
+  /** Completes "valid, …" and is unique in its tool: `'limit' at maximum 50`. */
+  label: string;
+}
+
+/** Arguments that break exactly one rule of the schema. */
+export interface InvalidCall {
+  args: JsonObject;
+  /** The keyword that is broken. */
+  keyword: string;
+  /** The place of the broken rule; for `required` and extra properties, with the name itself. */
+  path: string[];
+  /** Unique in its tool: `missing required 'a'`, `'limit' above maximum 50`. */
+  label: string;
+}
+
+/** Which kinds of call to work out, and with which values. */
+export interface CallOptions {
+  /** Top-level values from the user, already checked. They replace samples. */
+  given: JsonObject;
+  optionalVariants: boolean;
+  missingRequired: boolean;
+  wrongTypes: boolean;
+  edges: boolean;
+  violations: boolean;
+}
+
+/** Every call for one input schema, each proved with the validator. */
+export interface Calls {
+  /** The one value of each top-level attribute that all calls share, unless they vary it. */
+  values: JsonObject;
+  /** The simplest valid call. `varies` lists all it holds. Without one, nothing else is made. */
+  control?: ValidCall;
+  /** The control plus one optional attribute, in schema order, unless it repeats `everything`. */
+  optionals: (ValidCall & { attribute: string })[];
+  /** As many attributes as are valid together. Absent when it would repeat the control. */
+  everything?: ValidCall;
+  edges: EdgeCall[];
+  missingRequired: InvalidCall[];
+  wrongTypes: InvalidCall[];
+  violations: InvalidCall[];
+  /** What was not made: "budget" for a documented cut, "unproved" when the validator disagreed. */
+  leftOut: { what: string; why: "budget" | "unproved" }[];
+  /** Why there is no control, as a clause: "its $ref #/$defs/x points nowhere". */
+  unusable?: string;
+}
