@@ -19,14 +19,17 @@ export const ERROR = {
 
 /** Whether a message answers a request, however badly: it is neither request nor notification. */
 export function isReply(message: Json | undefined): message is JsonObject {
-  return isObject(message) &&
-    (message.method === undefined || "result" in message || "error" in message);
+  return isObject(message) && answers(message);
 }
 
 /** Whether a message asks for an answer. */
 export function isRequest(
   message: Json | undefined,
 ): message is JsonObject & { id: RequestId; method: string } {
-  return isObject(message) && !isReply(message) && typeof message.method === "string" &&
+  return isObject(message) && !answers(message) && typeof message.method === "string" &&
     (typeof message.id === "string" || typeof message.id === "number");
+}
+
+function answers(message: JsonObject): boolean {
+  return message.method === undefined || "result" in message || "error" in message;
 }
