@@ -1,4 +1,5 @@
 import type { Secrets } from "../common/secrets.ts";
+import type { Command } from "./commands.ts";
 import type { Options } from "./options.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -18,6 +19,7 @@ export type ExitCode = typeof EXIT[keyof typeof EXIT];
 
 /** One run of a command. Each command's file exports `run(invocation): Promise<ExitCode>`. */
 export interface Invocation {
+  command: Command;
   options: Options;
   /** The command's own arguments. */
   positionals: string[];

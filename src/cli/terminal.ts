@@ -14,6 +14,8 @@ type Stream = typeof Deno.stdout | typeof Deno.stderr;
 export class Terminal {
   /** Colours text for stdout. */
   readonly paint: Paint = painterFor(Deno.stdout);
+  /** Whether anything has gone to stdout. */
+  hasPrinted = false;
   private readonly paintError: Paint = painterFor(Deno.stderr);
   private statusShown = false;
 
@@ -72,6 +74,7 @@ export class Terminal {
   }
 
   private write(stream: Stream, content: string | Iterable<string>): void {
+    if (stream === Deno.stdout) this.hasPrinted = true;
     try {
       if (this.statusShown) writeAll(Deno.stderr, "\r\x1b[K");
       this.statusShown = false;

@@ -1,0 +1,33 @@
+import type { Client } from "../client/client.ts";
+import { connect } from "../client/connect.ts";
+import type { Target } from "../target/target.ts";
+import type { TransportContext } from "../transport/transport.ts";
+import type { Invocation } from "./invocation.ts";
+import { narrowPermissions } from "./permissions.ts";
+
+/** What the transports of a command share. From here on, only this kind of target is reachable. */
+export async function transportContext(
+  invocation: Invocation,
+  target: Target,
+): Promise<TransportContext> {
+  narrowPermissions(invocation, target);
+  const { terminal, secrets, signal } = invocation;
+  const debug = (line: string): void => terminal.debug(line);
+  if (target.kind === "stdio") return { signal, debug };
+  const { createAuthorizer } = await import("../auth/authorizer.ts");
+  return { signal, debug, authorizer: createAuthorizer(target, { secrets, debug, signal }) };
+}
+
+/** Connects, does the work, and closes the connection however the work ends. */
+export async function withClient<T>(
+  invocation: Invocation,
+  target: Target,
+  work: (client: Client) => Promise<T>,
+): Promise<T> {
+  const client = await connect(target, await transportContext(invocation, target));
+  try {
+    return await work(client);
+  } finally {
+    await client.close();
+  }
+}

@@ -1,0 +1,39 @@
+import { Failure, messageOf } from "../common/failure.ts";
+import { isObject, type JsonObject } from "../common/json.ts";
+import type { Secrets } from "../common/secrets.ts";
+import { oneLine } from "../common/text.ts";
+import { EXIT, type ExitCode } from "./invocation.ts";
+import { missingPermission } from "./permissions.ts";
+import type { Terminal } from "./terminal.ts";
+
+/** Tells the user why a command failed. `beside` joins the error in the `--json` document. */
+export function reportError(
+  error: unknown,
+  { terminal, secrets, json }: { terminal: Terminal; secrets: Secrets; json: boolean },
+  beside: JsonObject = {},
+): ExitCode {
+  const failure = asFailure(error);
+  const { kind, message, hint } = failure;
+  terminal.error(message, hint);
+  if (failure !== error && error instanceof Error) terminal.debug(error.stack ?? "");
+  if (json && !terminal.hasPrinted) {
+    // An RpcError, known by its shape so that a usage error need not load the client.
+    const rpc = "error" in failure && isObject(failure.error) ? failure.error : undefined;
+    const described = {
+      kind,
+      exitCode: EXIT[kind],
+      message: secrets.redact(message),
+      hint: hint && secrets.redact(hint),
+      rpc: rpc && secrets.redactData(rpc),
+    };
+    terminal.printJson({ error: described, ...beside });
+  }
+  return EXIT[kind];
+}
+
+function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (error instanceof Deno.errors.NotCapable) return missingPermission(error);
+  const message = `Unexpected error: ${oneLine(messageOf(error))} (--debug shows where)`;
+  return new Failure("failed", message);
+}
