@@ -64,15 +64,21 @@ export async function parseJsonc(text: string, path: string): Promise<Json> {
   return root[0] ?? null;
 }
 
-/** The file, line and column of a value in JSONC text, or else of its nearest parent. */
-export async function placeInJsonc(text: string, path: string, at: JsonPath): Promise<string> {
+/** Names the file, line and column of a value, or else of its nearest parent. */
+export type Locate = (at: JsonPath) => string;
+
+/** Finds values again in text that {@link parseJsonc} took. */
+export async function locatorOfJsonc(text: string, path: string): Promise<Locate> {
   const { findNodeAtLocation, parseTree } = await import("jsonc-parser");
-  let node = parseTree(text, [], { allowTrailingComma: true });
-  for (const step of at) node = (node && findNodeAtLocation(node, [step])) ?? node;
-  return placeAt(text, path, node?.offset ?? 0);
+  return (at) => {
+    let node = parseTree(text, [], { allowTrailingComma: true });
+    for (const step of at) node = (node && findNodeAtLocation(node, [step])) ?? node;
+    return placeAt(text, path, node?.offset ?? 0);
+  };
 }
 
-function placeAt(text: string, path: string, offset: number): string {
+/** The file, line and column of an offset, to start a message with. */
+export function placeAt(text: string, path: string, offset: number): string {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   return `${path}, line ${lines.length}, column ${lines.at(-1)!.length + 1}`;
 }

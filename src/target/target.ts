@@ -55,14 +55,11 @@ export interface StdioTarget extends TargetSettings {
   cwd?: string;
 }
 
-/** When a saved request's script runs. */
-export type Hook = "beforeConnect" | "afterConnect" | "afterResponse" | "afterDisconnect";
-
 /** What a saved Postman request brings besides its server. */
 export interface SavedRequest {
-  name: string;
-  message?: { method: string; params: JsonObject };
-  /** In the order they run: the collection's, each folder's, the request's. */
-  scripts: { hook: Hook; code: string; file: string }[];
-  variables: { collection: Record<string, string>; environment: Record<string, string> };
+  /**
+   * The params of the saved message, if it has this method and names this tool, prompt or URI.
+   * Throws when a variable in it is not set.
+   */
+  paramsFor(method: string, subject: string): JsonObject | undefined;
 }

@@ -1,0 +1,156 @@
+import { Failure } from "../common/failure.ts";
+import { shellQuote } from "../common/shell.ts";
+import { buildTarget } from "../target/build.ts";
+import { splitCommand } from "../target/command_string.ts";
+import type { Description } from "../target/description.ts";
+import { placeholderName, textOf } from "../target/expansion.ts";
+import { resolveHeaders } from "../target/headers.ts";
+import { shownCommand } from "../target/shown_words.ts";
+import type { Target } from "../target/target.ts";
+import { Variables } from "../target/variables.ts";
+import type { Invocation } from "./invocation.ts";
+import { headersOf, overridesOf, pairsOf, type Resolve } from "./target_overrides.ts";
+
+const TARGET_FLAGS = ["url", "stdio", "command", "config", "request"] as const;
+const REPEATED_FLAGS = [
+  "ca-file",
+  "protocol-version",
+  "timeout",
+  "timeout-request",
+  "client-id",
+  "scope",
+  "callback-port",
+  "environment",
+] as const;
+
+/** A target that is read and allowed, but whose variables a script may still set. */
+export interface PendingTarget {
+  /** Expands and checks the target, and remembers its secrets. */
+  resolve(): Target;
+  /** Resolves the variables in an argument, when the user gave any variables. */
+  substitute(text: string): string;
+}
+
+/** Whether the command line names a server. */
+export function hasTarget(invocation: Invocation): boolean {
+  return targetsNamed(invocation).length > 0;
+}
+
+/** Reads the one target of the command line. Nothing is started or sent. */
+export async function readTarget(invocation: Invocation): Promise<PendingTarget> {
+  const { options, secrets } = invocation;
+  checkOneTarget(invocation);
+  const variables = await variablesOf(invocation);
+  const always: Resolve = (text, place) => variables.resolve(text, place);
+  // Programs have their own uses for braces, so these are left alone unless variables are in play.
+  const inPlay = options.request ?? options.environment ?? options["env-var"][0];
+  const ifInPlay: Resolve = inPlay === undefined ? (text) => [{ text }] : always;
+  const overrides = overridesOf(options, always, ifInPlay);
+  const server = describedByFlags(invocation, always, ifInPlay);
+  checkTransport(invocation, server.kind);
+  return {
+    resolve: () => buildTarget(server, overrides, secrets),
+    substitute: (text) => textOf(ifInPlay(text, "an argument")),
+  };
+}
+
+/** The target of the command line. */
+export async function resolveTarget(invocation: Invocation): Promise<Target> {
+  return (await readTarget(invocation)).resolve();
+}
+
+/** The headers of `-H`, checked and remembered as secrets, for a command with no HTTP target. */
+export async function givenHeaders(invocation: Invocation): Promise<Record<string, string>> {
+  const variables = await variablesOf(invocation);
+  const entries = headersOf(invocation.options, (text, place) => variables.resolve(text, place));
+  return resolveHeaders(entries, invocation.secrets);
+}
+
+/**
+ * Shell-quoted flags that name the same target again. Each secret is a `{{variable}}`, so a pasted
+ * line that was not filled in is refused instead of sent.
+ */
+export function targetFlags({ options }: Invocation, target: Target): string {
+  const words: string[] = [];
+  if (target.config) words.push("--config", target.config.file, "--server", target.config.server);
+  else if (options.request !== undefined) words.push("--request", options.request);
+  else if (target.kind === "http") words.push("--url", target.shownUrl);
+  else words.push("--stdio", shownCommand(target));
+
+  if (target.kind === "http") {
+    const names = options.url === undefined
+      ? options.header.map((header) => header.split(":")[0]!.trim())
+      : Object.keys(target.headers);
+    for (const name of names) words.push("-H", `${name}: {{${placeholderName("header", name)}}}`);
+    if (options.insecure) words.push("--insecure");
+  } else {
+    if (options.request !== undefined) words.push("--allow-stdio");
+    for (const given of [...options.env, ...options["command-env"]]) {
+      words.push("--env", given.split("=")[0]!);
+    }
+    if (target.inheritEnv) words.push("--inherit-env");
+  }
+  for (const flag of REPEATED_FLAGS) {
+    if (options[flag] !== undefined) words.push(`--${flag}`, String(options[flag]));
+  }
+  return words.map(shellQuote).join(" ");
+}
+
+function targetsNamed({ options, trailing }: Invocation): string[] {
+  const flags = TARGET_FLAGS.filter((flag) => options[flag] !== undefined);
+  return [...flags.map((flag) => `--${flag}`), ...(trailing ? ["a command after --"] : [])];
+}
+
+function checkOneTarget(invocation: Invocation): void {
+  const named = targetsNamed(invocation);
+  if (named.length === 0) {
+    const hint = 'Name one with --url URL, --stdio "COMMAND", --config FILE or --request FILE.';
+    throw new Failure("usage", "No server was named.", hint);
+  }
+  if (named.length > 1) {
+    const message = `Only one target can be given, but there are ${named.join(" and ")}.`;
+    throw new Failure("usage", message, "Keep one of them.");
+  }
+  if (invocation.options.server !== undefined && invocation.options.config === undefined) {
+    throw new Failure("usage", "--server chooses from a config file.", "Add --config FILE.");
+  }
+}
+
+function checkTransport({ options }: Invocation, kind: Target["kind"]): void {
+  if (options.transport !== undefined && options.transport !== kind) {
+    const message = `--transport is ${options.transport}, but the target uses ${kind}.`;
+    throw new Failure("usage", message, "Leave --transport out, or name another target.");
+  }
+  // Whoever writes --stdio or --config has already chosen to start a program.
+  const allowed = options["allow-stdio"] || (options.stdio ?? options.config) !== undefined;
+  if (kind === "stdio" && !allowed) {
+    throw new Failure(
+      "refused",
+      "This target starts a local program, which would run with your permissions.",
+      "Nothing was started. Add --allow-stdio to allow it.",
+    );
+  }
+}
+
+async function variablesOf({ options, secrets }: Invocation): Promise<Variables> {
+  const given = pairsOf(options, "env-var");
+  const inFile = options.environment === undefined
+    ? {}
+    : await (await import("../target/environment_file.ts"))
+      .readEnvironment(options.environment, secrets);
+  const variables = new Variables(secrets);
+  variables.replace({ environment: { ...inFile, ...given } });
+  return variables;
+}
+
+function describedByFlags(
+  { options: { url, stdio, command }, trailing = [] }: Invocation,
+  always: Resolve,
+  ifInPlay: Resolve,
+): Description {
+  if (url !== undefined) return { kind: "http", url: () => always(url, "the URL"), headers: [] };
+  const line = stdio ?? command;
+  const words = line === undefined ? trailing : splitCommand(line);
+  const resolve = line === undefined ? ifInPlay : always;
+  return { kind: "stdio", words: () => words.map((word) => resolve(word, "the command")), env: [] };
+}

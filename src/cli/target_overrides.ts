@@ -1,0 +1,82 @@
+import { Failure } from "../common/failure.ts";
+import { readText } from "../common/files.ts";
+import type { Overrides } from "../target/build.ts";
+import type { Entry } from "../target/description.ts";
+import type { Part } from "../target/expansion.ts";
+import type { Options } from "./options.ts";
+
+/** Resolves the variables in a flag's text. `place` names the text in errors. */
+export type Resolve = (text: string, place: string) => Part[];
+
+/** What the connection flags say. Headers and the environment each have their own resolver. */
+export function overridesOf(options: Options, inHeader: Resolve, inEnv: Resolve): Overrides {
+  return {
+    protocolVersion: options["protocol-version"],
+    timeoutMs: timeoutOf(options),
+    headers: headersOf(options, inHeader),
+    insecure: options.insecure,
+    caCertificates: certificatesOf(options["ca-file"]),
+    oauth: {
+      clientId: options["client-id"],
+      scope: options.scope,
+      callbackPort: options["callback-port"],
+    },
+    env: [...options.env, ...options["command-env"]].map((given) => envEntry(given, inEnv)),
+    inheritEnv: options["inherit-env"],
+  };
+}
+
+/** The headers of `-H`. */
+export function headersOf(options: Options, resolve: Resolve): Entry[] {
+  return options.header.map((header) => {
+    const colon = header.indexOf(":");
+    if (colon < 0) {
+      throw new Failure("usage", "A value of -H has no colon.", 'Write it as -H "Name: value".');
+    }
+    return [header.slice(0, colon), () => resolve(header.slice(colon + 1), "a value of -H")];
+  });
+}
+
+/** The pairs of a repeatable `--flag NAME=VALUE`. */
+export function pairsOf(options: Options, flag: "env-var" | "input"): Record<string, string> {
+  return Object.fromEntries(options[flag].map((pair) => {
+    const equals = pair.indexOf("=");
+    if (equals > 0) return [pair.slice(0, equals), pair.slice(equals + 1)];
+    const hint = `Write it as --${flag} NAME=VALUE.`;
+    throw new Failure("usage", `A value of --${flag} has no name and "=".`, hint);
+  }));
+}
+
+function envEntry(given: string, resolve: Resolve): Entry {
+  const equals = given.indexOf("=");
+  if (equals >= 0) {
+    const name = given.slice(0, equals);
+    return [name, () => resolve(given.slice(equals + 1), `the environment variable ${name}`)];
+  }
+  const isName = /^[A-Za-z_]\w*$/.test(given);
+  const text = isName ? Deno.env.get(given) : undefined;
+  if (text !== undefined) return [given, () => [{ text }]];
+  // Anything but a usual name may be a value whose name was left out.
+  const shown = /^[A-Z][A-Z\d]{0,15}(?:_[A-Z\d]+)*$/.test(given) ? ` ${given}` : "";
+  throw new Failure(
+    "usage",
+    `The variable${shown} to pass on to the server is not set.`,
+    "Export it first, or give the value too: --env NAME=VALUE.",
+  );
+}
+
+function timeoutOf({ timeout, "timeout-request": milliseconds }: Options): number | undefined {
+  if (timeout !== undefined && milliseconds !== undefined) {
+    const hint = "Give one: --timeout in seconds, or --timeout-request in milliseconds.";
+    throw new Failure("usage", "--timeout and --timeout-request set the same limit.", hint);
+  }
+  return timeout === undefined ? milliseconds : timeout * 1000;
+}
+
+function certificatesOf(path: string | undefined): string | undefined {
+  if (path === undefined) return undefined;
+  const text = readText(path, "CA file");
+  if (text.includes("-----BEGIN CERTIFICATE-----")) return text;
+  const hint = 'It must be in PEM form, with a "-----BEGIN CERTIFICATE-----" line.';
+  throw new Failure("usage", `The CA file ${path} holds no certificate.`, hint);
+}

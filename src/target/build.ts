@@ -1,0 +1,156 @@
+import { Failure } from "../common/failure.ts";
+import { namesCredential, type Secrets } from "../common/secrets.ts";
+import type { Description, Entry, HttpDescription, StdioDescription } from "./description.ts";
+import { type Part, textOf } from "./expansion.ts";
+import { resolveHeaders } from "./headers.ts";
+import { addValueSecrets, publicWords } from "./shown_words.ts";
+import type { HttpTarget, OAuthSettings, StdioTarget, Target, TargetSettings } from "./target.ts";
+import { addUrlSecrets, splitUrl } from "./url.ts";
+
+const DEFAULT_TIMEOUT_MS = 60_000;
+// A timer that is set for longer fires at once.
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+const CLIENT_SECRET_VARIABLE = "MCP2POSTMAN_CLIENT_SECRET";
+
+/** What the flags say. Each wins over the description. */
+export interface Overrides {
+  protocolVersion?: string;
+  timeoutMs?: number;
+  headers: Entry[];
+  insecure: boolean;
+  caCertificates?: string;
+  oauth: Omit<OAuthSettings, "clientSecret">;
+  env: Entry[];
+  inheritEnv: boolean;
+}
+
+/** Expands and checks a description, and remembers each secret in it. */
+export function buildTarget(server: Description, flags: Overrides, secrets: Secrets): Target {
+  const timeoutMs = flags.timeoutMs ?? server.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  const settings: TargetSettings = {
+    protocolVersion: flags.protocolVersion ?? server.protocolVersion ?? "auto",
+    timeoutMs: Math.min(Math.ceil(timeoutMs), LONGEST_TIMEOUT_MS),
+    config: server.config,
+    saved: server.saved,
+  };
+  return server.kind === "http"
+    ? { ...settings, ...httpFields(server, flags, secrets) }
+    : { ...settings, ...stdioFields(server, flags, secrets) };
+}
+
+function httpFields(
+  server: HttpDescription,
+  flags: Overrides,
+  secrets: Secrets,
+): Omit<HttpTarget, keyof TargetSettings> {
+  const parts = trimmed(server.url());
+  addUrlSecrets(textOf(parts), secrets);
+  checkUrl(textOf(parts));
+  const { authorization, ...urls } = splitUrl(parts);
+  const fromUrl: Entry[] = [];
+  if (authorization) fromUrl.push(["Authorization", () => [{ text: authorization }]]);
+  return {
+    kind: "http",
+    ...urls,
+    headers: resolveHeaders([...fromUrl, ...server.headers, ...flags.headers], secrets),
+    insecure: flags.insecure || server.insecure === true,
+    caCertificates: flags.caCertificates,
+    oauth: oauthSettings(server.oauth ?? {}, flags.oauth, secrets),
+  };
+}
+
+function trimmed(parts: Part[]): Part[] {
+  const first = parts.findIndex((part) => part.text.trim() !== "");
+  const last = parts.findLastIndex((part) => part.text.trim() !== "");
+  return parts.slice(first, last + 1).map((part, index) => {
+    const text = index === 0 ? part.text.trimStart() : part.text;
+    return { ...part, text: first + index === last ? text.trimEnd() : text };
+  });
+}
+
+/** No message quotes the URL: the secrets of a malformed one cannot be told from the rest. */
+function checkUrl(url: string): void {
+  if (!/^https?:\/\/[^/\\]/i.test(url)) {
+    throw new Failure(
+      "usage",
+      "The server's URL does not start with http:// or https:// and a host.",
+      "Write it in full, as in http://localhost:3000/mcp. For a local program, use --stdio.",
+    );
+  }
+  if (!URL.canParse(url) || /\p{Cc}/u.test(url)) {
+    const hint = "Check its host and port. In a password, write / ? # as %2F %3F %23.";
+    throw new Failure("usage", "The server's URL is malformed.", hint);
+  }
+}
+
+function oauthSettings(
+  described: NonNullable<HttpDescription["oauth"]>,
+  flags: Overrides["oauth"],
+  secrets: Secrets,
+): OAuthSettings {
+  const clientId = flags.clientId ?? (described.clientId && textOf(described.clientId()));
+  // The file's secret belongs to the file's client, not to one that a flag names.
+  const inFile = flags.clientId === undefined ? described.clientSecret : undefined;
+  const clientSecret = clientId
+    ? optionalVariable(CLIENT_SECRET_VARIABLE) || (inFile && textOf(inFile()))
+    : undefined;
+  if (clientSecret) secrets.add(clientSecret, "client secret");
+  return {
+    clientId: clientId || undefined,
+    clientSecret: clientSecret || undefined,
+    scope: flags.scope ?? (described.scope && textOf(described.scope())),
+    callbackPort: flags.callbackPort ?? described.callbackPort,
+  };
+}
+
+function optionalVariable(variable: string): string | undefined {
+  const { state } = Deno.permissions.querySync({ name: "env", variable });
+  return state === "granted" ? Deno.env.get(variable) : undefined;
+}
+
+function stdioFields(
+  server: StdioDescription,
+  flags: Overrides,
+  secrets: Secrets,
+): Omit<StdioTarget, keyof TargetSettings> {
+  const words = server.words();
+  const [command, ...args] = words.map(textOf);
+  if (!command) {
+    const hint = 'Name the program that starts the server, as in --stdio "node server.js".';
+    throw new Failure("usage", "The server's command is empty.", hint);
+  }
+  const assigned = /^(\w+)=/.exec(command)?.[1];
+  if (assigned) {
+    const message = `The command starts by setting ${assigned}, but no shell runs it.`;
+    throw new Failure("usage", message, `Use --env ${assigned}=VALUE instead.`);
+  }
+  const env = [...new Map([...server.env, ...flags.env])].map(([name, setting]) => {
+    const value = textOf(setting());
+    addValueSecrets(value, name, secrets);
+    return [name, value] as const;
+  });
+  if (env.some(([name]) => !/^[^=]+$/.test(name))) {
+    throw new Failure("usage", 'The name of an environment variable is empty or holds a "=".');
+  }
+  if ([command, ...args, ...env.flat()].some((text) => text.includes("\0"))) {
+    throw new Failure("usage", "The server's command or environment holds a NUL character.");
+  }
+  if (flags.inheritEnv) addInheritedSecrets(secrets);
+  return {
+    kind: "stdio",
+    command,
+    args,
+    shownWords: publicWords(words, server.cwd, secrets),
+    env: Object.fromEntries(env),
+    inheritEnv: flags.inheritEnv,
+    cwd: server.cwd,
+  };
+}
+
+/** Only what looks like a token: PWD and DESKTOP_SESSION have the names of credentials too. */
+function addInheritedSecrets(secrets: Secrets): void {
+  for (const [name, value] of Object.entries(Deno.env.toObject())) {
+    if (namesCredential(name) && /^[^/\s]\S{9,}$/.test(value)) secrets.add(value, name);
+    addUrlSecrets(/^\w+:\/\/\S+$/.test(value) ? value : "", secrets);
+  }
+}

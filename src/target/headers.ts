@@ -1,0 +1,31 @@
+import { Failure } from "../common/failure.ts";
+import type { Secrets } from "../common/secrets.ts";
+import type { Entry } from "./description.ts";
+import { textOf } from "./expansion.ts";
+
+const NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+
+/** Checked headers, each a secret. Of two whose names differ only in case, the later wins. */
+export function resolveHeaders(entries: Entry[], secrets: Secrets): Record<string, string> {
+  const winners = new Map(entries.map((entry) => [entry[0].trim().toLowerCase(), entry]));
+  return Object.fromEntries([...winners.values()].map(([untrimmed, setting]) => {
+    const name = untrimmed.trim();
+    // A malformed name is not shown: it is often a name and a value run together.
+    if (!NAME.test(name)) {
+      const hint = 'A name has letters, digits and hyphens, as in "X-Api-Key: value".';
+      throw new Failure("usage", "A header's name is empty or has a forbidden character.", hint);
+    }
+    const value = textOf(setting()).trim();
+    secrets.add(value, name);
+    const forbidden = /[^\t\x20-\x7e\xa0-\xff]/.exec(value);
+    if (forbidden) {
+      const what = forbidden[0] > "\xff" ? "a character outside Latin-1" : "a control character";
+      throw new Failure(
+        "usage",
+        `The value of the header ${name} has ${what} at position ${forbidden.index + 1}.`,
+        "HTTP cannot carry it. Look for a line break, a curly quote or an ellipsis from pasting.",
+      );
+    }
+    return [name, value];
+  }));
+}

@@ -1,0 +1,102 @@
+import { namesCredential, type Secrets } from "../common/secrets.ts";
+import { joinCommand } from "./command_string.ts";
+import { type Part, textOf } from "./expansion.ts";
+import type { StdioTarget } from "./target.ts";
+import { addUrlSecrets } from "./url.ts";
+
+const FLAG = /^(?:--[A-Za-z][\w.-]*|-[A-Za-z]|-[a-z][a-z-]+|--|\/c)(?==|$)/;
+
+/** Programs whose first operand is the script, package or image that they run. */
+const LAUNCHER = new RegExp(
+  "(?:^|[/\\\\])(?:npx|npm|pnpm|pnpx|yarn|bunx?|node|tsx|deno|uvx?|pipx|py|python[\\d.]*" +
+    "|docker|podman|go|dotnet|java|ruby|php|cmd)(?:\\.exe|\\.cmd)?$",
+  "i",
+);
+const SUBCOMMAND = /^(?:run|exec|dlx|x|tool|task)$/;
+/** A launcher's flags that take no value, or whose value is what it runs. */
+const LEADS_TO_PACKAGE = /^(?:-[yAiumq]|-it|-jar|\/c|--|--(?:yes|rm|init|quiet|(?:allow|no)-.+))$/;
+/** A launcher's flags that are known to take a value. After any other, the operands are a guess. */
+const TAKES_VALUE = /^(?:-[evp]|--(?:env|volume|mount|name|from|with|package|python|directory))$/;
+const PACKAGE = /^(?:npm:|jsr:)?(?:@[\w.-]+\/)?[\w./\\-]+(?:\[[\w,-]+\])?(?:(?:@|==|:)[\w.^~-]+)?$/;
+
+/**
+ * The words of a command that are plainly public; the others are undefined, and become secrets.
+ * A command may take a token anywhere, so a word is hidden unless a rule here shows it.
+ */
+export function publicWords(
+  words: Part[][],
+  cwd: string | undefined,
+  secrets: Secrets,
+): (string | undefined)[] {
+  const texts = words.map(textOf);
+  const launched = launchedAt(texts);
+  return texts.map((text, index) => {
+    const expanded = words[index]!.some((part) => part.variable !== undefined);
+    const previous = texts[index - 1] ?? "";
+    const flagBefore = /^-[^=]*$/.test(previous) ? previous : "";
+    const flag = FLAG.exec(text)?.[0];
+    const guarded = namesCredential(flagBefore);
+    if (!expanded && !guarded) {
+      const known = index === 0 || text === flag || text === "stdio" || launched.has(index);
+      if (known || pathExists(text, cwd)) return text;
+    }
+    // A flag after `--no-auth` is not shown, but neither is it blotted out of messages.
+    if (text !== flag) addValueSecrets(text, flagBefore, secrets);
+    const keepsFlag = flag && !guarded && words[index]!.some(isLiteralStart(`${flag}=`));
+    return keepsFlag ? `${flag}=${placeholderAt(index)}` : undefined;
+  });
+}
+
+/** A target's command as one string for `--stdio`, with a `{{variable}}` for each hidden word. */
+export function shownCommand(target: Pick<StdioTarget, "shownWords">): string {
+  return joinCommand(target.shownWords.map((word, index) => word ?? placeholderAt(index)));
+}
+
+/** Remembers a value, and the secrets within one such as `KEY=value`, `Name: value` or a URL. */
+export function addValueSecrets(value: string, name: string, secrets: Secrets): void {
+  const [, key, inner] = /^([\w.-]+)(?:=|:(?!\/\/|\\) *)(.+)$/s.exec(value) ?? [];
+  // The flag of `--flag=value` stays readable.
+  if (!key?.startsWith("-")) secrets.add(value, name);
+  addUrlSecrets(inner ?? value, secrets);
+  if (key === undefined || inner === undefined) return;
+  secrets.add(inner, key);
+  const [, innerKey, innermost] = /^([\w-]+)(?:=|: +)(.+)$/s.exec(inner) ?? [];
+  if (innermost) secrets.add(innermost, innerKey);
+}
+
+function placeholderAt(index: number): string {
+  return index === 0 ? "{{program}}" : `{{argument_${index}}}`;
+}
+
+function isLiteralStart(start: string): (part: Part, index: number) => boolean {
+  return (part, index) => index === 0 && part.variable === undefined && part.text.startsWith(start);
+}
+
+/** Where a launcher's subcommands and the thing that it runs stand. */
+function launchedAt(words: string[]): Set<number> {
+  const found = new Set<number>();
+  if (!LAUNCHER.test(words[0] ?? "")) return found;
+  for (let index = 1; index < words.length; index++) {
+    const word = words[index]!;
+    if (TAKES_VALUE.test(word)) index++;
+    else if (LEADS_TO_PACKAGE.test(word) || /^-[^=]+=/.test(word)) continue;
+    else if (word.startsWith("-") || !PACKAGE.test(word)) break;
+    else {
+      found.add(index);
+      if (!SUBCOMMAND.test(word) && !LAUNCHER.test(word)) break;
+    }
+  }
+  return found;
+}
+
+function pathExists(word: string, cwd: string | undefined): boolean {
+  const path = cwd === undefined || /^(?:[/\\]|[A-Za-z]:)/.test(word) ? word : `${cwd}/${word}`;
+  try {
+    // Asking first keeps Deno from prompting for something optional.
+    if (Deno.permissions.querySync({ name: "read", path }).state !== "granted") return false;
+    Deno.statSync(path);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,90 @@
+import { Failure } from "../common/failure.ts";
+import { getOwn, type Json, type JsonObject } from "../common/json.ts";
+import { LIMITS, MESSAGE_LIMIT } from "../common/limits.ts";
+import { namesCredential, type Secrets } from "../common/secrets.ts";
+import { didYouMean } from "../common/suggest.ts";
+import { expand, type Part, textOf } from "./expansion.ts";
+
+/** Postman's variable scopes, the one that wins first. */
+const SCOPES = ["local", "environment", "collection", "globals"] as const;
+
+/** The variables of each scope. */
+export type Scopes = Record<typeof SCOPES[number], JsonObject>;
+
+const PLACEHOLDER = /\{\{([^{}]+)\}\}/g;
+const DEEPEST_NESTING = 20;
+
+const DYNAMIC: Record<string, () => Json> = {
+  $guid: () => crypto.randomUUID(),
+  $randomUUID: () => crypto.randomUUID(),
+  $timestamp: () => Math.floor(Date.now() / 1000),
+  $isoTimestamp: () => new Date().toISOString(),
+  $randomInt: () => Math.floor(Math.random() * 1001),
+};
+
+/** Postman's `{{variables}}`. */
+export class Variables {
+  private readonly scopes: Scopes = { local: {}, environment: {}, collection: {}, globals: {} };
+
+  constructor(private readonly secrets: Secrets) {}
+
+  /** The variables as they are now. */
+  get current(): Readonly<Scopes> {
+    return this.scopes;
+  }
+
+  /** Replaces whole scopes. A credential is a secret from here on, since a script may print it. */
+  replace(scopes: Partial<Scopes>): void {
+    for (const scope of SCOPES) {
+      const values = scopes[scope];
+      if (!values) continue;
+      this.scopes[scope] = values;
+      for (const [name, value] of Object.entries(values)) {
+        if (namesCredential(name) && typeof value === "string" && !value.includes("{{")) {
+          this.secrets.add(value, name);
+        }
+      }
+    }
+  }
+
+  /** Resolves every variable in the text. `place` names the text in errors: "the URL". */
+  resolve(text: string, place: string): Part[] {
+    const known = new Map<string, string>();
+    const resolveWithin = (source: string, outer: string[]): Part[] => {
+      let length = 0;
+      return expand(source, PLACEHOLDER, ([, name = ""]) => {
+        const given = this.lookUp(name);
+        const dynamic = getOwn(DYNAMIC, name);
+        if (given === undefined && dynamic) return [{ text: String(dynamic()) }];
+        if (given === undefined) throw this.unset(name, place);
+        if (outer.includes(name) || outer.length >= DEEPEST_NESTING) {
+          const problem = `refers to itself, or nests deeper than ${DEEPEST_NESTING} variables`;
+          throw new Failure("usage", `The variable {{${name}}} in ${place} ${problem}.`);
+        }
+        let value = known.get(name);
+        if (value === undefined) {
+          known.set(name, value = textOf(resolveWithin(given, [...outer, name])));
+          this.secrets.add(value, name);
+        }
+        if ((length += value.length) > LIMITS.messageBytes) {
+          throw new Failure("usage", `The variables in ${place} grow past ${MESSAGE_LIMIT}.`);
+        }
+        return [{ text: value, variable: name }];
+      });
+    };
+    return resolveWithin(text, []);
+  }
+
+  private lookUp(name: string): string | undefined {
+    const value = SCOPES.map((scope) => getOwn(this.scopes[scope], name))
+      .find((found) => found !== undefined);
+    return typeof value === "string" || value === undefined ? value : JSON.stringify(value);
+  }
+
+  private unset(name: string, place: string): Failure {
+    const names = SCOPES.flatMap((scope) => Object.keys(this.scopes[scope]));
+    const remedy = `Set it with --env-var "${name}=VALUE", or in the environment file of -e.`;
+    const hint = `${didYouMean(name, names) ?? ""} ${remedy}`.trim();
+    return new Failure("usage", `The variable {{${name}}} in ${place} is not set.`, hint);
+  }
+}
