@@ -3,6 +3,8 @@
  * docs/checks.md gives the source of each.
  */
 export const CHECKS = {
+  "collection.script": "the request can be prepared and judged",
+
   "transport.answer": "the server answers",
   "transport.stdout": "stdout holds only MCP messages",
   "http.status": "the HTTP status fits the answer",

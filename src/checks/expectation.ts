@@ -45,6 +45,8 @@ export interface VersionExpectation {
   version: string;
   /** "yes": the contract says it is spoken. "never": no such version exists. */
   spoken: "yes" | "maybe" | "never";
+  /** The server does not speak HTTP itself, so a status says nothing about it. */
+  anyStatus?: boolean;
 }
 
 /** Every page of a listing is well formed, and the entries have not drifted. */
@@ -69,6 +71,10 @@ export interface SuccessExpectation {
   control?: boolean;
   /** The attributes that differ from the control. */
   varies?: string[];
+  /** Whether those include an optional attribute that the control leaves out. */
+  adds?: boolean;
+  /** The call tries an edge of the schema: a bound, an enum member, null. */
+  edge?: boolean;
   /** The call holds values that are made up, so that a correct server may refuse it. */
   invented?: boolean;
   outputSchema?: Json;
@@ -94,6 +100,8 @@ export interface UnknownExpectation {
 export interface RuleExpectation {
   kind: "rule";
   check: CheckId;
+  /** The server does not speak HTTP itself, so a status says nothing about it. */
+  anyStatus?: boolean;
 }
 
 /** How a request is sent, beyond its body. Plain data: a collection carries it on the request. */
@@ -101,14 +109,13 @@ export interface Delivery {
   /**
    * By default the request goes in the run's session, which is opened when there is none.
    * "opens": it opens that session. "completes": it is the notification that follows.
-   * "own": it needs a connection of its own. "omitted": it leaves the session header out.
+   * "own": it needs a connection of its own, and derives no headers.
+   * "omitted": it leaves the session header out.
    * "ends": it is the DELETE. "ended": it uses a session that was deleted.
    */
   session?: "opens" | "completes" | "own" | "omitted" | "ends" | "ended";
   /** Sent in place of the derived headers of the same name. */
   headers?: Record<string, string>;
-  /** The protocol version of this one request. */
-  version?: string;
   mirrors?: Mirror[];
   /** Leaves out the user's credentials. */
   anonymous?: boolean;

@@ -1,6 +1,8 @@
 import type { Json } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
+import { type Era, eraOf } from "../protocol/era.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
+import type { Subject } from "./expectation.ts";
 
 /**
  * Work that may need further requests: a session, the next page. It yields each one and is resumed
@@ -25,27 +27,64 @@ export interface RunSettings {
 export interface Session {
   id?: string;
   version: string;
+  /** `initialize` was answered, but the notification that follows has not been sent. */
+  unfinished?: boolean;
 }
 
 /** What a subject's earlier cases showed. */
 export interface SubjectState {
-  control?: "accepted" | "refused";
+  /** "refused": the server said no. "failed": it gave no usable answer. */
+  control?: "accepted" | "refused" | "failed";
   /** The attributes whose valid values were refused. */
   refused: Set<string>;
   /** The causes that already have their one failure. */
   reported: Set<string>;
 }
 
+/** What the run's own listing says about a tool of the contract, when it forbids calling it. */
+export type ToolBar = "writes" | "invalid" | "removed";
+
 /** What a run has learned so far. A runner that reconnects clears `session`. */
 export class RunState {
   session: Session | undefined;
-  /** The id of the session that DELETE ended. */
-  endedSessionId: string | undefined;
-  /** Why the run's own listing forbids calling a tool. Undefined until the tools are listed. */
-  liveTools: Map<string, "writes" | "invalid" | "read-only"> | undefined;
-  readonly subjects = new Map<string, SubjectState>();
-  /** For each kind of subject: whether any control was accepted. Absent when none has run. */
+  /** The session that DELETE ended. */
+  endedSession: Session | undefined;
+  /** Undefined until the tools are listed. */
+  barredTools: Map<string, ToolBar> | undefined;
+  /** For each method: whether any control was accepted. Absent when none has run. */
   readonly anyAccepted = new Map<string, boolean>();
+  /** The causes, not tied to one subject, that already have their one failure. */
+  readonly reported = new Set<string>();
+
+  private readonly subjects = new Map<string, SubjectState>();
+  private extraRequests = 0;
+  private lastEra: Era | undefined;
 
   constructor(public settings: RunSettings) {}
+
+  /** The era as negotiated, which a changed server may make older than the suite's. */
+  get era(): Era {
+    const version = this.session?.version ?? this.settings.version;
+    if (this.lastEra?.version !== version) this.lastEra = eraOf(version);
+    return this.lastEra;
+  }
+
+  /** What is known about a subject. A control starts from nothing, so that a run can repeat. */
+  subject({ kind, name }: Subject, afresh = false): SubjectState {
+    const key = `${kind} ${name}`;
+    if (afresh || !this.subjects.has(key)) {
+      this.subjects.set(key, { refused: new Set(), reported: new Set() });
+    }
+    return this.subjects.get(key)!;
+  }
+
+  /** An id for a request of our own, which no case uses. */
+  nextId(): string {
+    return `mcp2postman-${++this.extraRequests}`;
+  }
+}
+
+/** True the first time that a cause is reported, and false from then on. */
+export function isNews(reported: Set<string>, cause: string): boolean {
+  return reported.size < reported.add(cause).size;
 }

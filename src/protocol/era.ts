@@ -1,7 +1,7 @@
 import { asArray, asObject, asString, type JsonObject } from "../common/json.ts";
 import { VERSION } from "../common/version.ts";
 import type { RequestId } from "./jsonrpc.ts";
-import { type Mirror, mirroredHeaders } from "./mirrored_headers.ts";
+import { encodeHeaderValue, type Mirror, mirroredHeaders } from "./mirrored_headers.ts";
 import { MODERN_VERSION, since } from "./versions.ts";
 
 /** What a server says about itself in answer to the opening request. */
@@ -86,7 +86,9 @@ export function modernEra(version: string): Era {
     }),
     request,
     headers: (message, context) => ({
-      [HEADER.version]: version,
+      [HEADER.version]: encodeHeaderValue(
+        asString(asObject(asObject(message.params)._meta)[META.protocolVersion]) ?? version,
+      ),
       ...mirroredHeaders(message, context?.mirrors ?? []),
     }),
   };

@@ -1,0 +1,84 @@
+import { asObject } from "../common/json.ts";
+import { HEADER } from "../protocol/era.ts";
+import { type Exchange, type Outgoing, replyIn } from "../protocol/exchange.ts";
+import { ERROR } from "../protocol/jsonrpc.ts";
+import { readCall } from "./call_outcome.ts";
+import type { Delivery, Expectation } from "./expectation.ts";
+import { fail, type Finding, skip } from "./finding.ts";
+import { judgeInvalidCall, judgeUnknownCall } from "./invalid_calls.ts";
+import { judgeOpening, judgeVersion } from "./lifecycle.ts";
+import { judgeListing } from "./listing.ts";
+import { judgeRule } from "./rules.ts";
+import { isNews, type RunState, type Steps } from "./run_state.ts";
+import { openSession } from "./session.ts";
+import { settle } from "./settle.ts";
+import { judgeValidCall } from "./valid_calls.ts";
+
+/** Faults in the form of an answer, which one cause repeats in every case of a subject. */
+const FORM_CHECKS = /^(?:http|rpc|result|auth)\./;
+
+/** Turns what came back for a case into its findings. Both runners judge with this. */
+export function* judge(
+  expect: Expectation,
+  delivery: Delivery,
+  outgoing: Outgoing,
+  received: Exchange,
+  state: RunState,
+): Steps<Finding[]> {
+  const exchange = delivery.session ? received : yield* afterLostSession(outgoing, received, state);
+  let findings = yield* findingsFor(expect, delivery, outgoing, exchange, state);
+  if ("subject" in expect) {
+    const { reported } = state.subject(expect.subject);
+    findings = findings.map((finding) => foldRepeat(finding, reported));
+  }
+  const [stray] = exchange.http ? [] : exchange.noise;
+  if (stray !== undefined && isNews(state.reported, "transport.stdout")) {
+    const message = "the server writes other text than MCP messages to stdout; logs go to stderr";
+    findings.push(fail("transport.stdout", message, { server: stray }));
+  }
+  return settle(findings, state, expect.known);
+}
+
+function* findingsFor(
+  expect: Expectation,
+  delivery: Delivery,
+  outgoing: Outgoing,
+  exchange: Exchange,
+  state: RunState,
+): Steps<Finding[]> {
+  if (expect.kind === "opening") return judgeOpening(expect, outgoing, exchange, state);
+  if (expect.kind === "version") return yield* judgeVersion(expect, outgoing, exchange, state);
+  if (expect.kind === "listing") return yield* judgeListing(expect, outgoing, exchange, state);
+  if (expect.kind === "rule") return judgeRule(expect, outgoing, exchange, state);
+
+  const outcome = readCall(expect.subject, exchange, outgoing.id, state.era);
+  if (expect.kind === "success") return judgeValidCall(expect, outcome, state);
+  if (expect.kind === "unknown") return judgeUnknownCall(expect, outcome, exchange, state);
+  return judgeInvalidCall(expect, delivery, outcome, exchange, state);
+}
+
+/** A server may drop a session at any time. The request then goes once more, in a new one. */
+function* afterLostSession(
+  outgoing: Outgoing,
+  exchange: Exchange,
+  state: RunState,
+): Steps<Exchange> {
+  const sent = outgoing.headers?.[HEADER.session];
+  if (exchange.http?.status !== 404 || sent === undefined) return exchange;
+  const { code } = asObject(replyIn(exchange, outgoing.id)?.error);
+  if (code === ERROR.methodNotFound || code === ERROR.invalidParams) return exchange;
+
+  if (state.session?.id === sent) state.session = undefined;
+  yield* openSession(state);
+  const id = state.session?.id;
+  if (id === undefined) return exchange;
+  return yield { ...outgoing, headers: { ...outgoing.headers, [HEADER.session]: id } };
+}
+
+function foldRepeat(finding: Finding, reported: Set<string>): Finding {
+  const { check, verdict, message } = finding;
+  if (verdict !== "fail" || !FORM_CHECKS.test(check) || isNews(reported, `${check} ${message}`)) {
+    return finding;
+  }
+  return skip(check, "already-reported", `as in an earlier case, ${message}`);
+}

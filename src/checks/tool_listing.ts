@@ -1,0 +1,57 @@
+import type { JsonObject } from "../common/json.ts";
+import type { Era } from "../protocol/era.ts";
+import type { Pager } from "../protocol/listings.ts";
+import { readMirrors } from "../protocol/mirrored_headers.ts";
+import { since } from "../protocol/versions.ts";
+import type { ListingExpectation } from "./expectation.ts";
+import { fail, type Finding, warn } from "./finding.ts";
+import { isReadOnly } from "./read_only.ts";
+import type { RunState, ToolBar } from "./run_state.ts";
+
+/** How to have the tools that may write called. */
+export const HOW_TO_ALLOW_WRITES =
+  "use --allow-writes or --allow-tool GLOB, or set the collection variable allowWrites to true";
+
+/** What is wrong with a tool's `x-mcp-header` annotations. Only the modern era has them. */
+export function annotationProblems(tool: JsonObject, era: Era): string[] {
+  return era.name === "modern" ? readMirrors(tool.inputSchema).problems : [];
+}
+
+/** The tools that a live listing forbids calling. `contract` holds those that it should show. */
+export function barredTools(pager: Pager, era: Era, contract: JsonObject[]): Map<string, ToolBar> {
+  const barred = new Map<string, ToolBar>(contract.map((tool) => [String(tool.name), "removed"]));
+  for (const tool of pager.entries) barred.delete(String(tool.name));
+  // Of two tools with one name, either may be the one that answers.
+  for (const tool of [...pager.entries, ...pager.duplicates]) {
+    const name = String(tool.name);
+    if (annotationProblems(tool, era).length > 0) barred.set(name, "invalid");
+    else if (!isReadOnly(tool) && !barred.has(name)) barred.set(name, "writes");
+  }
+  return barred;
+}
+
+/** The checks that only the listing of tools has. */
+export function judgeTools(
+  expect: ListingExpectation,
+  tools: JsonObject[],
+  state: RunState,
+): Finding[] {
+  const findings: Finding[] = [];
+  for (const tool of tools) {
+    const at = String(tool.name);
+    const [problem] = annotationProblems(tool, state.era);
+    if (problem) findings.push(fail("listing.header-annotation", `tool ${at}: ${problem}`, { at }));
+    if (since(state.era.version, "2025-11-25") && !/^[\w.-]{1,128}$/.test(at)) {
+      const details = { at, expected: "1 to 128 letters, digits, '_', '-' or '.'" };
+      findings.push(warn("listing.tool-name", `tool ${at} has a name to avoid`, details));
+    }
+  }
+  for (const { tool, problem } of expect.brokenSchemas ?? []) {
+    findings.push(warn("listing.schema", `tool ${tool}: ${problem}`, { at: tool }));
+  }
+  if (expect.allGuarded && !state.settings.allowWrites) {
+    const message = `every selected tool may write, so none is tested; ${HOW_TO_ALLOW_WRITES}`;
+    findings.push(fail("listing.callable", message));
+  }
+  return findings;
+}
