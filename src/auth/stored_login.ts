@@ -1,0 +1,36 @@
+import { Failure } from "../common/failure.ts";
+import type { AuthContext } from "./context.ts";
+import { Denial, refreshTokens } from "./oauth.ts";
+import { lockEntry } from "./store_update.ts";
+import type { Login, Tokens } from "./types.ts";
+
+/** Tokens to replace stale ones of a stored sign-in: those that another run got, or new ones. */
+export async function renewLogin(context: AuthContext, stale: Tokens | undefined): Promise<Tokens> {
+  const again = `Sign in again: mcp2postman login ${context.targetFlags}`;
+  using stored = await lockEntry(context);
+  const entry = stored.read();
+  const { login } = entry;
+  if (!login?.tokens) throw new Failure("credentials", "The sign-in has ended.", again);
+  const { tokens } = login;
+  if (tokens.access !== stale?.access && Date.now() < (tokens.renewAt ?? Infinity)) {
+    return { ...tokens, inherited: true };
+  }
+  if (!tokens.refresh) throw new Failure("credentials", "The sign-in cannot be renewed.", again);
+  try {
+    const renewed = await refreshTokens(context, withCurrentSecret(context, login), tokens.refresh);
+    stored.write({ ...entry, login: { ...login, tokens: renewed } });
+    return renewed;
+  } catch (error) {
+    if (!(error instanceof Denial)) throw error;
+    // Any other refusal may pass, so it must not cost the sign-in.
+    if (error.code === "invalid_grant") {
+      stored.write({ ...entry, login: { ...login, tokens: undefined } });
+    }
+    throw new Failure("credentials", error.message, again);
+  }
+}
+
+function withCurrentSecret({ target: { oauth } }: AuthContext, login: Login): Login {
+  if (oauth.clientId !== login.client.id || !oauth.clientSecret) return login;
+  return { ...login, client: { ...login.client, secret: oauth.clientSecret } };
+}

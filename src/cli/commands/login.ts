@@ -1,0 +1,54 @@
+import { openBrowser } from "../../auth/browser.ts";
+import { ownAuthorization } from "../../auth/context.ts";
+import { signIn } from "../../auth/sign_in.ts";
+import { Failure } from "../../common/failure.ts";
+import { oneLine } from "../../common/text.ts";
+import { authContext } from "../auth_context.ts";
+import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
+
+/** Signs in through the browser, and stores the tokens for later commands. */
+export async function run(invocation: Invocation): Promise<ExitCode> {
+  const { options, terminal, secrets } = invocation;
+  const metadataUrl = checkedMetadataUrl(invocation);
+  const context = await authContext(invocation);
+  const { login, path } = await signIn(context, {
+    metadataUrl,
+    visit: (url) => visit(invocation, url),
+  });
+  const { resource, server: { issuer }, client, scopes } = login;
+  if (metadataUrl && client.id !== metadataUrl) {
+    terminal.warn(`The client metadata document was not used: the client is ${client.id}.`);
+  }
+  if (ownAuthorization(context.target) !== undefined) {
+    terminal.warn("The target has an Authorization header. Remove it, or it is sent instead.");
+  }
+  if (options.json) {
+    terminal.printJson(secrets.redactData({ resource, issuer, clientId: client.id, scopes, path }));
+  } else {
+    const scope = scopes.length > 0 ? `, asking for "${scopes.join(" ")}"` : "";
+    terminal.print(oneLine(secrets.redact(`Signed in to ${context.target.shownUrl}${scope}.`)));
+    terminal.note(`The token is in ${path}`);
+  }
+  return EXIT.ok;
+}
+
+function checkedMetadataUrl({ options }: Invocation): string | undefined {
+  const given = options["client-metadata-url"];
+  if (given === undefined) return undefined;
+  const url = URL.parse(given);
+  if (url?.protocol === "https:" && url.pathname !== "/") return given;
+  throw new Failure(
+    "usage",
+    "--client-metadata-url takes an https URL with a path.",
+    "Write it as in the document's client_id, such as https://example.com/client.json.",
+  );
+}
+
+function visit({ options, terminal }: Invocation, url: URL): void {
+  const opened = !options["no-browser"] && openBrowser(url);
+  const lead = opened ? "If no browser has opened, sign in at" : "Sign in with a browser at";
+  // The URL must show even with --quiet, and --json leaves stdout to its one document.
+  if (options.json) return terminal.warn(`${lead} ${url.href}`);
+  terminal.note(`${lead} this address:`);
+  terminal.print(url.href);
+}

@@ -1,0 +1,16 @@
+import { signOut } from "../../auth/sign_out.ts";
+import { oneLine } from "../../common/text.ts";
+import { authContext } from "../auth_context.ts";
+import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
+
+/** Removes what is stored about a server, and has its token revoked where that is possible. */
+export async function run(invocation: Invocation): Promise<ExitCode> {
+  const { options, terminal } = invocation;
+  const context = await authContext(invocation);
+  const { removed, revoked, trouble } = await signOut(context);
+  if (trouble) terminal.warn(`The token is removed here, but was not revoked. ${trouble}`);
+  const url = oneLine(context.target.shownUrl);
+  if (options.json) terminal.printJson({ removed, revoked });
+  else terminal.print(removed ? `Signed out of ${url}.` : `Nothing is stored for ${url}.`);
+  return EXIT.ok;
+}
