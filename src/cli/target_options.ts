@@ -1,5 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { shellQuote } from "../common/shell.ts";
+import type { ScriptRunner } from "../scripts/runner.ts";
 import { buildTarget } from "../target/build.ts";
 import { splitCommand } from "../target/command_string.ts";
 import type { Description } from "../target/description.ts";
@@ -25,6 +26,8 @@ const REPEATED_FLAGS = [
 
 /** A target that is read and allowed, but whose variables a script may still set. */
 export interface PendingTarget {
+  /** A saved request's scripts, if it has any. Run `beforeConnect` before `resolve`. */
+  scripts?: ScriptRunner;
   /** Expands and checks the target, and remembers its secrets. */
   resolve(): Target;
   /** Resolves the variables in an argument, when the user gave any variables. */
@@ -38,7 +41,7 @@ export function hasTarget(invocation: Invocation): boolean {
 
 /** Reads the one target of the command line. Nothing is started or sent. */
 export async function readTarget(invocation: Invocation): Promise<PendingTarget> {
-  const { options, secrets } = invocation;
+  const { options, secrets, terminal } = invocation;
   checkOneTarget(invocation);
   const variables = await variablesOf(invocation);
   const always: Resolve = (text, place) => variables.resolve(text, place);
@@ -46,17 +49,50 @@ export async function readTarget(invocation: Invocation): Promise<PendingTarget>
   const inPlay = options.request ?? options.environment ?? options["env-var"][0];
   const ifInPlay: Resolve = inPlay === undefined ? (text) => [{ text }] : always;
   const overrides = overridesOf(options, always, ifInPlay);
-  const server = describedByFlags(invocation, always, ifInPlay);
-  checkTransport(invocation, server.kind);
+  const substitute = (text: string): string => textOf(ifInPlay(text, "an argument"));
+
+  if (options.request === undefined) {
+    const server = options.config === undefined
+      ? describedByFlags(invocation, always, ifInPlay)
+      : await describedByConfig(invocation, options.config, ifInPlay);
+    checkTransport(invocation, server.kind);
+    return { substitute, resolve: () => buildTarget(server, overrides, secrets) };
+  }
+  const { loadRequest } = await import("../target/saved_request.ts");
+  const warn = (message: string): void => terminal.warn(message);
+  const saved = loadRequest(options.request, { variables, secrets, warn });
+  checkTransport(invocation, saved.kind);
+  const log = (line: string): void => terminal.note(line);
+  const runner = saved.scripts.length > 0 ? await import("../scripts/runner.ts") : undefined;
+  const scripts = runner &&
+    new runner.ScriptRunner(saved.scripts, saved.fields, { variables, secrets, log });
   return {
-    resolve: () => buildTarget(server, overrides, secrets),
-    substitute: (text) => textOf(ifInPlay(text, "an argument")),
+    scripts,
+    substitute,
+    resolve: () =>
+      buildTarget(saved.describe(scripts?.request ?? saved.fields), overrides, secrets),
   };
 }
 
-/** The target of the command line. */
+/**
+ * The target of the command line, for a command that has no place for a saved request's tests.
+ * Only `beforeConnect` runs, since the connection depends on it.
+ */
 export async function resolveTarget(invocation: Invocation): Promise<Target> {
-  return (await readTarget(invocation)).resolve();
+  const { scripts, resolve } = await readTarget(invocation);
+  if (scripts) {
+    await scripts.run("beforeConnect");
+    const failed = scripts.tests.find((test) => test.status === "failed");
+    if (failed) throw new Failure("failed", `${failed.name}: ${failed.error}`, "Nothing was sent.");
+    if (scripts.skipped) {
+      const hint = "Nothing was sent. This command cannot do its job without the server.";
+      throw new Failure("failed", "A beforeConnect script skipped the request.", hint);
+    }
+    if (scripts.has("afterConnect", "afterResponse", "afterDisconnect")) {
+      invocation.terminal.note("Of the request's scripts, this command runs only beforeConnect.");
+    }
+  }
+  return resolve();
 }
 
 /** The headers of `-H`, checked and remembered as secrets, for a command with no HTTP target. */
@@ -153,4 +189,20 @@ function describedByFlags(
   const words = line === undefined ? trailing : splitCommand(line);
   const resolve = line === undefined ? ifInPlay : always;
   return { kind: "stdio", words: () => words.map((word) => resolve(word, "the command")), env: [] };
+}
+
+async function describedByConfig(
+  { options, secrets, terminal }: Invocation,
+  path: string,
+  ifInPlay: Resolve,
+): Promise<Description> {
+  const { readConfig } = await import("../target/config.ts");
+  const { askOnTerminal } = await import("./input_prompt.ts");
+  return readConfig(path, options.server, {
+    secrets,
+    inputs: pairsOf(options, "input"),
+    ask: askOnTerminal,
+    resolveLiteral: (text) => ifInPlay(text, path),
+    warn: (message) => terminal.warn(message),
+  });
 }

@@ -38,7 +38,10 @@ export function headersOf(options: Options, resolve: Resolve): Entry[] {
 }
 
 /** The pairs of a repeatable `--flag NAME=VALUE`. */
-export function pairsOf(options: Options, flag: "env-var" | "input"): Record<string, string> {
+export function pairsOf(
+  options: Options,
+  flag: "env-var" | "input" | "arg",
+): Record<string, string> {
   return Object.fromEntries(options[flag].map((pair) => {
     const equals = pair.indexOf("=");
     if (equals > 0) return [pair.slice(0, equals), pair.slice(equals + 1)];

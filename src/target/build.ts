@@ -3,6 +3,7 @@ import { namesCredential, type Secrets } from "../common/secrets.ts";
 import type { Description, Entry, HttpDescription, StdioDescription } from "./description.ts";
 import { type Part, textOf } from "./expansion.ts";
 import { resolveHeaders } from "./headers.ts";
+import { optionalVariable } from "./optional_variable.ts";
 import { addValueSecrets, publicWords } from "./shown_words.ts";
 import type { HttpTarget, OAuthSettings, StdioTarget, Target, TargetSettings } from "./target.ts";
 import { addUrlSecrets, splitUrl } from "./url.ts";
@@ -101,11 +102,6 @@ function oauthSettings(
     scope: flags.scope ?? (described.scope && textOf(described.scope())),
     callbackPort: flags.callbackPort ?? described.callbackPort,
   };
-}
-
-function optionalVariable(variable: string): string | undefined {
-  const { state } = Deno.permissions.querySync({ name: "env", variable });
-  return state === "granted" ? Deno.env.get(variable) : undefined;
 }
 
 function stdioFields(

@@ -2,19 +2,15 @@ import { Failure } from "../common/failure.ts";
 import type { Secrets } from "../common/secrets.ts";
 import type { Entry } from "./description.ts";
 import { textOf } from "./expansion.ts";
+import type { Field } from "./field.ts";
 
 const NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 /** Checked headers, each a secret. Of two whose names differ only in case, the later wins. */
 export function resolveHeaders(entries: Entry[], secrets: Secrets): Record<string, string> {
   const winners = new Map(entries.map((entry) => [entry[0].trim().toLowerCase(), entry]));
-  return Object.fromEntries([...winners.values()].map(([untrimmed, setting]) => {
-    const name = untrimmed.trim();
-    // A malformed name is not shown: it is often a name and a value run together.
-    if (!NAME.test(name)) {
-      const hint = 'A name has letters, digits and hyphens, as in "X-Api-Key: value".';
-      throw new Failure("usage", "A header's name is empty or has a forbidden character.", hint);
-    }
+  return Object.fromEntries([...winners.values()].map(([given, setting]) => {
+    const name = checkedHeaderName(given);
     const value = textOf(setting()).trim();
     secrets.add(value, name);
     const forbidden = /[^\t\x20-\x7e\xa0-\xff]/.exec(value);
@@ -28,4 +24,13 @@ export function resolveHeaders(entries: Entry[], secrets: Secrets): Record<strin
     }
     return [name, value];
   }));
+}
+
+/** A malformed name is not shown: it is often a name and a value run together. */
+export function checkedHeaderName(given: string, place?: Field): string {
+  if (NAME.test(given.trim())) return given.trim();
+  const problem = "header's name is empty or has a forbidden character";
+  const hint = 'A name has letters, digits and hyphens, as in "X-Api-Key: value".';
+  place?.fail(`this ${problem}`, hint);
+  throw new Failure("usage", `A ${problem}.`, hint);
 }

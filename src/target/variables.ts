@@ -75,6 +75,30 @@ export class Variables {
     return resolveWithin(text, []);
   }
 
+  /**
+   * Resolves the variables in JSON text. Within a string a value is escaped, so that it stays that
+   * string; outside one it stands as it is, which is how a number is given.
+   */
+  resolveJson(text: string, place: string): string {
+    let inString = false;
+    return this.resolve(text, place).map((part) => {
+      if (part.variable !== undefined) {
+        return inString ? JSON.stringify(part.text).slice(1, -1) : part.text;
+      }
+      for (const [token] of part.text.matchAll(/\\.|"/g)) if (token === '"') inString = !inString;
+      return part.text;
+    }).join("");
+  }
+
+  /** Remembers a setting's secrets ahead of its use, whether or not all its variables are set. */
+  rememberSecretsOf(text: string, name?: string): void {
+    if (name !== undefined && !text.includes("{{")) this.secrets.add(text, name);
+    for (const [, variable = ""] of text.matchAll(PLACEHOLDER)) {
+      const value = this.lookUp(variable);
+      if (value !== undefined && !value.includes("{{")) this.secrets.add(value, name ?? variable);
+    }
+  }
+
   private lookUp(name: string): string | undefined {
     const value = SCOPES.map((scope) => getOwn(this.scopes[scope], name))
       .find((found) => found !== undefined);

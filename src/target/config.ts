@@ -1,0 +1,124 @@
+import { basename, resolve } from "node:path";
+import { readText, readTextIfPresent } from "../common/files.ts";
+import { splitCommand } from "./command_string.ts";
+import { chooseServer, URL_KEYS } from "./config_layouts.ts";
+import { type ConfigContext, ConfigVariables } from "./config_variables.ts";
+import type { Description, Entry, HttpDescription, StdioDescription } from "./description.ts";
+import { parseEnvFile } from "./env_file.ts";
+import { type Part, type Setting, textOf } from "./expansion.ts";
+import { type Field, jsoncField } from "./field.ts";
+import { checkedHeaderName } from "./headers.ts";
+
+/** What each `type` means, without case, hyphens and underscores. The HTTP transport is probed. */
+const KINDS = new Map<string, Description["kind"]>([
+  ["stdio", "stdio"],
+  ["local", "stdio"],
+  ["http", "http"],
+  ["streamablehttp", "http"],
+  ["sse", "http"],
+  ["remote", "http"],
+]);
+
+/** Reads one server from an editor's config file. Only that server's variables are expanded. */
+export async function readConfig(
+  path: string,
+  wanted: string | undefined,
+  context: ConfigContext,
+): Promise<Description> {
+  const root = await jsoncField(readText(path, "config file"), path);
+  const server = chooseServer(root, path, wanted);
+  const { name, field } = server;
+  if (field.switchedOff) context.warn(`${path} marks the server "${name}" as disabled.`);
+  if (field.get("headersHelper").present) {
+    context.warn(`The "headersHelper" command of "${name}" is not run. Give its headers with -H.`);
+  }
+  const variables = new ConfigVariables(path, server, context);
+  const describe = kindOf(field) === "http" ? httpServer : stdioServer;
+  return { ...describe(field, variables), config: { file: path, server: name } };
+}
+
+function kindOf(server: Field): Description["kind"] {
+  const has = { http: server.get(...URL_KEYS).present, stdio: server.get("command").present };
+  const type = server.get("type", "transportType");
+  if (!type.present) {
+    if (has.http !== has.stdio) return has.http ? "http" : "stdio";
+    const problem = has.http ? 'both a "command" and a "url"' : 'neither a "command" nor a "url"';
+    server.fail(`this server has ${problem}`, 'Give it one, or choose with "type".');
+  }
+  const kind = KINDS.get(type.text()!.toLowerCase().replace(/[_-]/g, "")) ??
+    type.fail("this transport is not supported", 'Use "stdio", "http" or "sse".');
+  if (!has[kind]) {
+    server.fail(`this ${kind} server has no "${kind === "http" ? "url" : "command"}"`);
+  }
+  return kind;
+}
+
+function httpServer(server: Field, variables: ConfigVariables): HttpDescription {
+  function optional(field: Field): Setting | undefined {
+    return field.present ? () => variables.expand(field) : undefined;
+  }
+  const description: HttpDescription = {
+    kind: "http",
+    url: () => variables.expand(server.get(...URL_KEYS)),
+    headers: server.get("headers").pairs().filter(([, value]) => value.present).map((
+      [name, value],
+    ) => [checkedHeaderName(name, value), () => variables.expand(value)]),
+  };
+  // opencode switches OAuth off with `false`.
+  const oauth = server.get("oauth", "auth");
+  if (!oauth.isMap) return description;
+  const scope = oauth.get("scopes", "scope");
+  const redirectPort = /:(\d{1,5})(?:\/|$)/.exec(oauth.get("redirectUri").text() ?? "")?.[1];
+  description.oauth = {
+    clientId: optional(oauth.get("clientId", "client_id", "CLIENT_ID")),
+    clientSecret: optional(oauth.get("clientSecret", "client_secret", "CLIENT_SECRET")),
+    scope: Array.isArray(scope.value)
+      ? () => [{ text: scope.items().map((item) => textOf(variables.expand(item))).join(" ") }]
+      : optional(scope),
+    callbackPort: oauth.get("callbackPort", "callback_port").count(65_535) ??
+      (redirectPort === undefined ? undefined : Number(redirectPort)),
+  };
+  return description;
+}
+
+function stdioServer(server: Field, variables: ConfigVariables): StdioDescription {
+  // Zed used to nest the arguments and the environment in the command.
+  const launch = server.get("command").isMap ? server.get("command") : server;
+  const cwd = server.get("cwd");
+  const env = new Map(envFileEntries(server.get("envFile"), variables));
+  for (const [name, value] of launch.get("env", "environment").pairs()) {
+    if (value.present) env.set(name, () => variables.expand(value));
+    else env.delete(name);
+  }
+  // VS Code starts a workspace's servers in the workspace.
+  const usualCwd = basename(variables.folder) === ".vscode" ? variables.workspace : undefined;
+  return {
+    kind: "stdio",
+    words: () => wordsOf(launch.get("command", "path"), launch.get("args").items(), variables),
+    env: [...env],
+    cwd: cwd.present ? resolve(variables.folder, textOf(variables.expand(cwd))) : usualCwd,
+  };
+}
+
+function wordsOf(command: Field, args: Field[], variables: ConfigVariables): Part[][] {
+  const isList = Array.isArray(command.value);
+  // "npx -y server" is a whole command line, but "/opt/my server/run" is one program.
+  if (!isList && args.length === 0 && /^[\w.-]+ /.test(command.text() ?? "")) {
+    return splitCommand(command.text()!).map((word) => variables.expand(command, word));
+  }
+  return [...(isList ? command.items() : [command]), ...args].map((word) => variables.expand(word));
+}
+
+function envFileEntries(envFile: Field, variables: ConfigVariables): Entry[] {
+  if (!envFile.present) return [];
+  const given = textOf(variables.expand(envFile));
+  const paths = new Set(
+    [variables.workspace, variables.folder].map((base) => resolve(base, given)),
+  );
+  for (const path of paths) {
+    const text = readTextIfPresent(path, "envFile");
+    if (text === undefined) continue;
+    return [...parseEnvFile(text, path)].map(([name, text]) => [name, () => [{ text }]]);
+  }
+  return envFile.fail(`the envFile ${[...paths].join(" or ")} does not exist`, "Check the path.");
+}
