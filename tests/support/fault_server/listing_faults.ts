@@ -1,0 +1,197 @@
+/** Listings that are broken in themselves, or that no longer match the stored contract. */
+import type { JsonObject } from "../../../src/common/json.ts";
+import { CONTRACT, readOnlyTool } from "./contract.ts";
+import type { Edits } from "./edits.ts";
+import { fails, type Fault, LEGACY, MODERN, ONCE, warns } from "./scenario.ts";
+import { edit, paginate, refuse, success, type When } from "./twists.ts";
+
+const toolList = success("tools/list");
+const laterPage: When = (call, reply) => toolList(call, reply) && "cursor" in call.params;
+const ECHO = "tools.get_echo";
+const MODE = `${ECHO}.inputSchema.properties.mode`;
+
+function oddTool(properties: JsonObject, more?: JsonObject): Partial<Fault> {
+  return {
+    publish: { "tools.+": readOnlyTool("get_odd", properties, more) },
+    uncalled: "get_odd",
+    ...ONCE,
+  };
+}
+
+function badHeader(name: string, properties: JsonObject): Fault {
+  return fails("listing.header-annotation", `x-mcp-header ${name}`, oddTool(properties), MODERN);
+}
+
+function drifts(listing: "tools" | "prompts" | "resources", name: string, drift: Edits): Fault {
+  return fails(`drift.${listing}`, name, { drift, only: new RegExp(`^${listing}/list$`) });
+}
+
+/** Faults of a listing, whatever the contract. */
+export const LISTING_FAULTS: Fault[] = [
+  fails(
+    "listing.unique",
+    "two tools share a name",
+    { publish: { "tools.+": CONTRACT.tools[0] } },
+    ONCE,
+  ),
+  fails(
+    "listing.unique",
+    "two pages share a tool",
+    { drift: { "tools.+": CONTRACT.tools[0] } },
+    paginate(),
+    ONCE,
+  ),
+  fails("listing.unique", "two prompts share a name", {
+    publish: { "prompts.+": CONTRACT.prompts[0] },
+  }, ONCE),
+  fails(
+    "listing.cursor",
+    "the cursor never advances",
+    edit(toolList, { "result.nextCursor": "again" }),
+    paginate(),
+    { publish: { tools: [CONTRACT.tools[1]!] } },
+    ONCE,
+  ),
+  fails(
+    "listing.cursor",
+    "the last page leads back to the second",
+    edit((call, reply) => toolList(call, reply) && call.params.cursor === "page 2", {
+      "result.nextCursor": "page 1",
+    }),
+    paginate(),
+    ONCE,
+  ),
+  fails(
+    "listing.complete",
+    "a later page is refused",
+    refuse(laterPage, -32603, 200, "Lost"),
+    paginate(),
+    ONCE,
+  ),
+  fails(
+    "listing.complete",
+    "an advertised listing is not implemented",
+    refuse(success("prompts/list"), -32601, 200, "No"),
+    LEGACY,
+    ONCE,
+  ),
+  fails(
+    "result.shape",
+    "a resource has no name",
+    { publish: { "resources.logo.name": undefined } },
+    ONCE,
+  ),
+  fails(
+    "result.shape",
+    "a description is null",
+    { publish: { [`${ECHO}.description`]: null } },
+    ONCE,
+  ),
+  fails(
+    "result.shape",
+    "a later page has a malformed tool",
+    { publish: { "tools.wipe.title": 7 } },
+    paginate(),
+    ONCE,
+  ),
+  fails(
+    "listing.schema",
+    "a $ref points nowhere",
+    oddTool({ part: { $ref: "#/$defs/gone" } }, { required: ["part"] }),
+  ),
+  warns("listing.tool-name", "a tool name has spaces", {
+    publish: { "tools.get_media.name": "get some, media" },
+  }, ONCE),
+  fails("listing.callable", "no tool may be called", { flags: ["--include-tool", "wipe"] }, ONCE),
+  badHeader("is on a number", { size: { type: "number", "x-mcp-header": "Size" } }),
+  badHeader("is no header name", { zone: { type: "string", "x-mcp-header": "My Zone" } }),
+  badHeader("is used twice", {
+    zone: { type: "string", "x-mcp-header": "Zone" },
+    area: { type: "string", "x-mcp-header": "zone" },
+  }),
+  badHeader("is inside an array", {
+    zones: { type: "array", items: { type: "string", "x-mcp-header": "Zone" } },
+  }),
+];
+
+/** Changes made after the contract was stored. */
+export const DRIFT_FAULTS: Fault[] = [
+  drifts("tools", "a tool is removed", { [ECHO]: undefined }),
+  drifts("tools", "an optional attribute is added", {
+    [`${ECHO}.inputSchema.properties.pitch`]: { type: "integer" },
+  }),
+  drifts("tools", "an output property is no longer promised", {
+    [`${ECHO}.outputSchema.required.1`]: undefined,
+  }),
+  drifts("tools", "a tool is no longer destructive", {
+    "tools.wipe.annotations.destructiveHint": false,
+  }),
+  {
+    ...drifts("tools", "a tool is no longer read-only", {
+      [`${ECHO}.annotations.readOnlyHint`]: false,
+    }),
+    uncalled: "get_echo",
+  },
+  {
+    ...drifts("tools", "a schema changes on a later page", {
+      "tools.wipe.inputSchema.required": ["force"],
+    }),
+    around: [paginate()],
+  },
+  {
+    ...drifts("tools", "an enum loses a member", { [`${MODE}.enum.1`]: undefined }),
+    only: undefined,
+    also: ["call.accepted"],
+  },
+  {
+    ...drifts("tools", "a type changes", {
+      "tools.wipe.inputSchema.properties.force.type": "string",
+    }),
+    publish: { "tools.wipe.inputSchema.properties": { force: { type: "boolean" } } },
+  },
+  {
+    ...drifts("tools", "an attribute becomes required, at --drift breaking", {
+      "tools.wipe.inputSchema.required": ["force"],
+    }),
+    flags: ["--drift", "breaking"],
+  },
+  {
+    ...drifts("tools", "a description changes, at --drift all", {
+      [`${ECHO}.description`]: "Reworded.",
+    }),
+    flags: ["--drift", "all"],
+  },
+  {
+    ...drifts("tools", "a tool is added, at --drift all", {
+      "tools.+": readOnlyTool("get_more", {}),
+    }),
+    flags: ["--drift", "all"],
+  },
+  drifts("prompts", "a prompt is removed", { "prompts.welcome": undefined }),
+  drifts("prompts", "a prompt gains an argument", {
+    "prompts.welcome.arguments.+": { name: "tone" },
+  }),
+  {
+    ...drifts("prompts", "a prompt gains a required argument", {
+      "prompts.welcome.arguments.+": { name: "host", required: true },
+    }),
+    only: undefined,
+    also: ["call.needs-values"],
+  },
+  drifts("resources", "a resource is removed", { "resources.logo": undefined }),
+  fails("drift.resource_templates", "a template is removed", {
+    drift: { "templates.room": undefined },
+  }, ONCE),
+  fails(
+    "drift.capabilities",
+    "a capability is removed",
+    edit(
+      (call, reply) =>
+        success("initialize")(call, reply) || success("server/discover")(call, reply),
+      {
+        "result.capabilities.completions": undefined,
+      },
+    ),
+    ONCE,
+  ),
+];

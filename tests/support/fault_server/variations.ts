@@ -1,0 +1,187 @@
+/** Servers that differ from the correct one in ways that the specification allows. */
+import { ERAS } from "../../../examples/demo_server/protocol.ts";
+import { asObject, isObject, type Json } from "../../../src/common/json.ts";
+import { TOOLS_ONLY } from "./argument_faults.ts";
+import { toolError } from "./catalog.ts";
+import { CONSTRAINED_TOOLS, CONTRACT, readOnlyTool } from "./contract.ts";
+import { edited } from "./edits.ts";
+import { LEGACY, MODERN, type Scenario, scenario } from "./scenario.ts";
+import {
+  anyAnswer,
+  assumeSession,
+  badArguments,
+  before,
+  change,
+  edit,
+  event,
+  header,
+  ignoreDelete,
+  paginate,
+  raw,
+  refusal,
+  refuse,
+  stream,
+  succeed,
+  success,
+} from "./twists.ts";
+
+const FROM_THE_START = { fromTheStart: true };
+const media = success("tools/call", "get_media");
+const echo = success("tools/call", "get_echo");
+
+/** Comments, an empty first event, a notification, CRLF, and a message over several lines. */
+function noisy(message: string): string {
+  const progress = { progressToken: "p", progress: 1, message: "line\u2028break" };
+  const lines = JSON.stringify(JSON.parse(message), null, 1).replace(/^/gm, "data:");
+  return [
+    ": keep-alive\n\nid: 1\nretry: 500\ndata:\n\n",
+    event({ jsonrpc: "2.0", method: "notifications/progress", params: progress }),
+    `event: message\nid: 2\n${lines}\n\n: done\n\n`,
+  ].join("").replaceAll("\n", "\r\n");
+}
+
+/** The same meaning, with keys, `required`, `enum` and the tools in the opposite order. */
+function reversed(value: Json | undefined, key = ""): Json | undefined {
+  if (Array.isArray(value)) {
+    const items = value.map((item) => reversed(item)!);
+    return ["required", "enum", "tools"].includes(key) ? items.reverse() : items;
+  }
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).reverse().map(([key, member]) => [key, reversed(member, key)]),
+  );
+}
+
+/** A server of one older revision, with nothing that came later. */
+function revision(version: string, ...unknownKeys: string[]): Scenario {
+  const tools = CONTRACT.tools.map((tool) =>
+    Object.fromEntries(Object.entries(tool).filter(([key]) => !unknownKeys.includes(key)))
+  );
+  const ignoresHeader = before(({ headers }) => {
+    if (version < "2025-06-18") headers.delete("MCP-Protocol-Version");
+  });
+  const twist = { versions: [version], publish: { tools } };
+  return scenario(`it speaks only ${version}`, twist, ignoresHeader, LEGACY, FROM_THE_START);
+}
+
+const coerces = before((call) => {
+  const entries = Object.entries(asObject(call.params.arguments)).map(([key, value]) => {
+    const numeric = ["count", "ratio", "step"].includes(key) && typeof value === "string";
+    return [key, numeric && /^-?[\d.]+$/.test(value) ? Number(value) : value];
+  });
+  if (entries.length === 0) return;
+  call.rewritten = edited(call.message, { "params.arguments": Object.fromEntries(entries) });
+});
+
+const withoutSessionIds = change(success("initialize"), () => ({
+  headers: new Headers({ "Content-Type": "application/json" }),
+}));
+
+/** A suite must find no failure and no warning in any of these. */
+export const VARIATIONS: Scenario[] = [
+  scenario("it is the correct server"),
+  scenario("it enforces every constraint", {
+    publish: { tools: Object.values(CONSTRAINED_TOOLS) },
+    flags: TOOLS_ONLY,
+  }),
+  scenario("it takes numbers written as text", {
+    publish: { tools: [CONSTRAINED_TOOLS.get_bounded] },
+    flags: TOOLS_ONLY,
+  }, coerces),
+  scenario("it answers in event streams", stream(anyAnswer, event), FROM_THE_START),
+  scenario("its event streams are noisy", stream(anyAnswer, noisy), FROM_THE_START),
+  scenario(
+    "its content type has a charset",
+    header(anyAnswer, "Content-Type", "Application/JSON; charset=utf-8"),
+  ),
+  scenario("it rejects bad arguments with -32602", refuse(badArguments, -32602)),
+  scenario("it rejects bad arguments with -32602 and 400", refuse(badArguments, -32602, 400)),
+  scenario(
+    "it rejects bad arguments without saying why",
+    succeed(badArguments, toolError("Invalid input")),
+  ),
+  scenario(
+    "it reports an unknown tool as a tool error",
+    succeed(refusal("Unknown tool"), toolError("Unknown tool")),
+  ),
+  scenario(
+    "it leaves the id out when it cannot read one",
+    edit(refusal("Parse error"), { id: undefined }),
+  ),
+  scenario(
+    "it refuses a foreign Origin with no body",
+    raw(refusal("This Origin"), 403, "text/plain", null),
+  ),
+  scenario(
+    "its results have more members",
+    edit(media, {
+      "result.x-cost": 1,
+      "result.isError": false,
+      "result.content.text._meta": { "com.example/trace": 1 },
+    }),
+  ),
+  scenario("a tool returns no content blocks", edit(media, { "result.content": [] })),
+  scenario(
+    "it reorders keys, required, enum and tools",
+    change(anyAnswer, ({ body }) => ({ body: asObject(reversed(asObject(body))) })),
+  ),
+  scenario("it has gained a tool, a resource and a prompt", {
+    drift: {
+      "tools.+": readOnlyTool("get_more", {}),
+      "resources.+": { uri: "test://more", name: "more" },
+      "prompts.+": { name: "more" },
+    },
+  }),
+  scenario("it has reworded a tool and an attribute", {
+    drift: {
+      "tools.get_echo.description": "Reworded.",
+      "tools.get_echo.inputSchema.properties.text.description": "Any text.",
+    },
+  }),
+  scenario("it has gained an optional attribute, at --drift breaking", {
+    drift: { "tools.get_echo.inputSchema.properties.pitch": { type: "integer" } },
+    flags: ["--drift", "breaking"],
+  }),
+  scenario("it has begun to paginate", paginate()),
+  scenario(
+    "one of its cursors is the empty string",
+    paginate((page) => "x".repeat(page - 1)),
+    FROM_THE_START,
+  ),
+  scenario("it speaks both eras", { versions: ERAS.get("both") }, MODERN),
+  scenario(
+    "a tool asks for input",
+    edit(media, { result: { resultType: "input_required", requestState: "1" } }),
+    MODERN,
+  ),
+  scenario(
+    "a tool needs a capability of the client",
+    edit(refusal("Needs elicitation"), {
+      "error.data": { requiredCapabilities: { elicitation: {} } },
+    }),
+    refuse(echo, -32021, 400, "Needs elicitation"),
+    MODERN,
+  ),
+  scenario(
+    "structuredContent is an array",
+    edit(media, { "result.structuredContent": [1] }),
+    MODERN,
+  ),
+  scenario("it has no sessions", withoutSessionIds, assumeSession, ignoreDelete(405), LEGACY),
+  scenario("it answers DELETE with 405", ignoreDelete(405), LEGACY),
+  scenario(
+    "it has no listing of templates",
+    refuse(success("resources/templates/list"), -32601, 200, "No"),
+    LEGACY,
+    FROM_THE_START,
+  ),
+  scenario(
+    "a tool runs only as a task",
+    { publish: { "tools.get_media.execution": { taskSupport: "required" } } },
+    refuse(media, -32601, 200, "This tool needs a task"),
+    LEGACY,
+  ),
+  revision("2025-06-18"),
+  revision("2025-03-26", "outputSchema"),
+  revision("2024-11-05", "outputSchema", "annotations"),
+];
