@@ -1,2 +1,2 @@
 // deno-lint-ignore no-import-prefix
-export { default as fc } from "npm:fast-check@5.0.1";
+export * as fc from "npm:fast-check@5.0.1";
