@@ -26,6 +26,8 @@ export interface SendOptions {
   parse?: (text: string) => Json;
   /** Sees each notification that comes before the reply. */
   onNotification?: (notification: JsonObject) => void;
+  /** Gives up on this one message. */
+  signal?: AbortSignal;
 }
 
 /** What all transports of one command share. */
@@ -43,6 +45,8 @@ export interface Authorizer {
   header(): Promise<string | undefined>;
   /** Hears of a 401 or 403. True when there is now a better token, worth sending again with. */
   recover(refusal: { status: number; challenge?: string; sent?: string }): Promise<boolean>;
+  /** Why the last refusal could not be recovered, and what to run or set. */
+  advice(): string | undefined;
   /** How the server hands out tokens, when one was needed. */
   protection(): Promise<Protection | undefined>;
 }

@@ -1,0 +1,84 @@
+import type { Secrets } from "../common/secrets.ts";
+import { shellQuote } from "../common/shell.ts";
+import { clip, oneLine } from "../common/text.ts";
+import { type Listing, LISTINGS } from "../protocol/listings.ts";
+import type { Snapshot, Source } from "../protocol/snapshot.ts";
+import type { Client, Listed } from "./client.ts";
+import { advertises, warningsAbout } from "./published.ts";
+
+const LONGEST_WARNING = 400;
+
+/** Asks a server for all that it advertises. A listing that fails is recorded under `partial`. */
+export async function discover(
+  client: Client,
+  options: { completions: boolean; secrets: Secrets },
+): Promise<Snapshot> {
+  const { era, greeting } = client;
+  const { secrets } = options;
+  const snapshot: Snapshot = {
+    protocol_version: era.version,
+    ...era.name === "modern" ? { supported_versions: greeting.versions } : {},
+    server_info: greeting.serverInfo,
+    capabilities: greeting.capabilities,
+    instructions: greeting.instructions ?? null,
+    tools: [],
+    resources: [],
+    resource_templates: [],
+    prompts: [],
+    source: sourceOf(client),
+    warnings: [],
+  };
+  const warnings: string[] = [];
+  for (const listed of await listAll(client)) {
+    const { name } = listed.listing;
+    Object.assign(snapshot, { [name]: listed.entries });
+    if (listed.unsupported) (snapshot.unsupported ??= []).push(name);
+    if (listed.incomplete) (snapshot.partial ??= {})[name] = secrets.redact(listed.incomplete);
+    warnings.push(...warningsAbout(listed));
+  }
+  if (options.completions && !snapshot.partial && offersCompletions(client, snapshot)) {
+    const { completeArguments } = await import("./completions.ts");
+    const completions = await completeArguments(client, snapshot);
+    if (completions) snapshot.completions = completions;
+  }
+  const protection = await client.protection();
+  if (protection) snapshot.protection = protection;
+  if (client.strayOutput !== undefined) {
+    warnings.push(
+      "The server writes text that is not MCP to stdout, which breaks strict clients; " +
+        `logs belong on stderr. The first line: ${client.strayOutput}`,
+    );
+  }
+  snapshot.warnings = warnings.map((text) => clip(oneLine(secrets.redact(text)), LONGEST_WARNING));
+  return secrets.redactData(snapshot);
+}
+
+/** Side by side over HTTP. On one shared stream, a faulty id could not be told from the others. */
+async function listAll(client: Client): Promise<Listed[]> {
+  const listings: Listing[] = Object.values(LISTINGS)
+    .filter(({ capability }) => advertises(client.greeting.capabilities, capability));
+  if (client.transportKind === "http") return Promise.all(listings.map((it) => client.list(it)));
+  const all: Listed[] = [];
+  for (const listing of listings) all.push(await client.list(listing));
+  return all;
+}
+
+function offersCompletions(client: Client, snapshot: Snapshot): boolean {
+  // The first revision has the method, but no capability for it.
+  const offered = advertises(snapshot.capabilities, "completions") ||
+    client.era.version === "2024-11-05";
+  return offered && snapshot.prompts.length + snapshot.resource_templates.length > 0;
+}
+
+function sourceOf({ target, shownUrl, transportKind }: Client): Source {
+  const source: Source = {};
+  if (target.kind === "stdio") source.stdio = shellQuote(target.shownWords[0] ?? "");
+  else {
+    source.url = shownUrl;
+    if (transportKind === "sse") source.transport = "sse";
+    const headers = Object.keys(target.headers);
+    if (headers.length > 0) source.headers = headers;
+  }
+  if (target.config) source.config = target.config;
+  return source;
+}

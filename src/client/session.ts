@@ -1,0 +1,135 @@
+import { Failure } from "../common/failure.ts";
+import { asArray, asObject, asString, type JsonObject } from "../common/json.ts";
+import { show } from "../common/text.ts";
+import { type Era, eraOf, type Greeting, HEADER, legacyEra } from "../protocol/era.ts";
+import type { Exchange } from "../protocol/exchange.ts";
+import type { RequestId } from "../protocol/jsonrpc.ts";
+import type { Mirror } from "../protocol/mirrored_headers.ts";
+import { VERSIONS } from "../protocol/versions.ts";
+import type { Dialer } from "../transport/dialer.ts";
+import type { SendOptions, Transport, TransportKind } from "../transport/transport.ts";
+import { COURTESY_MS } from "../transport/waiting.ts";
+import { isRevision } from "./published.ts";
+import { resultIn, RpcError, wordsIn } from "./replies.ts";
+
+/** What can differ from one request to the next. */
+export type RequestOptions = SendOptions & { mirrors?: Mirror[] };
+
+/** What an opening request settled. */
+export interface Opened {
+  session: Session;
+  era: Era;
+  greeting: Greeting;
+}
+
+/** One connection, with the ids of its requests and, in the legacy era, its session. */
+export class Session {
+  /** The first line on stdout that was no message. */
+  strayOutput: string | undefined;
+  /** The session that a legacy HTTP server handed out. */
+  legacy: { id: string; era: Era } | undefined;
+  readonly transport: Transport;
+  private lastId = 0;
+
+  constructor(readonly dialer: Dialer, kind: TransportKind) {
+    this.transport = dialer.transport(kind);
+  }
+
+  /** Sends one request and returns its result. */
+  async request(
+    era: Era,
+    method: string,
+    params?: JsonObject,
+    options?: RequestOptions,
+  ): Promise<JsonObject> {
+    return (await this.ask(era, era.request(++this.lastId, method, params), options)).result;
+  }
+
+  /** The modern opening. */
+  async discover(era: Era, options?: SendOptions): Promise<Greeting> {
+    return era.readGreeting((await this.ask(era, era.opening(++this.lastId), options)).result);
+  }
+
+  /** The legacy opening. Unless the version is `pinned`, a refusal of it leads to an older one. */
+  async initialize(version: string, pinned: boolean): Promise<Opened> {
+    const proposed = legacyEra(version);
+    let answer;
+    try {
+      answer = await this.ask(proposed, proposed.opening(++this.lastId));
+    } catch (error) {
+      const older = !pinned && error instanceof RpcError && olderVersion(version, error);
+      if (older) return this.initialize(older, false);
+      throw error;
+    }
+    const greeting = proposed.readGreeting(answer.result);
+    const era = agreedEra(answer.result);
+    const id = answer.exchange.http?.headers[HEADER.session.toLowerCase()];
+    this.legacy = id ? { id, era } : undefined;
+    // Any status will do: whether it is the right one is for the tests to say.
+    await this.send(era, era.openedNotification!);
+    return { session: this, era, greeting };
+  }
+
+  /** Ends the session, if there is one, and the connection. */
+  async close(): Promise<void> {
+    const { legacy } = this;
+    this.legacy = undefined;
+    if (legacy) {
+      const headers = legacy.era.headers({}, { sessionId: legacy.id });
+      const ending = { body: "", httpMethod: "DELETE", headers } as const;
+      // The work is done, and a session that is left over expires.
+      await this.transport.send(ending, { timeoutMs: COURTESY_MS }).catch(() => {});
+    }
+    await this.transport.close();
+  }
+
+  private async ask(
+    era: Era,
+    message: JsonObject,
+    options?: RequestOptions,
+  ): Promise<{ result: JsonObject; exchange: Exchange }> {
+    const exchange = await this.send(era, message, options);
+    const request = message as { id: RequestId; method: string };
+    const { endpoint } = this.dialer;
+    endpoint?.checkCredentials(exchange.http?.status, () => wordsIn(exchange));
+    return { result: resultIn(exchange, request, endpoint?.shownUrl ?? "The server"), exchange };
+  }
+
+  private async send(era: Era, message: JsonObject, options?: RequestOptions): Promise<Exchange> {
+    const { context } = this.dialer;
+    const id = message.id as RequestId | undefined;
+    const name = id === undefined ? message.method : `${message.method} #${id}`;
+    const headers = era.headers(message, { sessionId: this.legacy?.id, mirrors: options?.mirrors });
+    context.debug(`-> ${name} (${this.transport.kind}, ${era.version})`);
+    const started = Date.now();
+    const outgoing = { body: JSON.stringify(message), id, headers };
+    const exchange = await this.transport.send(outgoing, options);
+    const status = exchange.http ? `HTTP ${exchange.http.status}, ` : "";
+    context.debug(`<- ${name} (${status}${Date.now() - started} ms)`);
+    if (this.transport.kind === "stdio") this.strayOutput ??= exchange.noise[0];
+    return exchange;
+  }
+}
+
+/** The versions that an error says the server supports. */
+export function versionsIn(refusal: RpcError): string[] {
+  return asArray(asObject(refusal.error.data).supported).filter((it) => typeof it === "string");
+}
+
+/** The next version to propose when `initialize` was refused because of its version. */
+function olderVersion(refused: string, refusal: RpcError): string | undefined {
+  const older = VERSIONS.filter((version) => version < refused);
+  const offered = versionsIn(refusal);
+  if (offered.length > 0) return older.find((version) => offered.includes(version));
+  return /version/i.test(asString(refusal.error.message) ?? "") ? older[0] : undefined;
+}
+
+function agreedEra({ protocolVersion }: JsonObject): Era {
+  const era = isRevision(protocolVersion) ? eraOf(protocolVersion) : undefined;
+  if (era?.name === "legacy") return era;
+  throw new Failure(
+    "failed",
+    `The server answered initialize with ${show(protocolVersion)} as its protocolVersion.`,
+    `It must name a revision that has initialize: ${VERSIONS.slice(1).join(", ")}.`,
+  );
+}

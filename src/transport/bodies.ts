@@ -1,0 +1,46 @@
+import { LIMITS } from "../common/limits.ts";
+import { tooLarge } from "./gathering.ts";
+
+/** Reads a stream of UTF-8 as text, piece by piece. */
+export class TextReader {
+  private readonly reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  private readonly decoder = new TextDecoder();
+  private bytes = 0;
+
+  /** Past `limit` bytes, reading throws and the stream is let go. */
+  constructor(stream: ReadableStream<Uint8Array> | null, private readonly limit = Infinity) {
+    this.reader = stream?.getReader();
+  }
+
+  /** The next piece, or undefined at the end. */
+  async read(): Promise<string | undefined> {
+    const chunk = (await this.reader?.read())?.value;
+    if (!chunk) return undefined;
+    if ((this.bytes += chunk.length) <= this.limit) {
+      return this.decoder.decode(chunk, { stream: true });
+    }
+    this.cancel();
+    throw tooLarge();
+  }
+
+  /** Ends the stream, and with it any read that is waiting. */
+  cancel(): void {
+    this.reader?.cancel().catch(() => {});
+  }
+}
+
+/** The whole body of a request or response, within the size limit. */
+export async function readBody(message: Request | Response): Promise<string> {
+  const declared = Number(message.headers.get("content-length") ?? NaN);
+  // A known length spares the cost of a stream. A decompressed body declares none.
+  if (declared <= LIMITS.messageBytes) return message.text();
+  const reader = new TextReader(message.body, declared > 0 ? 0 : LIMITS.messageBytes);
+  let text = "";
+  for (let piece; (piece = await reader.read()) !== undefined;) text += piece;
+  return text;
+}
+
+/** Whether a response is a stream of server-sent events. */
+export function isEventStream(response: Response): boolean {
+  return /^\s*text\/event-stream/i.test(response.headers.get("content-type") ?? "");
+}

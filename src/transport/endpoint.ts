@@ -1,0 +1,122 @@
+import { Failure } from "../common/failure.ts";
+import { VERSION } from "../common/version.ts";
+import type { HttpTarget } from "../target/target.ts";
+import { createFetch, type Fetch } from "./fetcher.ts";
+import { explainNetworkError } from "./network_errors.ts";
+import { type Address, shownAfterRedirect, withinOrigin } from "./redirects.ts";
+import { NoAnswer, type TransportContext } from "./transport.ts";
+
+const REDIRECT_STATUSES = [301, 302, 307, 308];
+const MOST_REDIRECTS = 5;
+const MOST_RECOVERIES = 3;
+
+/** One HTTP request, without what the user and the authorizer add. */
+export interface HttpRequest {
+  method: string;
+  headers: Record<string, string>;
+  body?: string;
+  signal: AbortSignal;
+  /** Leaves out the user's `Authorization` header and token. */
+  anonymous?: boolean;
+  /** Another URL in the same origin. */
+  url?: string;
+}
+
+/** Whether a status says that credentials are missing or not good enough. */
+function refusesCredentials(status: number | undefined): boolean {
+  return status === 401 || status === 403;
+}
+
+/** A server's URL with the user's headers, tokens and redirects. Both HTTP transports use it. */
+export class Endpoint implements Address {
+  url: string;
+  shownUrl: string;
+  private readonly fetch: Fetch;
+  private readonly userHeaders: Record<string, string> = {};
+  /** Once a URL has worked, a redirect is a detour and no longer a move. */
+  private settled = false;
+
+  constructor(readonly target: HttpTarget, readonly context: TransportContext) {
+    this.url = target.url;
+    this.shownUrl = target.shownUrl;
+    this.fetch = createFetch(target);
+    addHeaders(this.userHeaders, target.headers);
+  }
+
+  /** Sends a request. `defaults` are headers that the user's own may replace. */
+  async request(request: HttpRequest, defaults: Record<string, string>): Promise<Response> {
+    const headers = { "user-agent": `mcp2postman/${VERSION}` } as Record<string, string>;
+    addHeaders(headers, defaults);
+    Object.assign(headers, this.userHeaders);
+    if (request.anonymous) delete headers.authorization;
+    const authorizer = request.anonymous ? undefined : this.context.authorizer;
+    for (let recoveries = 0;; recoveries++) {
+      const token = await authorizer?.header();
+      if (token) headers.authorization = token;
+      addHeaders(headers, request.headers);
+      const response = await this.follow(request, headers);
+      const { status } = response;
+      if (!authorizer || !refusesCredentials(status) || recoveries === MOST_RECOVERIES) {
+        return response;
+      }
+      let keep = false;
+      try {
+        const challenge = response.headers.get("www-authenticate") ?? undefined;
+        keep = !await authorizer.recover({ status, challenge, sent: token });
+        if (keep) return response;
+      } finally {
+        if (!keep) discard(response);
+      }
+    }
+  }
+
+  /** Throws for a final 401 or 403, quoting what the server said. */
+  checkCredentials(status: number | undefined, said: () => string = () => ""): void {
+    if (!refusesCredentials(status)) return;
+    const what = status === 401 ? "wants valid credentials" : "does not allow this request";
+    const words = said();
+    throw new Failure(
+      "credentials",
+      `${this.shownUrl} ${what} (HTTP ${status})${words ? `: ${words}` : "."}`,
+      this.context.authorizer?.advice() ?? "Pass a token with -H 'Authorization: Bearer …'.",
+    );
+  }
+
+  /** What to throw for an error met while sending or reading. */
+  explain(error: unknown, signal: AbortSignal): unknown {
+    return signal.aborted ? signal.reason : explainNetworkError(error, this.shownUrl);
+  }
+
+  private async follow(request: HttpRequest, headers: Record<string, string>): Promise<Response> {
+    const { method, body, signal } = request;
+    let url = request.url ?? this.url;
+    for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+      const response = await this.fetch(url, { method, headers, body, signal });
+      const location = REDIRECT_STATUSES.includes(response.status) &&
+        response.headers.get("location");
+      if (!location) {
+        this.settled ||= response.ok;
+        return response;
+      }
+      discard(response);
+      const next = withinOrigin(location, { url, shownUrl: this.shownUrl }, "redirect");
+      url = next.href;
+      if (!this.settled) {
+        this.url = url;
+        this.shownUrl = shownAfterRedirect(this.target, next);
+      }
+      this.context.debug(`HTTP ${response.status}: following the redirect`);
+    }
+    const message = `${this.shownUrl} redirects more than ${MOST_REDIRECTS} times.`;
+    throw new NoAnswer("unreachable", message, "Check the path, and any proxy before the server.");
+  }
+}
+
+/** Lets go of a body that nobody will read. */
+export function discard(response: Response): void {
+  response.body?.cancel().catch(() => {});
+}
+
+function addHeaders(headers: Record<string, string>, added: Record<string, string>): void {
+  for (const name of Object.keys(added)) headers[name.toLowerCase()] = added[name]!;
+}

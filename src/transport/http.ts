@@ -1,0 +1,174 @@
+import { LIMITS } from "../common/limits.ts";
+import { Failure } from "../common/failure.ts";
+import { CONTENT_HEADERS, eraOf, HEADER } from "../protocol/era.ts";
+import type { Exchange, Outgoing } from "../protocol/exchange.ts";
+import { isReply, isRequest } from "../protocol/jsonrpc.ts";
+import { carriesMessage, SseParser } from "../protocol/sse.ts";
+import { isEventStream, readBody, TextReader } from "./bodies.ts";
+import { discard, type Endpoint } from "./endpoint.ts";
+import { Gathering, STRAY_REPLY_MS } from "./gathering.ts";
+import { answerTo, cancellationOf, isMessage, nameOf } from "./messages.ts";
+import { NoAnswer, type SendOptions, type Transport } from "./transport.ts";
+import { COURTESY_MS, Deadline, pause, within } from "./waiting.ts";
+
+const DEFAULT_RETRY_MS = 1_000;
+const MOST_RESUMPTIONS = 1_000;
+/** How long a stream may stay open after its reply before its connection is dropped. */
+const LINGER_MS = 100;
+
+/** One send in progress. */
+interface Call {
+  outgoing: Outgoing;
+  gathering: Gathering;
+  signal: AbortSignal;
+}
+
+/** Streamable HTTP, in either era. */
+export class HttpTransport implements Transport {
+  readonly kind = "http";
+  private readonly waiting = new Set<Deadline>();
+  private readonly lingering = new Set<TextReader>();
+  private cancellations: Promise<unknown> | undefined;
+
+  constructor(private readonly endpoint: Endpoint) {}
+
+  async send(outgoing: Outgoing, options: SendOptions = {}): Promise<Exchange> {
+    const { context, target, shownUrl } = this.endpoint;
+    // A session is ended even after Ctrl+C, but briefly, and behind what it has to cancel.
+    const parting = outgoing.httpMethod === "DELETE" && context.signal.aborted;
+    if (outgoing.httpMethod === "DELETE") await this.cancellations;
+    using deadline = new Deadline(
+      parting ? COURTESY_MS : options.timeoutMs ?? target.timeoutMs,
+      parting ? [] : [context.signal, options.signal],
+      (limit) => `${shownUrl} did not answer ${nameOf(outgoing)} ${limit}.`,
+    );
+    const { signal } = deadline;
+    signal.throwIfAborted();
+    this.waiting.add(deadline);
+    try {
+      return await this.exchange({ outgoing, gathering: new Gathering(options), signal });
+    } catch (error) {
+      if (signal.aborted) this.cancel(outgoing);
+      throw this.endpoint.explain(error, signal);
+    } finally {
+      this.waiting.delete(deadline);
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const deadline of this.waiting) {
+      deadline.end(new NoAnswer("closed", "The connection was closed."));
+    }
+    for (const reader of this.lingering) reader.cancel();
+    await this.cancellations;
+  }
+
+  private async exchange(call: Call): Promise<Exchange> {
+    const { outgoing, gathering, signal } = call;
+    const response = await this.request(outgoing, signal);
+    const { exchange } = gathering;
+    exchange.http = { status: response.status, headers: Object.fromEntries(response.headers) };
+    if (isEventStream(response)) await this.readStreams(response, call);
+    else {
+      const body = await readBody(response);
+      if (body !== "") gathering.take(body);
+    }
+    return exchange;
+  }
+
+  private request(outgoing: Outgoing, signal: AbortSignal): Promise<Response> {
+    const { httpMethod: method = "POST", headers = {}, anonymous } = outgoing;
+    const body = method === "POST" ? outgoing.body : undefined;
+    return this.endpoint.request({ method, headers, body, signal, anonymous }, CONTENT_HEADERS);
+  }
+
+  /** Reads up to the reply. In the legacy era, a stream that closes before it is resumed. */
+  private async readStreams(first: Response, call: Call): Promise<void> {
+    let [response, lastEventId, retryMs] = [first, "", DEFAULT_RETRY_MS];
+    for (let resumptions = 0; resumptions < MOST_RESUMPTIONS; resumptions++) {
+      const parser = new SseParser();
+      const resumable = (): boolean =>
+        (parser.lastEventId || lastEventId) !== "" && isLegacy(call.outgoing);
+      try {
+        if (await this.readStream(response, parser, call) || !resumable()) return;
+      } catch (error) {
+        if (error instanceof Failure || call.signal.aborted || !resumable()) throw error;
+      }
+      lastEventId = parser.lastEventId || lastEventId;
+      retryMs = parser.retryMs ?? retryMs;
+      this.endpoint.context.debug(`the stream closed early; resuming in ${retryMs} ms`);
+      await pause(retryMs, call.signal);
+      const headers = { ...sessionHeaders(call), "Last-Event-ID": lastEventId };
+      response = await this.endpoint.request(
+        { method: "GET", headers, signal: call.signal, anonymous: call.outgoing.anonymous },
+        { Accept: "text/event-stream" },
+      );
+      if (!response.ok || !isEventStream(response)) return discard(response);
+    }
+  }
+
+  /** True when there is nothing more to wait for. */
+  private async readStream(response: Response, parser: SseParser, call: Call): Promise<boolean> {
+    const { id } = call.outgoing;
+    const reader = new TextReader(response.body, LIMITS.messageBytes);
+    let giveUp: ReturnType<typeof setTimeout> | undefined;
+    const giveUpSoon = (): void => {
+      giveUp ??= setTimeout(() => reader.cancel(), STRAY_REPLY_MS);
+    };
+    if (id === undefined) giveUpSoon();
+    try {
+      for (let piece; (piece = await reader.read()) !== undefined;) {
+        for (const event of parser.push(piece)) {
+          // An HTTP+SSE server that takes a POST for the opening of its stream.
+          if (event.type === "endpoint") return true;
+          if (!carriesMessage(event)) continue;
+          const message = call.gathering.take(event.data);
+          if (isRequest(message)) await this.tell(answerTo(message), call);
+          else if (isMessage(message) && isReply(message)) {
+            if (id === undefined || message.id === id) return true;
+            giveUpSoon();
+          }
+        }
+      }
+      return giveUp !== undefined;
+    } finally {
+      clearTimeout(giveUp);
+      this.linger(reader);
+    }
+  }
+
+  /** Cancelling a stream drops its connection, so it first gets a moment to end by itself. */
+  private async linger(reader: TextReader): Promise<void> {
+    this.lingering.add(reader);
+    const drain = async (): Promise<void> => {
+      while (await reader.read() !== undefined);
+    };
+    await within(drain().catch(() => {}), LINGER_MS);
+    reader.cancel();
+    this.lingering.delete(reader);
+  }
+
+  /** Posts a message that belongs to a call and has no reply. */
+  private async tell(body: string, call: Call): Promise<void> {
+    const outgoing = { body, headers: sessionHeaders(call), anonymous: call.outgoing.anonymous };
+    discard(await this.request(outgoing, call.signal));
+  }
+
+  /** Hanging up cancels a modern request; a legacy server has to be told. */
+  private cancel(outgoing: Outgoing): void {
+    const body = isLegacy(outgoing) && cancellationOf(nameOf(outgoing), outgoing.id);
+    if (!body) return;
+    const told = this.request({ ...outgoing, body }, AbortSignal.timeout(COURTESY_MS));
+    this.cancellations = Promise.allSettled([this.cancellations, told.then(discard)]);
+  }
+}
+
+function isLegacy(outgoing: Outgoing): boolean {
+  return eraOf(outgoing.headers?.[HEADER.version] ?? "").name === "legacy";
+}
+
+/** The call's own headers, and the session that its answer opened if it was an `initialize`. */
+function sessionHeaders({ outgoing, gathering }: Call): Record<string, string> {
+  const opened = gathering.exchange.http?.headers[HEADER.session.toLowerCase()];
+  return { ...opened ? { [HEADER.session]: opened } : {}, ...outgoing.headers };
+}

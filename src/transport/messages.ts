@@ -1,0 +1,45 @@
+import { asObject, asString, isObject, type JsonObject } from "../common/json.ts";
+import { ERROR, type RequestId } from "../protocol/jsonrpc.ts";
+import type { Outgoing } from "../protocol/exchange.ts";
+
+/** Whether a value means to be a JSON-RPC message, even a faulty one. A JSON log line does not. */
+export function isMessage(value: unknown): value is JsonObject {
+  if (!isObject(value)) return false;
+  return "jsonrpc" in value || ("id" in value && ("result" in value || "error" in value));
+}
+
+/** The object that a text holds, if it holds one. */
+export function objectIn(text: string): JsonObject | undefined {
+  // A thrown SyntaxError for each line of a flood of logs would be slow.
+  if (!/^\s*\{/.test(text)) return undefined;
+  try {
+    return asObject(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** What to call an outgoing message in errors and debug lines. */
+export function nameOf(outgoing: Outgoing): string {
+  return outgoing.httpMethod ?? asString(objectIn(outgoing.body)?.method) ?? "the message";
+}
+
+/** The answer to a request from the server: a ping is answered, and all else declined. */
+export function answerTo(request: { id: RequestId; method: string }): string {
+  const { id, method } = request;
+  const outcome = method === "ping"
+    ? { result: {} }
+    : method === "elicitation/create"
+    ? { result: { action: "decline" } }
+    : { error: { code: ERROR.methodNotFound, message: "This client declines the request." } };
+  return JSON.stringify({ jsonrpc: "2.0", id, ...outcome });
+}
+
+/** The notification that cancels a request. There is none for the opening of a connection. */
+export function cancellationOf(method: string, requestId?: RequestId): string | undefined {
+  if (requestId === undefined || method === "initialize" || method === "server/discover") {
+    return undefined;
+  }
+  const params = { requestId, reason: "The client stopped waiting." };
+  return JSON.stringify({ jsonrpc: "2.0", method: "notifications/cancelled", params });
+}

@@ -1,0 +1,103 @@
+import { Failure } from "../common/failure.ts";
+import { clip } from "../common/text.ts";
+import { NoAnswer } from "./transport.ts";
+
+interface Cause {
+  /** Matches the words of `fetch` or the code of `node:https`. */
+  pattern: RegExp;
+  reason: NoAnswer["reason"];
+  what: string;
+  hint: string;
+}
+
+const CERTIFICATE_HINT = "Trust its authority with --ca-file FILE, or skip the check with -k.";
+
+const CAUSES: Cause[] = [
+  {
+    pattern: /tunnel|proxy|socks/i,
+    reason: "unreachable",
+    what: "the proxy did not put the connection through",
+    hint: "Check HTTPS_PROXY and HTTP_PROXY, or list the host in NO_PROXY.",
+  },
+  {
+    pattern: /refused/i,
+    reason: "unreachable",
+    what: "the connection was refused",
+    hint: "Check that the server is running, and the host and port in the URL.",
+  },
+  {
+    pattern: /dns error|failed to lookup|ENOTFOUND|EAI_AGAIN/i,
+    reason: "unreachable",
+    what: "the DNS lookup of its host name failed",
+    hint: "Check the spelling of the host, and your network or VPN.",
+  },
+  {
+    pattern: /certificate.*expired/i,
+    reason: "unreachable",
+    what: "its TLS certificate has expired",
+    hint: "Renew the certificate, or skip the check with -k.",
+  },
+  {
+    pattern: /NotValidForName|not valid for name/i,
+    reason: "unreachable",
+    what: "its TLS certificate is for another host name",
+    hint: "Use the name that the certificate is for, or skip the check with -k.",
+  },
+  {
+    pattern: /CaUsedAsEndEntity/,
+    reason: "unreachable",
+    what: "its TLS certificate is marked as that of an authority, not of a server",
+    hint: "Issue one with basicConstraints CA:FALSE and use --ca-file, or skip the check with -k.",
+  },
+  {
+    pattern: /certificate/i,
+    reason: "unreachable",
+    what: "its TLS certificate is not trusted",
+    hint: CERTIFICATE_HINT,
+  },
+  {
+    pattern: /corrupt message|wrong.version.number|handshake/i,
+    reason: "unreachable",
+    what: "the TLS handshake failed",
+    hint: "If the server speaks plain HTTP, use http:// in the URL.",
+  },
+  {
+    pattern: /unreachable|no route|timed out|E(?:HOST|NET)UNREACH|ETIMEDOUT/i,
+    reason: "unreachable",
+    what: "the network has no way to its host",
+    hint: "Check the host in the URL, and your network, VPN or firewall.",
+  },
+  {
+    pattern: /invalid HTTP|HPE_/i,
+    reason: "closed",
+    what: "what it sent is not HTTP",
+    hint: "Check the port. If the server speaks TLS, use https:// in the URL.",
+  },
+  {
+    pattern: /closed|reset|broken pipe|hang up|aborted|end of file|reading a body/i,
+    reason: "closed",
+    what: "it closed the connection",
+    hint: "Look at the server's log: it may have crashed.",
+  },
+];
+
+/** Names the cause of a failed request. A Failure or a missing permission passes through. */
+export function explainNetworkError(error: unknown, shownUrl: string): unknown {
+  if (error instanceof Failure || error instanceof Deno.errors.NotCapable) return error;
+  const words = wordsOfError(error);
+  const cause = CAUSES.find(({ pattern }) => pattern.test(words));
+  const what = cause?.what ?? clip(words, 300);
+  const hint = cause?.hint ?? "Check the URL and your network.";
+  return new NoAnswer(cause?.reason ?? "closed", `No answer from ${shownUrl}: ${what}.`, hint);
+}
+
+/** The messages of an error and its causes, less any URL: it may hold a secret, or mislead. */
+function wordsOfError(error: unknown): string {
+  const parts: string[] = [];
+  for (let at = error; at instanceof Error && parts.length < 8; at = at.cause) {
+    parts.push(
+      "code" in at && typeof at.code === "string" ? `${at.code} ${at.message}` : at.message,
+    );
+  }
+  return (parts.join(": ") || String(error)).replace(/\w+:\/\/\S+|(?<=ENOTFOUND )\S+\.\S+/g, "…");
+}

@@ -1,0 +1,45 @@
+import type { HttpTarget } from "../target/target.ts";
+import { NoAnswer } from "./transport.ts";
+
+/** Where a server is, and how that may be shown. */
+export interface Address {
+  url: string;
+  shownUrl: string;
+}
+
+/**
+ * Resolves a URL that the server named, which must lie in the origin that the user named. A server
+ * behind a TLS proxy often names itself with plain http; that is read as the same origin.
+ */
+export function withinOrigin(location: string, from: Address, role: string): URL {
+  const base = new URL(from.url);
+  const next = URL.parse(location, base);
+  if (!next) throw new NoAnswer("unreachable", `${from.shownUrl} gave a ${role} that is no URL.`);
+  const behindProxy = base.protocol === "https:" && next.protocol === "http:" &&
+    next.hostname === base.hostname && (next.port === "" || next.port === base.port);
+  if (next.origin === base.origin || behindProxy) {
+    return new URL(base.origin + next.pathname + next.search);
+  }
+  throw new NoAnswer(
+    "unreachable",
+    `${from.shownUrl} gave a ${role} to another origin, ${next.protocol}//${next.host}.`,
+    "Nothing is sent there unasked. If you trust it, give that address as the URL.",
+  );
+}
+
+/**
+ * The target's URL after a redirect, with its secrets as variables again. Where that cannot be
+ * done, it is the URL that the user gave, which still leads there.
+ */
+export function shownAfterRedirect(target: HttpTarget, final: URL): string {
+  const [shownPath = "", shownQuery] = target.shownUrl.split(/(?=\?)/, 2);
+  const sameQuery = final.search === new URL(target.url).search;
+  if (final.search !== "" && !(sameQuery && shownQuery)) return target.shownUrl;
+  let path = final.origin + final.pathname;
+  for (const [name, value] of Object.entries(target.urlSecrets)) {
+    if (!shownPath.includes(`{{${name}}}`)) continue;
+    if (value === "" || path.split(value).length !== 2) return target.shownUrl;
+    path = path.split(value).join(`{{${name}}}`);
+  }
+  return final.search === "" ? path : path + shownQuery;
+}
