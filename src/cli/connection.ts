@@ -4,6 +4,7 @@ import type { Target } from "../target/target.ts";
 import type { TransportContext } from "../transport/transport.ts";
 import type { Invocation } from "./invocation.ts";
 import { narrowPermissions } from "./permissions.ts";
+import { targetFlags } from "./target_options.ts";
 
 /** What the transports of a command share. From here on, only this kind of target is reachable. */
 export async function transportContext(
@@ -15,7 +16,8 @@ export async function transportContext(
   const debug = (line: string): void => terminal.debug(line);
   if (target.kind === "stdio") return { signal, debug };
   const { createAuthorizer } = await import("../auth/authorizer.ts");
-  return { signal, debug, authorizer: createAuthorizer(target, { secrets, debug, signal }) };
+  const settings = { secrets, debug, signal, targetFlags: targetFlags(invocation, target) };
+  return { signal, debug, authorizer: createAuthorizer(target, settings) };
 }
 
 /** Connects, does the work, and closes the connection however the work ends. */

@@ -1,3 +1,4 @@
+import { parseExactJson } from "../common/exact_json.ts";
 import { Failure, messageOf } from "../common/failure.ts";
 import { isObject, type JsonObject } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
@@ -24,11 +25,20 @@ export function reportError(
       exitCode: EXIT[kind],
       message: secrets.redact(message),
       hint: hint && secrets.redact(hint),
-      rpc: rpc && secrets.redactData(rpc),
+      rpc: rpc && withoutSecrets(rpc, secrets),
     };
     terminal.printJson({ error: described, ...beside });
   }
   return EXIT[kind];
+}
+
+/** A server's complaint, which may quote anything it was sent, without any known secret. */
+export function withoutSecrets(data: JsonObject, secrets: Secrets): JsonObject {
+  const text = JSON.stringify(
+    secrets.redactData(data),
+    (_key, value) => typeof value === "string" ? secrets.redact(value) : value,
+  );
+  return parseExactJson(text) as JsonObject;
 }
 
 function asFailure(error: unknown): Failure {

@@ -7,7 +7,7 @@ const ZERO_WIDTH = /[\p{Mark}\p{Format}]/u;
 /** Rows of cells as aligned lines. `decorate` colours a cell once it has been measured. */
 export function columns(
   rows: string[][],
-  decorate: (cell: string, row: number, column: number) => string = (cell) => cell,
+  decorate: (cell: string, column: number) => string = (cell) => cell,
 ): string[] {
   const widths: number[] = [];
   for (const row of rows) {
@@ -16,10 +16,10 @@ export function columns(
       if (width <= WIDEST_PADDING) widths[column] = Math.max(widths[column] ?? 0, width);
     });
   }
-  return rows.map((cells, row) =>
+  return rows.map((cells) =>
     cells.map((cell, column) => {
       const padding = " ".repeat(Math.max(0, (widths[column] ?? 0) - widthOf(cell)));
-      return cell === "" ? padding : decorate(cell, row, column) + padding;
+      return cell === "" ? padding : decorate(cell, column) + padding;
     }).join("  ").trimEnd()
   );
 }

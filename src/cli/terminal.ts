@@ -1,7 +1,7 @@
 import { writeAll } from "../common/files.ts";
 import type { Json } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
-import { harmless } from "../common/text.ts";
+import { clip, harmless, oneLine } from "../common/text.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 
@@ -14,6 +14,8 @@ type Stream = typeof Deno.stdout | typeof Deno.stderr;
 export class Terminal {
   /** Colours text for stdout. */
   readonly paint: Paint = painterFor(Deno.stdout);
+  /** Whether stdout is a terminal, and not a pipe or a file. */
+  readonly isScreen: boolean = Deno.stdout.isTerminal();
   /** Whether anything has gone to stdout. */
   hasPrinted = false;
   private readonly paintError: Paint = painterFor(Deno.stderr);
@@ -31,7 +33,7 @@ export class Terminal {
 
   /** Content as it is, for a pipe or a file; made harmless when a terminal shows it. */
   printContent(content: string | Iterable<string>): void {
-    if (!Deno.stdout.isTerminal()) return this.write(Deno.stdout, content);
+    if (!this.isScreen) return this.write(Deno.stdout, content);
     for (const piece of typeof content === "string" ? [content] : content) {
       this.write(Deno.stdout, harmless(piece));
     }
@@ -65,8 +67,16 @@ export class Terminal {
   /** One line of progress that the next output replaces. Shown on a terminal only. */
   status(line: string): void {
     if (this.settings.quiet || !Deno.stderr.isTerminal()) return;
-    this.write(Deno.stderr, harmless(this.secrets.redact(line)));
+    // Only one row can be erased again. A terminal may report no size at all.
+    const width = Deno.consoleSize().columns || 80;
+    this.write(Deno.stderr, clip(oneLine(this.secrets.redact(line)), width - 1));
     this.statusShown = line !== "";
+  }
+
+  /** Progress that a terminal shows in place, and a log as one line each. */
+  progress(line: string): void {
+    if (Deno.stderr.isTerminal()) this.status(line);
+    else this.note(line);
   }
 
   private tell(prefix: string, text: string): void {

@@ -1,0 +1,99 @@
+import { isLargeInteger, parseExactJson, rounded } from "../../common/exact_json.ts";
+import { canonical, getOwn, type Json, type JsonObject } from "../../common/json.ts";
+import { didYouMean } from "../../common/suggest.ts";
+import { show } from "../../common/text.ts";
+import type { Attribute } from "../../schema/attributes.ts";
+import { type Given, overflows } from "./given_arguments.ts";
+
+/** What a tool or a prompt says about its arguments. */
+export interface Signature {
+  attributes: Attribute[];
+  /** Whether it takes arguments that it does not name. */
+  open: boolean;
+  /** Set for a prompt, whose arguments are strings whether it names them or not. */
+  onlyStrings?: true;
+}
+
+/** The arguments to send, with everything that speaks against sending them. */
+export interface Checked {
+  values: JsonObject;
+  problems: string[];
+  /** Not wrong, but probably not meant. */
+  doubts: string[];
+}
+
+type Rule = Pick<Attribute, "types" | "allowed">;
+
+const LISTED_MEMBERS = 20;
+
+/** Gives each `--arg` its declared type, and checks the top level. The server judges the rest. */
+export function checkArguments(given: Given | undefined, signature: Signature): Checked {
+  const problems: string[] = [];
+  const doubts: string[] = [];
+  const declared = new Map(signature.attributes.map((attribute) => [attribute.name, attribute]));
+  const isText = given?.flag === "--arg";
+  const entries = Object.entries(given?.values ?? {}).map(([name, written = null]) => {
+    const rule = declared.get(name) ?? { types: signature.onlyStrings ? ["string"] : [] };
+    const value = isText ? typed(written as string, rule) : written;
+    const problem = problemWith(value, rule, isText || signature.onlyStrings === true);
+    if (problem) problems.push(`${show(name)} ${problem}.`);
+    if (!declared.has(name)) {
+      const near = didYouMean(name, declared.keys());
+      const remark = `${show(name)} is not one of its arguments.${near ? ` ${near}` : ""}`;
+      if (!signature.open) problems.push(remark);
+      else if (near) doubts.push(remark);
+    }
+    return [name, value];
+  });
+  const values: JsonObject = Object.fromEntries(entries);
+  for (const { name, required, types } of signature.attributes) {
+    if (required && getOwn(values, name) === undefined) {
+      problems.push(`${show(name)} is required${types.length ? ` (${types.join(" or ")})` : ""}.`);
+    }
+  }
+  return { values, problems, doubts };
+}
+
+/** What the text of an `--arg` stands for. Text that fits no declared type is read as JSON. */
+function typed(text: string, { types, allowed }: Rule): Json {
+  const literal = literalOf(text);
+  if (literal === undefined || allowed?.includes(text)) return text;
+  if (types.length > 0 && !types.includes("string")) return literal;
+  // Where a string would do, another type must lose nothing: "1.10" is not the number 1.1.
+  const loses = typeof literal === "string" ||
+    (typeof literal === "number" && String(literal) !== text);
+  return !loses && fits(literal, types) ? literal : text;
+}
+
+function literalOf(text: string): Json | undefined {
+  try {
+    const value = parseExactJson(text);
+    return overflows(value) ? undefined : value;
+  } catch {
+    return undefined;
+  }
+}
+
+function problemWith(
+  value: Json,
+  { types, allowed }: Rule,
+  checksType: boolean,
+): string | undefined {
+  const sought = canonical(rounded(value));
+  if (allowed && !allowed.some((member) => canonical(member) === sought)) {
+    const members = allowed.slice(0, LISTED_MEMBERS).map(show).join(", ");
+    const rest = allowed.length > LISTED_MEMBERS ? ` (${allowed.length} in all)` : "";
+    return `must be ${allowed.length > 1 ? "one of " : ""}${members}${rest}, not ${show(value)}`;
+  }
+  if ((!checksType && value !== null) || fits(value, types)) return undefined;
+  const asJson = types.includes("array") || types.includes("object") ? ", written as JSON" : "";
+  return `must be of type ${types.join(" or ")}${asJson}, not ${show(value)}`;
+}
+
+function fits(value: Json, types: string[]): boolean {
+  if (types.length === 0) return true;
+  if (isLargeInteger(value) || Number.isInteger(value)) {
+    return types.includes("integer") || types.includes("number");
+  }
+  return types.includes(value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
+}

@@ -1,0 +1,68 @@
+import type { Client } from "../../client/client.ts";
+import { Failure } from "../../common/failure.ts";
+import type { JsonObject } from "../../common/json.ts";
+import { didYouMean } from "../../common/suggest.ts";
+import { show } from "../../common/text.ts";
+import type { Listing } from "../../protocol/listings.ts";
+import type { ExitCode, Invocation } from "../invocation.ts";
+import { checkArguments, type Signature } from "./argument_checks.ts";
+import { readGiven, resolveGiven } from "./given_arguments.ts";
+import { type Outcome, perform, type Session } from "./perform.ts";
+
+/** What differs between calling a tool and getting a prompt. */
+export interface Callable {
+  method: string;
+  listing: Listing;
+  /** `entry` is undefined when the listing does not have it, and the call goes ahead anyway. */
+  signatureOf(entry: JsonObject | undefined): Signature;
+  send(session: Session, params: JsonObject, entry: JsonObject | undefined): Promise<Outcome>;
+}
+
+/** Calls the tool or prompt that the command line names, with its arguments or a saved message. */
+export async function call(invocation: Invocation, callable: Callable): Promise<ExitCode> {
+  const { options: { unchecked }, positionals, terminal } = invocation;
+  const { method, listing } = callable;
+  const name = positionals[0]!;
+  const written = await readGiven(invocation);
+  return await perform(invocation, (target, substitute) => {
+    // An unchecked call repeats a test case, whose text may come from the server.
+    const given = written && !unchecked ? resolveGiven(written, substitute) : written;
+    const saved = given ? undefined : target.saved?.paramsFor(method, name);
+    return async (session) => {
+      const entry = await lookUp(invocation, session.client, listing, unchecked || !!saved);
+      if (saved) return await callable.send(session, saved, entry);
+      const { values, problems, doubts } = checkArguments(given, callable.signatureOf(entry));
+      if (problems.length > 0 && !unchecked) {
+        throw new Failure(
+          "usage",
+          [`The arguments do not fit the ${listing.noun} ${show(name)}:`, ...problems, ...doubts]
+            .join("\n  "),
+          "Nothing was sent. --unchecked sends the call as it is.",
+        );
+      }
+      for (const doubt of doubts) terminal.warn(doubt);
+      return await callable.send(session, { name, arguments: values }, entry);
+    };
+  });
+}
+
+async function lookUp(
+  { positionals: [name], terminal }: Invocation,
+  client: Client,
+  listing: Listing,
+  mayBeUnlisted: boolean,
+): Promise<JsonObject | undefined> {
+  const { entries, incomplete } = await client.list(listing);
+  const entry = entries.find((candidate) => candidate.name === name);
+  if (entry || mayBeUnlisted) return entry;
+  if (incomplete !== undefined) {
+    terminal.warn(`The call is not checked, because ${listing.method} failed: ${incomplete}`);
+    return undefined;
+  }
+  throw new Failure(
+    "usage",
+    `The server has no ${listing.noun} ${show(name)}.`,
+    didYouMean(name!, entries.map((candidate) => String(candidate.name))) ??
+      `"${listing.name} list" shows what it has; --unchecked sends the call anyway.`,
+  );
+}

@@ -1,0 +1,130 @@
+import { type Client, RpcError } from "../../client/client.ts";
+import { parseExactJson } from "../../common/exact_json.ts";
+import type { JsonObject } from "../../common/json.ts";
+import type { Mirror } from "../../protocol/mirrored_headers.ts";
+import type { Snapshot } from "../../protocol/snapshot.ts";
+import type { ScriptRunner } from "../../scripts/runner.ts";
+import type { Target } from "../../target/target.ts";
+import { withClient } from "../connection.ts";
+import { reportError } from "../errors.ts";
+import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
+import { type PendingTarget, readTarget } from "../target_options.ts";
+import { showNotification } from "./notifications.ts";
+import { showTests } from "./tests_section.ts";
+
+/** What a command came to. */
+export interface Outcome {
+  /** What `--json` prints. */
+  document: JsonObject;
+  /** Prints the same for a person. */
+  show(): void;
+  code: ExitCode;
+}
+
+/** An open connection, as the commands that call a server by hand use it. */
+export interface Session {
+  client: Client;
+  /** Everything that the server publishes. It is asked for once. */
+  snapshot(): Promise<Snapshot>;
+  /** Sends the command's one request, shows its progress, and hands the reply to the scripts. */
+  send(method: string, params: JsonObject, mirrors?: Mirror[]): Promise<JsonObject>;
+}
+
+/** Checks what can be checked before anything starts, and gives the work to do once connected. */
+export type Plan = (
+  target: Target,
+  substitute: PendingTarget["substitute"],
+) => (session: Session) => Promise<Outcome>;
+
+/** Runs one command against its target, between the scripts of a saved request, and prints it. */
+export async function perform(invocation: Invocation, plan: Plan): Promise<ExitCode> {
+  const { options, terminal, secrets } = invocation;
+  const pending = await readTarget(invocation);
+  const { scripts } = pending;
+  if (!scripts) return conclude(invocation, await operate(invocation, pending, plan));
+
+  await scripts.run("beforeConnect");
+  if (scripts.skipped || scripts.broken) {
+    terminal.warn(
+      `A beforeConnect script ${
+        scripts.broken ? "failed" : "skipped the request"
+      }; nothing was sent.`,
+    );
+    const document = { skipped: true };
+    return conclude(invocation, { document, show: () => {}, code: EXIT.ok }, scripts);
+  }
+  try {
+    return conclude(invocation, await operate(invocation, pending, plan), scripts);
+  } catch (error) {
+    if (invocation.signal.aborted) throw error;
+    if (!options.json) showTests(terminal, scripts.tests);
+    return reportError(error, { terminal, secrets, json: options.json }, testsOf(scripts));
+  }
+}
+
+/** Prints an outcome with the tests that ran, and gives the exit code of both. */
+export function conclude(
+  { options, terminal }: Invocation,
+  outcome: Outcome,
+  scripts?: ScriptRunner,
+): ExitCode {
+  if (options.json) terminal.printJson({ ...outcome.document, ...scripts && testsOf(scripts) });
+  else {
+    outcome.show();
+    showTests(terminal, scripts?.tests ?? []);
+  }
+  return scripts?.failed ? EXIT.failed : outcome.code;
+}
+
+async function operate(
+  invocation: Invocation,
+  { resolve, substitute, scripts }: PendingTarget,
+  plan: Plan,
+): Promise<Outcome> {
+  const target = resolve();
+  const work = plan(target, substitute);
+  let connected = false;
+  try {
+    return await withClient(invocation, target, async (client) => {
+      connected = true;
+      const session = sessionOn(client, invocation, scripts);
+      if (scripts?.has("afterConnect")) await scripts.afterConnect(await session.snapshot());
+      return await work(session);
+    });
+  } finally {
+    if (connected && !invocation.signal.aborted) await scripts?.run("afterDisconnect");
+  }
+}
+
+function sessionOn(client: Client, invocation: Invocation, scripts?: ScriptRunner): Session {
+  const { command, options, secrets, terminal } = invocation;
+  let discovery: Promise<Snapshot> | undefined;
+  // Only a snapshot that is kept is worth the extra requests.
+  const completions = command.name === "inspect" && options.json;
+  return {
+    client,
+    snapshot: () =>
+      discovery ??= import("../../client/discover.ts")
+        .then(({ discover }) => discover(client, { completions, secrets })),
+    async send(method, params, mirrors) {
+      try {
+        const result = await client.request(method, params, {
+          mirrors,
+          parse: parseExactJson,
+          onNotification: (notification) => showNotification(terminal, notification),
+        });
+        await scripts?.run("afterResponse", { result }, { method, params });
+        return result;
+      } catch (error) {
+        if (error instanceof RpcError) {
+          await scripts?.run("afterResponse", { error: error.error }, { method, params });
+        }
+        throw error;
+      }
+    },
+  };
+}
+
+function testsOf({ tests }: ScriptRunner): JsonObject {
+  return { tests: tests.map((test) => ({ ...test })) };
+}

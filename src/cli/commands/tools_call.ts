@@ -1,0 +1,65 @@
+import { rounded } from "../../common/exact_json.ts";
+import { Failure } from "../../common/failure.ts";
+import { asArray, asObject, canonical, type JsonObject, parseJson } from "../../common/json.ts";
+import { show } from "../../common/text.ts";
+import { LISTINGS } from "../../protocol/listings.ts";
+import { allowsOtherAttributes, attributesOf } from "../../schema/attributes.ts";
+import { call } from "../by_hand/call.ts";
+import { blockText, endingLine } from "../by_hand/content.ts";
+import { mirrorsOf } from "../by_hand/mirrors.ts";
+import { withoutSecrets } from "../errors.ts";
+import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
+import type { Terminal } from "../terminal.ts";
+
+const METHOD = "tools/call";
+
+/** `tools call`: calls one tool and prints its result. */
+export function run(invocation: Invocation): Promise<ExitCode> {
+  const { terminal, secrets } = invocation;
+  return call(invocation, {
+    method: METHOD,
+    listing: LISTINGS.tools,
+    signatureOf: (tool) => ({
+      attributes: attributesOf(tool?.inputSchema),
+      open: allowsOtherAttributes(tool?.inputSchema),
+    }),
+    async send({ client, send }, params, tool) {
+      const { mirrors, problems } = mirrorsOf(client, tool);
+      if (problems.length > 0) {
+        const message = `The tool ${show(params.name)} is not called: ${problems.join("; ")}.`;
+        throw new Failure("failed", message, "The server must correct the tool's input schema.");
+      }
+      const _meta = { progressToken: "call", ...asObject(params._meta) };
+      const answer = await send(METHOD, { ...params, _meta }, mirrors);
+      const failed = answer.isError === true;
+      const result = failed ? withoutSecrets(answer, secrets) : answer;
+      return {
+        document: result,
+        show: () => showResult(terminal, result),
+        code: failed ? EXIT.failed : EXIT.ok,
+      };
+    },
+  });
+}
+
+function showResult(terminal: Terminal, { content, structuredContent, isError }: JsonObject): void {
+  const blocks = asArray(content);
+  terminal.printContent(blocks.map((block) => endingLine(blockText(block))));
+  if (structuredContent !== undefined) {
+    const texts = blocks.filter((block) => asObject(block).type === "text").map(blockText);
+    const data = canonical(rounded(structuredContent));
+    if (texts.length === 0) terminal.printJson(structuredContent);
+    else if (!texts.some((text) => meaningOf(text) === data)) {
+      terminal.note("The result also has structured content; --json shows it.");
+    }
+  } else if (blocks.length === 0) terminal.note("The result has no content.");
+  if (isError === true) terminal.error("The tool reported an error.");
+}
+
+function meaningOf(text: string): string | undefined {
+  try {
+    return canonical(parseJson(text));
+  } catch {
+    return undefined;
+  }
+}
