@@ -1,3 +1,4 @@
+import { runInNewContext } from "node:vm";
 import variant from "@jitl/quickjs-singlefile-browser-release-sync";
 import chaiSource from "chai" with { type: "text" };
 import {
@@ -77,22 +78,27 @@ export async function runSandboxed(
     return { error: new Error(stopped) };
   });
 
+  runtime.setInterruptHandler(() => stopped !== undefined);
+  const readChanges = install(context, input, send);
+
+  function run(): ScriptOutcome {
+    const thrown = evaluate(context, code);
+    if (stopped) return { events, error: stopped };
+    const changes = context.callFunction(readChanges, context.undefined);
+    const error = skipped ? undefined : thrown && explain(thrown, limits);
+    if (changes.error) {
+      return { events, error: error ?? explain(describe(context.dump(changes.error)), limits) };
+    }
+    return { events, error, changed: asObject(parseJson(context.getString(changes.value))) };
+  }
   try {
-    const readChanges = install(context, input, send);
-    const deadline = performance.now() + limits.seconds * 1000;
-    runtime.setInterruptHandler(() => {
-      if (performance.now() > deadline) {
-        stopped ??= `The script was stopped at the time limit of ${limits.seconds} s.`;
-      }
-      return stopped !== undefined;
-    });
-    const thrown = evaluate(context, code, () => stopped !== undefined);
-    const error = skipped ? undefined : stopped ?? (thrown && explain(thrown, limits));
-    if (stopped) return { events, error };
-    const changes = context.callFunction(readChanges, context.undefined).unwrap();
-    return { events, error, changed: asObject(parseJson(context.getString(changes))) };
+    // V8 keeps the time: QuickJS's own interrupt is an exception, which a promise can swallow.
+    return runInNewContext("run()", { run }, { timeout: limits.seconds * 1000 });
   } catch (error) {
-    // The engine itself can give way, when the host's stack or the engine's memory runs out.
+    if (asObject(error).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") {
+      stopped ??= `The script was stopped at the time limit of ${limits.seconds} s.`;
+    }
+    // The engine itself can also give way, when the host's stack or its own memory runs out.
     return { events, error: stopped ?? explain(messageOf(error), limits) };
   }
 }
@@ -113,19 +119,13 @@ function install(context: QuickJSContext, input: ScriptInput, send: QuickJSHandl
 }
 
 /** Runs the script and all the promises it makes. Returns what it threw. */
-function evaluate(
-  context: QuickJSContext,
-  code: string,
-  isStopped: () => boolean,
-): string | undefined {
+function evaluate(context: QuickJSContext, code: string): string | undefined {
   // Postman allows `await` and `return` at the top. No line is added, so line numbers stay true.
   const source = `(async function () {${code}\n})()`;
   const started = context.evalCode(source, "script", { type: "global" });
   if (started.error) return describe(context.dump(started.error));
-  while (context.runtime.hasPendingJob() && !isStopped()) {
-    const job = context.runtime.executePendingJobs(1);
-    if (job.error) return describe(context.dump(job.error));
-  }
+  const jobs = context.runtime.executePendingJobs();
+  if (jobs.error) return describe(context.dump(jobs.error));
   const state = context.getPromiseState(started.value);
   if (state.type === "pending") return "The script waits for a promise that never settles.";
   return state.type === "rejected" ? describe(context.dump(state.error)) : undefined;

@@ -39,9 +39,7 @@ export class Field {
   /** Text, or a number or a boolean as it is written. */
   text(): string | undefined {
     if (!this.present) return undefined;
-    if (this.isMap || Array.isArray(this.value)) {
-      this.mustBe("text", "Put it in quotes. YAML needs them around text that starts with {{.");
-    }
+    if (this.isMap || Array.isArray(this.value)) this.mustBe("text", "Put it in quotes.");
     return typeof this.value === "string" ? this.value : JSON.stringify(this.value);
   }
 

@@ -21,7 +21,8 @@ export function findRequest(pathOrId: string): SavedFile {
   const [found, twin] = paths.flatMap((path) => {
     const text = readText(path, "saved request");
     // Parsing only the likely files is quick, and leaves unrelated broken ones alone.
-    const file = text.includes(pathOrId) ? savedFile(path, text) : undefined;
+    const likely = text.match(/\bid["']?\s*:.*/g)?.some((line) => line.includes(pathOrId));
+    const file = likely ? savedFile(path, text) : undefined;
     return file?.root.get("id").text() === pathOrId ? [file] : [];
   });
   if (found && twin) {

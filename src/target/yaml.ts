@@ -1,38 +1,44 @@
 import process from "node:process";
 import { type Document, isNode, parseDocument, visit } from "yaml";
-import { Failure, messageOf } from "../common/failure.ts";
-import { placeAt } from "../common/jsonc.ts";
+import { Failure } from "../common/failure.ts";
+import { type JsonPath, placeAt } from "../common/jsonc.ts";
 import { Field } from "./field.ts";
 
 /** The root of a YAML file. An error quotes nothing from it, since it may hold secrets. */
 export function yamlField(text: string, path: string): Field {
-  const document = parseWithoutEnvironment(text);
-  const error = document.errors[0];
-  if (error) {
-    const problem = error.code.toLowerCase().replaceAll("_", " ");
+  function fail(offset: number, problem: string): never {
     throw new Failure(
       "usage",
-      `${placeAt(text, path, error.pos[0])}: this is not valid YAML (${problem}).`,
-      'Indent with spaces, and put quotes around text that holds ": " or starts with {{.',
+      `${placeAt(text, path, offset)}: this is not valid YAML (${problem}).`,
+      'Indent with spaces, and put quotes around text that holds ": " or starts with {{ or *.',
     );
   }
+  const document = parseWithoutEnvironment(text);
+  const error = document.errors[0];
+  if (error) fail(error.pos[0], error.code.toLowerCase().replaceAll("_", " "));
+  visit(document, {
+    Scalar(_key, node): void {
+      // An id such as 007 or 1e5 must reach the server as it was typed.
+      const changed = typeof node.value === "number" && String(node.value) !== node.source;
+      if (changed) node.value = node.source;
+    },
+    Map(key, node): void {
+      if (key === "key") fail(node.range![0] - 1, "a {{variable}} without quotes");
+    },
+    Alias(_key, node, parents): void {
+      const anchored = node.resolve(document);
+      if (!anchored || parents.includes(anchored)) fail(node.range![0], "bad alias");
+    },
+  });
 
-  function locate(at: (string | number)[]): string {
+  function locate(at: JsonPath): string {
     const nodes = at.map((_, depth) => document.getIn(at.slice(0, depth + 1), true));
     return placeAt(text, path, nodes.findLast(isNode)?.range?.[0] ?? 0);
   }
   try {
-    visit(document, {
-      Scalar(_key, node): void {
-        // An id such as 007 or 1e5 must reach the server as it was typed.
-        const changed = typeof node.value === "number" && String(node.value) !== node.source;
-        if (changed) node.value = node.source;
-      },
-    });
     return new Field(document.toJS(), locate);
-  } catch (error) {
-    const reason = messageOf(error).replace(/:.*/s, "");
-    throw new Failure("usage", `${path} is not valid YAML: ${reason}.`);
+  } catch {
+    return fail(0, "too many aliases");
   }
 }
 

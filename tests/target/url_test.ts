@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { splitUrl } from "../../src/target/url.ts";
+import { fc } from "../support/fast_check.ts";
+
+Deno.test("each query value becomes a variable with a name of its own", () => {
+  const url = "https://example.com/mcp?API-Key=a%20b&api_key=c=d&empty=&sse&9f8e7d6c";
+  assert.deepEqual(splitUrl(`${url}#top`), {
+    url,
+    shownUrl: "https://example.com/mcp?API-Key={{query_api_key}}&api_key={{query_api_key_2}}" +
+      "&empty=&sse&{{query_value}}",
+    urlSecrets: { query_api_key: "a%20b", query_api_key_2: "c=d", query_value: "9f8e7d6c" },
+  });
+});
+
+Deno.test("credentials leave the URL and become a Basic header", () => {
+  assert.deepEqual(splitUrl("https://zo%C3%AB:p@ss%3A@example.com/a@b"), {
+    url: "https://example.com/a@b",
+    shownUrl: "https://example.com/a@b",
+    urlSecrets: {},
+    authorization: "Basic em/DqzpwQHNzOg==",
+  });
+});
+
+Deno.test("placeholders that are already in a URL stay, and keep their names", () => {
+  const { shownUrl, urlSecrets } = splitUrl("{{host}}/mcp?a={{query_key}}&key=1");
+  assert.equal(shownUrl, "{{host}}/mcp?a={{query_key}}&key={{query_key_2}}");
+  assert.deepEqual(urlSecrets, { query_key_2: "1" });
+});
+
+Deno.test("a URL that is one variable is shown as one placeholder", () => {
+  const split = splitUrl([{ text: "https://u:p@example.com/mcp?key=1", variable: "MCP_URL" }]);
+  assert.equal(split.shownUrl, "{{url_mcp_url}}");
+  assert.deepEqual(split.urlSecrets, { url_mcp_url: "https://example.com/mcp?key=1" });
+});
+
+Deno.test("putting the secrets back gives the URL, and no variable's text is shown", () => {
+  const textOf = (letters) => fc.string({ unit: fc.constantFrom(...`${letters}/?&=@:#%`) });
+  const part = fc.oneof(
+    fc.record({ text: textOf("ab") }),
+    fc.record({ text: textOf("XYZ"), variable: fc.constantFrom("a", "A", "b-c") }),
+  );
+  fc.assert(
+    fc.property(fc.array(part), (parts) => {
+      const { url, shownUrl, urlSecrets } = splitUrl([{ text: "http://h" }, ...parts]);
+      assert.equal(shownUrl.replace(/\{\{(\w+)\}\}/g, (_, name) => urlSecrets[name]), url);
+      assert.doesNotMatch(shownUrl, /[XYZ]/);
+    }),
+    { seed: 4, numRuns: 2000 },
+  );
+});
