@@ -1,6 +1,7 @@
 import { Failure } from "../common/failure.ts";
 import { getOwn } from "../common/json.ts";
-import { type AuthContext, optionalVariable } from "./context.ts";
+import { optionalVariable } from "../target/optional_variable.ts";
+import type { AuthContext } from "./context.ts";
 import { sameIssuer } from "./discovery.ts";
 import { quoted } from "./http.ts";
 import type { Entry } from "./store.ts";
@@ -19,11 +20,10 @@ const KEY_TYPES = [
 ];
 
 /** The client that the user named, if any. */
-export function givenClient({ target, secrets }: AuthContext): OAuthClient | undefined {
+export function givenClient({ target }: AuthContext): OAuthClient | undefined {
   const { clientId: id, clientSecret: secret } = target.oauth;
   if (id === undefined) return undefined;
   if (optionalVariable(KEY_VARIABLE)) return { id, method: "private_key_jwt" };
-  if (secret) secrets.add(secret, "token");
   return { id, secret };
 }
 

@@ -23,9 +23,3 @@ export function canonicalUrl(target: HttpTarget): string {
   const { origin, pathname } = new URL(target.url);
   return origin + pathname.replace(/\/$/, "");
 }
-
-/** An environment variable that we can do without: unset when Deno may not read it. */
-export function optionalVariable(variable: string): string | undefined {
-  const { state } = Deno.permissions.querySync({ name: "env", variable });
-  return (state === "granted" && Deno.env.get(variable)) || undefined;
-}

@@ -1,13 +1,14 @@
 import { Failure } from "../common/failure.ts";
 import { asString } from "../common/json.ts";
 import { VERSION } from "../common/version.ts";
-import { secretMethods } from "./client_identity.ts";
 import type { AuthContext } from "./context.ts";
 import { ask, secureUrl } from "./http.ts";
 import { Denial } from "./oauth.ts";
 import type { AuthMethod, AuthorizationServer, OAuthClient } from "./types.ts";
 
-const METHODS: AuthMethod[] = ["none", "client_secret_basic", "client_secret_post"];
+// The best first. Servers built on the official SDKs want the client's id in the body, which a
+// request with a Basic header lacks.
+const METHODS: AuthMethod[] = ["none", "client_secret_post", "client_secret_basic"];
 
 /** Registers a client (RFC 7591) for one sign-in: servers forget old ones without a word. */
 export async function registerClient(
@@ -27,7 +28,8 @@ export async function registerClient(
       byHand,
     );
   }
-  const takesPublic = server.token_endpoint_auth_methods_supported?.includes("none") ?? true;
+  const supported = server.token_endpoint_auth_methods_supported;
+  const wanted = METHODS.find((method) => supported?.includes(method)) ?? "none";
   const url = secureUrl(context, server.registration_endpoint, "registration_endpoint");
   const { status, json } = await ask(context, url, {
     method: "POST",
@@ -39,7 +41,7 @@ export async function registerClient(
       redirect_uris: [redirectUri],
       grant_types: ["authorization_code", "refresh_token"],
       response_types: ["code"],
-      token_endpoint_auth_method: takesPublic ? "none" : secretMethods(server)[0] ?? "none",
+      token_endpoint_auth_method: wanted,
       scope: scopes.join(" ") || undefined,
     }),
   });
@@ -51,6 +53,6 @@ export async function registerClient(
     const { message } = new Denial(context, "to register a client", json, status);
     throw new Failure("credentials", message, byHand);
   }
-  const method = METHODS.find((known) => known === json.token_endpoint_auth_method);
-  return { id, secret, method, dynamic: true };
+  const granted = json.token_endpoint_auth_method ?? (wanted === "none" ? undefined : wanted);
+  return { id, secret, method: METHODS.find((method) => method === granted), dynamic: true };
 }

@@ -1,7 +1,8 @@
 import { Failure, messageOf } from "../common/failure.ts";
 import { readTextIfPresent } from "../common/files.ts";
 import { asObject, asString, parseJson } from "../common/json.ts";
-import { type AuthContext, canonicalUrl, optionalVariable } from "./context.ts";
+import { optionalVariable } from "../target/optional_variable.ts";
+import { type AuthContext, canonicalUrl } from "./context.ts";
 import type { Login } from "./types.ts";
 
 /** The format tag of a file in the store. */
