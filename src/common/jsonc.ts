@@ -50,6 +50,7 @@ export async function parseJsonc(text: string, path: string): Promise<Json> {
     }
   }
 
+  if (text.trim() === "") fail(0, "the file is empty");
   visit(text, {
     onObjectBegin: (offset) => begin({}, offset),
     onArrayBegin: (offset) => begin([], offset),

@@ -35,7 +35,8 @@ export const URL_KEYS = ["httpUrl", "url", "serverUrl"] as const;
 
 /** Gemini CLI shares `mcpServers` with clients to which a `$` is only a character. */
 const GEMINI = {
-  file: /(?:^|[/\\])(?:\.gemini[/\\][^/\\]+|settings\.json|gemini[^/\\]*\.json)$/i,
+  file:
+    /[/\\](?:\.gemini[/\\]|gemini)[^/\\]*$|(?<!\.claude|\.vscode|\.cursor)[/\\]settings\.json$/i,
   serverKeys: ["httpUrl", "trust", "includeTools", "excludeTools"] as const,
 };
 
@@ -64,7 +65,7 @@ export function chooseServer(root: Field, path: string, wanted: string | undefin
 
 function serversIn(root: Field, path: string, wanted: string | undefined): ConfigServer[] {
   const found: ConfigServer[] = [];
-  if (root.isMap && root.get("command").isMap === false && describesServer(root)) {
+  if (describesServer(root)) {
     const name = wanted ?? root.get("name").text() ?? "server";
     found.push({ name, field: root, syntax: "braced", inputs: root.get("inputs").items() });
   }

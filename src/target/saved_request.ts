@@ -85,7 +85,7 @@ function kindOf(root: Field): Description["kind"] {
     (root.isMap ? root.get("$kind") : root).fail("this is not a saved MCP request", hint);
   }
   const transport = root.get("transport");
-  const named = transport.text() ?? (root.get("command").present ? "stdio" : "sse");
+  const named = transport.text()?.toLowerCase() ?? (root.get("command").present ? "stdio" : "sse");
   if (!["stdio", "sse", "http"].includes(named)) {
     transport.fail("this transport is not supported", 'Use "stdio", or "sse" for any HTTP server.');
   }

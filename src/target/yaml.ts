@@ -13,7 +13,7 @@ export function yamlField(text: string, path: string): Field {
       'Indent with spaces, and put quotes around text that holds ": " or starts with {{ or *.',
     );
   }
-  const document = parseWithoutEnvironment(text);
+  const document = parseWithoutEnvironment(text.replace(/\r(?!\n)/g, "\n"));
   const error = document.errors[0];
   if (error) fail(error.pos[0], error.code.toLowerCase().replaceAll("_", " "));
   visit(document, {

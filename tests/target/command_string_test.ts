@@ -39,8 +39,8 @@ Deno.test("an open quote is an error that does not quote the command", () => {
   assert.throws(() => splitCommand('node "hunter2'), { kind: "usage", message });
 });
 
-Deno.test("any words survive being joined and split", () => {
-  fc.assert(
+Deno.test("any words survive being joined and split", async () => {
+  await fc.assert(
     fc.property(fc.array(awkward), (words) => {
       assert.deepEqual(splitCommand(joinCommand(words)), words);
     }),
@@ -51,8 +51,8 @@ Deno.test("any words survive being joined and split", () => {
 Deno.test(
   "a shell reads quoted words back unchanged",
   { ignore: Deno.build.os === "windows" },
-  () => {
-    const words = [...fc.sample(awkward, { seed: 3, numRuns: 300 })];
+  async () => {
+    const words = await fc.sample(awkward, { seed: 3, numRuns: 300 });
     const args = ["-c", `printf '%s\\0' ${words.map(shellQuote).join(" ")}`];
     const { stdout } = new Deno.Command("sh", { args }).outputSync();
     assert.deepEqual(new TextDecoder().decode(stdout).split("\0").slice(0, -1), words);

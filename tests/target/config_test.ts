@@ -253,7 +253,7 @@ Deno.test("a variable's value is taken as it is, and never expanded again", asyn
   const file = dir.write("a.json", { command: "a", args: ["<${CONFIG_ANY}>"] });
   const unit = fc.constantFrom("${HOME}", "{{v}}", "$&", " ", '"', "\\", "é");
   await fc.assert(
-    fc.asyncProperty(fc.string({ unit }), async (value) => {
+    fc.property(fc.string({ unit }), async (value) => {
       using _ = exported({ CONFIG_ANY: value });
       assert.deepEqual((await resolved("--config", file, "--env-var", "v=1")).args, [`<${value}>`]);
     }),

@@ -33,13 +33,13 @@ Deno.test("a URL that is one variable is shown as one placeholder", () => {
   assert.deepEqual(split.urlSecrets, { url_mcp_url: "https://example.com/mcp?key=1" });
 });
 
-Deno.test("putting the secrets back gives the URL, and no variable's text is shown", () => {
+Deno.test("putting the secrets back gives the URL, and no variable's text is shown", async () => {
   const textOf = (letters) => fc.string({ unit: fc.constantFrom(...`${letters}/?&=@:#%`) });
   const part = fc.oneof(
     fc.record({ text: textOf("ab") }),
     fc.record({ text: textOf("XYZ"), variable: fc.constantFrom("a", "A", "b-c") }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(part), (parts) => {
       const { url, shownUrl, urlSecrets } = splitUrl([{ text: "http://h" }, ...parts]);
       assert.equal(shownUrl.replace(/\{\{(\w+)\}\}/g, (_, name) => urlSecrets[name]), url);

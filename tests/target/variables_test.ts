@@ -32,7 +32,7 @@ Deno.test("variables nest, and a cycle or an explosion is refused", () => {
 
 Deno.test("a variable's value is always exactly one word of a command", async () => {
   await fc.assert(
-    fc.asyncProperty(awkward, async (value) => {
+    fc.property(awkward, async (value) => {
       const { args } = await resolved(
         "--stdio",
         "server {{v}} --a={{v}}",
@@ -45,8 +45,8 @@ Deno.test("a variable's value is always exactly one word of a command", async ()
   );
 });
 
-Deno.test("a variable in a JSON string stays that string; outside one it is JSON", () => {
-  fc.assert(
+Deno.test("a variable in a JSON string stays that string; outside one it is JSON", async () => {
+  await fc.assert(
     fc.property(awkward, (text) => {
       const json = variablesOf({ text, n: "7" }).resolveJson('["\\"{{text}}", {{n}}]', "it");
       assert.deepEqual(JSON.parse(json), [`"${text}`, 7]);
