@@ -8,6 +8,7 @@ import { placeholderName, textOf } from "../target/expansion.ts";
 import { resolveHeaders } from "../target/headers.ts";
 import { shownCommand } from "../target/shown_words.ts";
 import type { Target } from "../target/target.ts";
+import { splitUrl } from "../target/url.ts";
 import { Variables } from "../target/variables.ts";
 import type { Invocation } from "./invocation.ts";
 import { headersOf, overridesOf, pairsOf, type Resolve } from "./target_overrides.ts";
@@ -110,8 +111,9 @@ export function targetFlags({ options }: Invocation, target: Target): string {
   const words: string[] = [];
   if (target.config) words.push("--config", target.config.file, "--server", target.config.server);
   else if (options.request !== undefined) words.push("--request", options.request);
-  else if (target.kind === "http") words.push("--url", target.shownUrl);
-  else words.push("--stdio", shownCommand(target));
+  else if (target.kind === "stdio") words.push("--stdio", shownCommand(target));
+  // As it was typed, so that its own variables still resolve from -e.
+  else words.push("--url", splitUrl(options.url ?? target.shownUrl).shownUrl);
 
   if (target.kind === "http") {
     const names = options.url === undefined

@@ -20,7 +20,7 @@ interface Span {
   end: number;
 }
 
-const CREDENTIALS = /^([a-z][a-z\d+.-]*:\/\/)([^/\\?#]*)@/i;
+const CREDENTIALS = /^([^/?#]*:\/\/)([^/\\?#]*)@/;
 const ONLY_PLACEHOLDERS = /^(?:\{\{[^{}]+\}\}:?)+$/;
 
 /**

@@ -89,6 +89,7 @@ Deno.test("--env-var overrides -e, in the URL, headers and arguments", async () 
   const target = await resolved(...flags, "-H", "X-Token: {{token}}");
   assert.equal(target.url, "http://file.example/mcp");
   assert.equal(target.shownUrl, "http://{{url_host}}/mcp");
+  assert.match(target.flags, /^--url 'http:\/\/\{\{host\}\}\/mcp' .* --environment /);
   assert.deepEqual(target.headers, { "X-Token": "a=b" });
   assert.equal((await pending(...flags)).substitute("<{{token}}>"), "<a=b>");
 });
