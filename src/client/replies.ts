@@ -18,7 +18,7 @@ export class RpcError extends Failure {
 
 /** The server answered, but with neither a result nor a JSON-RPC error. */
 export class NoReply extends Failure {
-  constructor(message: string, hint: string | undefined, readonly status?: number) {
+  constructor(message: string, hint?: string, readonly status?: number) {
     super("failed", message, hint);
   }
 }
@@ -47,11 +47,12 @@ function noReply(exchange: Exchange, method: string, server: string): NoReply {
   const status = exchange.http?.status;
   const what = isWebPage(exchange) ? "a web page instead of MCP" : "no JSON-RPC reply";
   const words = wordsIn(exchange);
+  if (status === undefined) return new NoReply(`The reply to ${method} is not JSON: ${words}`);
   const message = `${server} answered ${method} with HTTP ${status} and ${what}`;
   return new NoReply(words ? `${message}: ${words}` : `${message}.`, hintFor(status), status);
 }
 
-function hintFor(status = 0): string {
+function hintFor(status: number): string {
   if (status === 407) return "Put the proxy's user and password in HTTP_PROXY or HTTPS_PROXY.";
   if (status === 429) return "The server limits the rate of requests. Try again later.";
   if (status >= 500) return "Look at the log of the server, and of any proxy before it.";
@@ -68,7 +69,7 @@ export function wordsIn(exchange: Exchange): string {
   if (isWebPage(exchange) || mediaTypeOf(exchange) === "text/event-stream") return "";
   const [body] = exchange.messages;
   const message = asString(asObject(asObject(body).error).message);
-  return quote(message ?? (body === undefined ? exchange.noise[0] ?? "" : show(body)));
+  return quote(message ?? (body === undefined ? exchange.noise.at(-1) ?? "" : show(body)));
 }
 
 /** Server text for a message. A long one is cut between words, so that no secret is halved. */

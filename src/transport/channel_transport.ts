@@ -1,4 +1,4 @@
-import type { Json } from "../common/json.ts";
+import { asObject, type Json, type JsonObject } from "../common/json.ts";
 import { LIMITS, MESSAGE_LIMIT } from "../common/limits.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { isReply, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
@@ -9,11 +9,25 @@ import { NoAnswer, type SendOptions, type Transport, type TransportContext } fro
 import { COURTESY_MS, Deadline, within } from "./waiting.ts";
 
 const KEPT_NOISE = { lines: 20, length: 4_096 };
+const SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId";
 const MOST_UNSENT = 100;
+const MOST_ABANDONED = 10_000;
+/** The start of a reply, for one that is not JSON as a whole: cut short, or holding NaN. */
+const REPLY_START = /^\s*\{\s*"(?:jsonrpc|id|result)"\s*:/;
+
+/** What the bridge needs, to hand messages on. */
+export interface RelayOptions extends SendOptions {
+  /** Sees each text that belongs to the request as it came, with its message if it is JSON. */
+  onText?: (text: string, message: JsonObject | undefined) => void;
+  /** Whether the caller will answer a request of this method from the server. */
+  answers?: (method: string) => boolean;
+}
 
 /** A request that waits for its reply. */
 interface Pending {
   id: RequestId;
+  body: string;
+  options: RelayOptions;
   gathering: Gathering;
   outcome: PromiseWithResolvers<void>;
   /** A message that needs no reply went just before it, which a faulty server may answer. */
@@ -40,7 +54,12 @@ export class ChannelTransport implements Transport {
     private readonly settings: { timeoutMs: number; context: TransportContext },
   ) {}
 
-  async send(outgoing: Outgoing, options: SendOptions = {}): Promise<Exchange> {
+  /** Whether the server has died or hung up, so that nothing more can be sent. */
+  get ended(): boolean {
+    return this.ending !== undefined;
+  }
+
+  async send(outgoing: Outgoing, options: RelayOptions = {}): Promise<Exchange> {
     using deadline = new Deadline(
       options.timeoutMs ?? this.settings.timeoutMs,
       [this.settings.context.signal, options.signal],
@@ -52,33 +71,39 @@ export class ChannelTransport implements Transport {
       received: (text) => this.route(text),
       ended: (error) => this.end(error),
     });
-    const { id } = outgoing;
+    const { id, body } = outgoing;
     const gathering = new Gathering(options);
     const outcome = Promise.withResolvers<void>();
     deadline.signal.onabort = (): void => outcome.reject(deadline.signal.reason);
     if (id === undefined) {
       this.notified = true;
-      channel.write(outgoing.body).then(outcome.resolve, outcome.reject);
+      channel.write(body).then(outcome.resolve, outcome.reject);
       await outcome.promise;
       return gathering.exchange;
     }
 
-    const pending: Pending = { id, gathering, outcome, followsNotification: this.notified };
+    const pending: Pending = {
+      id,
+      body,
+      options,
+      gathering,
+      outcome,
+      followsNotification: this.notified,
+    };
     this.pending.add(pending);
     this.abandoned.delete(id);
-    channel.write(outgoing.body).catch(outcome.reject);
+    channel.write(body).catch(outcome.reject);
     try {
       await outcome.promise;
     } catch (error) {
-      this.abandoned.add(id);
+      this.abandon(id);
       this.tell(cancellationOf(nameOf(outgoing), id));
       throw error;
     } finally {
       clearTimeout(pending.strayTimer);
       this.pending.delete(pending);
     }
-    gathering.exchange.noise = this.noise;
-    this.noise = [];
+    gathering.exchange.noise.unshift(...this.noise.splice(0));
     this.noiseLength = 0;
     return gathering.exchange;
   }
@@ -91,42 +116,66 @@ export class ChannelTransport implements Transport {
 
   private route(text: string): void {
     const message = objectIn(text);
-    if (!isMessage(message)) return this.keepNoise(text);
-    if (isRequest(message)) this.tell(answerTo(message));
-    const waiting = [...this.pending];
-    if (!isReply(message)) return void this.file(waiting[0], text);
-
-    const owner = waiting.find(({ id }) => id === message.id);
-    if (owner) {
-      if (owner.followsNotification) this.notified = false;
-      this.file(owner, text);
-      this.settle(owner);
-    } else if (!this.abandoned.delete(message.id) && waiting.length === 1) {
-      this.takeStrayReply(waiting[0]!, text);
+    const [oldest] = this.pending;
+    const only = this.pending.size === 1 ? oldest : undefined;
+    if (!message && only && REPLY_START.test(text)) this.takeStrayReply(only, text, undefined);
+    else if (!isMessage(message)) this.keepNoise(text);
+    else if (isRequest(message)) {
+      if (!oldest?.options.answers?.(message.method)) this.tell(answerTo(message));
+      this.file(oldest, text, message);
+    } else if (!isReply(message)) this.file(only ?? this.subjectOf(message), text, message);
+    else {
+      const owner = [...this.pending].find(({ id }) => id === message.id);
+      if (owner) {
+        this.file(owner, text, message);
+        this.settle(owner);
+      } else if (!this.abandoned.delete(message.id) && only) {
+        this.takeStrayReply(only, text, message);
+      }
     }
   }
 
-  /** A reply with a null or wrong id can only be meant for the one request in flight. */
-  private takeStrayReply(pending: Pending, text: string): void {
-    this.file(pending, text);
-    const accept = (): void => {
-      this.abandoned.add(pending.id);
-      this.notified = false;
-      this.settle(pending);
-    };
-    if (pending.followsNotification) pending.strayTimer ??= setTimeout(accept, STRAY_REPLY_MS);
-    else accept();
+  /** The one request, among several, that a notification names by its token or its id. */
+  private subjectOf(notification: JsonObject): Pending | undefined {
+    const { progressToken, _meta } = asObject(notification.params);
+    const subjects = [...this.pending].filter(({ id, body }) =>
+      progressToken === undefined
+        ? id === asObject(_meta)[SUBSCRIPTION_ID]
+        : progressToken === asObject(asObject(objectIn(body)?.params)._meta).progressToken
+    );
+    return subjects.length === 1 ? subjects[0] : undefined;
   }
 
-  private file(pending: Pending | undefined, text: string): void {
+  /**
+   * A reply with a null or wrong id can only be meant for the one request in flight. Where it may
+   * be something else, the right reply gets a moment to come.
+   */
+  private takeStrayReply(pending: Pending, text: string, message: JsonObject | undefined): void {
+    this.file(pending, text, message);
+    const accept = (): void => {
+      this.abandon(pending.id);
+      this.settle(pending);
+    };
+    if (message && !pending.followsNotification) accept();
+    else pending.strayTimer ??= setTimeout(accept, STRAY_REPLY_MS);
+  }
+
+  private file(pending: Pending | undefined, text: string, message: JsonObject | undefined): void {
     try {
       pending?.gathering.take(text);
+      pending?.options.onText?.(text, message);
     } catch (error) {
       pending?.outcome.reject(error);
     }
   }
 
+  private abandon(id: RequestId): void {
+    const [oldest] = this.abandoned.add(id);
+    if (this.abandoned.size > MOST_ABANDONED) this.abandoned.delete(oldest);
+  }
+
   private settle(pending: Pending): void {
+    if (pending.followsNotification) this.notified = false;
     this.pending.delete(pending);
     pending.outcome.resolve();
   }

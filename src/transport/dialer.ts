@@ -9,8 +9,7 @@ import type { Transport, TransportContext, TransportKind } from "./transport.ts"
 
 /** Makes new connections to one target. Those over HTTP share the URL that redirects led to. */
 export class Dialer {
-  /** Starts a process for a stdio target, and an HTTP+SSE stream for a URL. */
-  readonly openChannel: OpenChannel;
+  private readonly openChannel: OpenChannel;
   /** Absent for a stdio target. */
   readonly endpoint: Endpoint | undefined;
 
@@ -25,8 +24,12 @@ export class Dialer {
 
   /** A connection that opens with its first message. */
   transport(kind: TransportKind): Transport {
-    if (kind === "http") return new HttpTransport(this.endpoint!);
+    return kind === "http" ? new HttpTransport(this.endpoint!) : this.channelTransport();
+  }
+
+  /** The same over a channel: a process for a stdio target, and HTTP+SSE for a URL. */
+  channelTransport(): ChannelTransport {
     const settings = { timeoutMs: this.target.timeoutMs, context: this.context };
-    return new ChannelTransport(kind, this.openChannel, settings);
+    return new ChannelTransport(this.endpoint ? "sse" : "stdio", this.openChannel, settings);
   }
 }
