@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "../common/json.ts";
+import type { Schema } from "./schema.ts";
 
 /** One way in which a value breaks a schema. */
 export interface Violation {
@@ -6,14 +7,15 @@ export interface Violation {
   keyword: string;
   /** Where in the value, as property names and indexes. */
   path: string[];
+  /** Follows the name of the place: "must be integer, not string". */
   message: string;
 }
 
 /** Judges values against one schema, with `format` as an annotation. Empty means valid. */
 export type Validate = (value: Json) => Violation[];
 
-/** Prepares a schema for judging. Throws when the schema cannot be used. */
-export type Compile = (schema: Json) => Validate;
+/** Prepares a schema for judging. It, or a judgement, throws when the schema cannot be used. */
+export type Compile = (schema: Json | Schema) => Validate;
 
 /** Arguments that the schema accepts. */
 export interface ValidCall {
