@@ -6,6 +6,18 @@ export const LONGEST_UNIQUE_LIST = 2_000;
 const BASE_STEPS = 10_000;
 const STEPS_PER_MEMBER = 50;
 
+let taken = 0;
+
+/** Records work on a schema. A step is about a microsecond's worth. */
+export function takeSteps(count: number): void {
+  taken += count;
+}
+
+/** The work done so far. Unlike a clock, it gives the same limits on every machine and run. */
+export function stepsTaken(): number {
+  return taken;
+}
+
 /**
  * How many references a validator may follow for one value. Only references can make its work grow
  * faster than the schema and the value. Runs in Postman's sandbox too.
@@ -16,8 +28,9 @@ export class Allowance {
 
   constructor(private readonly value: Json) {}
 
-  /** Counts one step, and throws when there are none left. */
+  /** Counts one reference, and throws when there are none left. */
   spend(): void {
+    takeSteps(1);
     if (--this.left >= 0) return;
     if (this.isSized) throw new Error("its references take too many steps to follow");
     this.isSized = true;

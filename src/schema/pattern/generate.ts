@@ -1,4 +1,5 @@
 import { LIMITS } from "../../common/limits.ts";
+import { takeSteps } from "../allowance.ts";
 import { characterSet } from "./characters.ts";
 import { shortestLength, type Term } from "./syntax.ts";
 
@@ -13,13 +14,14 @@ const KINDS_OF_CHARACTER = [/[a-z]/, /[1-9]/, /[A-Z]/, /[!-/:-@[-`{-~0]/, /[^]/]
 export function* textsMatching(pattern: Term, length: number): Generator<string> {
   const shortest = shortestLength(pattern);
   if (shortest > LIMITS.sampleBytes) return;
+  let previous: string | undefined;
   let seed = 1;
   const random = (count: number): number => (seed = seed * 48271 % 0x7fffffff) % count;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const isPlain = attempt < PLAIN_ATTEMPTS;
     const longer = isPlain ? attempt : attempt % 2 * random(attempt / 3 + 1 | 0);
     const text = write(pattern, length - shortest + longer, isPlain ? undefined : random);
-    if (text !== undefined) yield text;
+    if (text !== undefined && text !== previous) yield previous = text;
   }
 }
 
@@ -38,6 +40,7 @@ function write(
   }
 
   function add(term: Term): boolean {
+    takeSteps(1 / 16);
     if (steps-- < 0 || text.length > LIMITS.sampleBytes) return false;
     switch (term.kind) {
       case "character": {

@@ -1,3 +1,4 @@
+import { takeSteps } from "../allowance.ts";
 import { characterSet } from "./characters.ts";
 import type { Term } from "./syntax.ts";
 
@@ -15,6 +16,7 @@ export function matchesWithoutBacktracking(pattern: Term, text: string): boolean
   function advance(term: Term, from: number[]): number[] {
     if (from.length === 0) return from;
     steps -= from.length;
+    takeSteps(from.length / 8);
     if (steps < 0 || term.kind === "reference") throw new Error("a pattern is too costly to match");
     switch (term.kind) {
       case "character": {

@@ -1,0 +1,160 @@
+import { rounded } from "../common/exact_json.ts";
+import { getOwn, type JsonObject } from "../common/json.ts";
+import { LIMITS } from "../common/limits.ts";
+import { alternativesOf, namesIn, propertySchema } from "./alternatives.ts";
+import { completed, objectsFor, type Supply } from "./containers.ts";
+import { objectOf, type Parts, partsOf, type Sample } from "./sample.ts";
+import { type Sampler, TOO_LARGE, whyBroken } from "./sampler.ts";
+import type { Schema } from "./schema.ts";
+import type { ValidCall, Violation } from "./types.ts";
+
+/** Valid arguments, and the alternative of the input schema that they follow. */
+export interface Call {
+  flat: Schema;
+  sample: Sample;
+}
+
+// With none of these, a call is valid exactly when each attribute is, and the required are there.
+const CROSS_ATTRIBUTE_KEYWORDS = [
+  "ref",
+  "allOf",
+  "anyOf",
+  "oneOf",
+  "not",
+  "if",
+  "enum",
+  "dependentSchemas",
+  "minProperties",
+  "maxProperties",
+  "propertyNames",
+] as const;
+
+const MOST_VARIATIONS = 100;
+
+/** Puts together and proves whole sets of arguments for one input schema. */
+export class Arguments {
+  /** The alternatives of the schema, those that fit the given values best first. */
+  readonly flats: Schema[];
+  /** Whether a proof for one attribute is a proof for the call. */
+  readonly isPlain: boolean;
+  /** The attribute that had no sample when a call last could not be made. */
+  #stuckAt: string | undefined;
+
+  /** Samples, with the user's values in place of made-up ones. */
+  readonly #supply: Supply = {
+    first: (schema, name) => {
+      const sample = this.#givenSample(name) ?? this.sampler.first(schema, name);
+      if (!sample) this.#stuckAt = name;
+      return sample;
+    },
+    all: (schema, name) => {
+      const given = this.#givenSample(name);
+      return given ? [given] : this.sampler.all(schema, name);
+    },
+  };
+
+  constructor(readonly root: Schema, readonly given: JsonObject, readonly sampler: Sampler) {
+    this.isPlain = CROSS_ATTRIBUTE_KEYWORDS.every((keyword) => root[keyword] === undefined);
+    const fit = (flat: Schema): number =>
+      [...namesIn(flat), ...flat.required ?? []].filter((name) => this.isGiven(name)).length;
+    this.flats = alternativesOf(root).filter((flat) => flat.type?.includes("object") !== false)
+      .sort((left, right) => fit(right) - fit(left));
+  }
+
+  /** Whether the user gave the value of an attribute. */
+  isGiven(name: string): boolean {
+    return getOwn(this.given, name) !== undefined;
+  }
+
+  #givenSample(name: string): Sample | undefined {
+    const value = getOwn(this.given, name);
+    // The limit on size is for what is made up.
+    return value === undefined ? undefined : { value, invented: false, size: 0 };
+  }
+
+  /** The simplest valid call, or why there is none. */
+  control(): Call | string {
+    let reason = whyBroken(this.root);
+    for (const flat of this.flats) {
+      const call = this.sampler.task(() => this.simplest(flat));
+      if (call) return call;
+      const subject = this.#stuckAt === undefined ? "call" : `value for '${this.#stuckAt}'`;
+      const { obstacle } = this.sampler;
+      reason ??= `no valid ${subject} was found${obstacle ? `: ${obstacle}` : ""}`;
+    }
+    return reason ?? "its input schema accepts no object";
+  }
+
+  /** The simplest valid call of one alternative that holds the given members. */
+  simplest(flat: Schema, members: Parts = new Map()): Call | undefined {
+    const parts = completed(flat, members, this.#supply);
+    if (!parts) return undefined;
+    if (this.isPlain) return this.#proved(flat, objectOf(parts));
+    let tried = 0;
+    for (const sample of objectsFor(flat, parts, this.#supply)) {
+      const call = this.#proved(flat, sample);
+      if (call || ++tried === MOST_VARIATIONS) return call;
+    }
+    return undefined;
+  }
+
+  /** A valid call with an optional attribute: the control and it, or else another alternative. */
+  including(name: string, control: Call): Call | undefined {
+    const flats = this.flats.filter((flat) =>
+      this.isPlain || flat.properties?.has(name) || flat.required?.includes(name)
+    );
+    for (const flat of flats.length > 0 ? flats : [control.flat]) {
+      const part = this.#supply.first(propertySchema(flat, name), name);
+      const members = new Map(flat === control.flat ? partsOf(control.sample) : []);
+      const call = part && this.simplest(flat, members.set(name, part));
+      if (call) return call;
+    }
+    return undefined;
+  }
+
+  /** The control with as many of the other calls' attributes as are valid together. */
+  merged(control: Call, others: Call[]): Sample {
+    let { size } = control.sample;
+    let parts = new Map(partsOf(control.sample));
+    for (const other of others) {
+      const added = [...partsOf(other.sample)].filter(([name]) => !parts.has(name));
+      const larger = added.reduce((sum, [name, part]) => sum + name.length + part.size + 4, size);
+      if (larger > LIMITS.sampleBytes) continue;
+      const grown = this.isPlain ? parts : new Map(parts);
+      for (const [name, part] of added) grown.set(name, part);
+      if (this.isPlain || this.sampler.task(() => this.#proved(control.flat, objectOf(grown)))) {
+        [parts, size] = [grown, larger];
+      }
+    }
+    return objectOf(parts);
+  }
+
+  #proved(flat: Schema, sample: Sample): Call | undefined {
+    if (sample.size > LIMITS.sampleBytes) this.sampler.obstacle ??= TOO_LARGE;
+    else if (this.isPlain || this.judge(sample.value as JsonObject)?.length === 0) {
+      return { flat, sample };
+    }
+    return undefined;
+  }
+
+  /** The rules that a call breaks, when it differs from a valid one only in the value of `changed`. */
+  judge(args: JsonObject, changed?: string): Violation[] | undefined {
+    if (changed === undefined || !this.isPlain) return this.sampler.judge(this.root, rounded(args));
+    const value = getOwn(args, changed)!;
+    const schema = propertySchema(this.root, changed);
+    return this.sampler.judge(schema, this.isGiven(changed) ? rounded(value) : value)
+      ?.map((violation) => ({ ...violation, path: [changed, ...violation.path] }));
+  }
+}
+
+/** Valid arguments as a call, described by how they differ from the control's, if there is one. */
+export function validCall(sample: Sample, control?: Call): ValidCall {
+  const call: ValidCall = { args: sample.value as JsonObject, varies: [], invented: false };
+  const shared = control && partsOf(control.sample);
+  for (const [name, part] of partsOf(sample)) {
+    if (shared?.get(name)?.value === part.value) continue;
+    call.varies.push(name);
+    call.invented ||= part.invented;
+  }
+  return call;
+}

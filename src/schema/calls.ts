@@ -1,0 +1,109 @@
+import { type Json, type JsonObject, setOwn } from "../common/json.ts";
+import { counted } from "../common/text.ts";
+import { namesIn, propertySchema } from "./alternatives.ts";
+import { Arguments, type Call, validCall } from "./arguments.ts";
+import { breaksOnly, Constraints, type Homes } from "./constraints.ts";
+import { readSchema } from "./read.ts";
+import { partsOf } from "./sample.ts";
+import { Sampler } from "./sampler.ts";
+import { isNothing } from "./schema.ts";
+import type { CallOptions, Calls, Compile } from "./types.ts";
+import { wrongTypeFor } from "./wrong_type.ts";
+
+/** The most attributes of one tool that get cases of their own. */
+const MOST_ATTRIBUTES = 300;
+
+/** Every call for one input schema, each proved. Never throws, and takes bounded time. */
+export function callsFor(schema: Json | undefined, options: CallOptions, compile: Compile): Calls {
+  const calls: Calls = {
+    values: {},
+    optionals: [],
+    edges: [],
+    missingRequired: [],
+    wrongTypes: [],
+    violations: [],
+    leftOut: [],
+  };
+  const tool = new Arguments(readSchema(schema), options.given, new Sampler(compile));
+  const control = tool.control();
+  if (typeof control === "string") return { ...calls, unusable: control };
+
+  const homes = findHomes(tool, control, calls);
+  addValidCalls(tool, control, homes, calls);
+  if (!options.optionalVariants) calls.optionals = [];
+  if (options.missingRequired) addMissingRequired(tool, control, homes, calls);
+  if (options.wrongTypes) addWrongTypes(tool, control, homes, calls);
+  const constraints = new Constraints(tool, control, homes, calls.leftOut);
+  if (options.edges) calls.edges = constraints.edges();
+  if (options.violations) calls.violations = constraints.violations();
+  return calls;
+}
+
+/** For each attribute, in schema order, the simplest valid call that holds it. */
+function findHomes(tool: Arguments, control: Call, { leftOut }: Calls): Homes {
+  const names = [...new Set([...tool.flats.flatMap(namesIn), ...Object.keys(tool.given)])];
+  const homes: Homes = new Map();
+  for (const name of names.slice(0, MOST_ATTRIBUTES)) {
+    if (tool.flats.every((flat) => isNothing(flat.properties?.get(name)))) continue;
+    const home = partsOf(control.sample).has(name)
+      ? control
+      : tool.sampler.task(() => tool.including(name, control));
+    if (home) homes.set(name, home);
+    else {
+      const { obstacle } = tool.sampler;
+      leftOut.push({
+        what: `optional '${name}'${obstacle ? ` (${obstacle})` : ""}`,
+        why: "unproved",
+      });
+    }
+  }
+  if (names.length > MOST_ATTRIBUTES) {
+    const what = `the last ${counted(names.length - MOST_ATTRIBUTES, "attribute")}`;
+    leftOut.push({ what, why: "budget" });
+  }
+  return homes;
+}
+
+function addValidCalls(tool: Arguments, control: Call, homes: Homes, calls: Calls): void {
+  calls.control = validCall(control.sample);
+  const optionals = [...homes].filter(([, home]) => home !== control);
+  const everything = validCall(tool.merged(control, optionals.map(([, home]) => home)), control);
+  if (everything.varies.length > 0) calls.everything = everything;
+  calls.values = { ...everything.args };
+  for (const [attribute, { sample }] of optionals) {
+    if (!Object.hasOwn(calls.values, attribute)) {
+      setOwn(calls.values, attribute, partsOf(sample).get(attribute)!.value);
+    }
+    const call = validCall(sample, control);
+    const repeats = call.varies.length === everything.varies.length &&
+      call.varies.every((name) => call.args[name] === everything.args[name]) &&
+      partsOf(sample).size === Object.keys(everything.args).length;
+    if (!repeats) calls.optionals.push({ ...call, attribute });
+  }
+}
+
+function addMissingRequired(tool: Arguments, control: Call, homes: Homes, calls: Calls): void {
+  for (const name of control.flat.required ?? []) {
+    if (!homes.has(name)) continue;
+    const { [name]: _removed, ...args } = control.sample.value as JsonObject;
+    const [path, label] = [[name], `missing required '${name}'`];
+    const violations = tool.isPlain ? undefined : tool.sampler.task(() => tool.judge(args));
+    if (tool.isPlain || breaksOnly(violations, ["required"], path)) {
+      calls.missingRequired.push({ args, keyword: "required", path, label });
+    } else if (violations?.length !== 0) calls.leftOut.push({ what: label, why: "unproved" });
+  }
+}
+
+function addWrongTypes(tool: Arguments, control: Call, homes: Homes, calls: Calls): void {
+  const required = new Set(control.flat.required);
+  for (const [name, home] of homes) {
+    const value = wrongTypeFor(propertySchema(home.flat, name));
+    if (value === undefined) continue;
+    const args = { ...home.sample.value as JsonObject, [name]: value };
+    const path = [name];
+    const label = `wrong type for ${required.has(name) ? "required" : "optional"} '${name}'`;
+    if (breaksOnly(tool.sampler.task(() => tool.judge(args, name)), ["type", "enum"], path)) {
+      calls.wrongTypes.push({ args, keyword: "type", path, label });
+    } else calls.leftOut.push({ what: label, why: "unproved" });
+  }
+}

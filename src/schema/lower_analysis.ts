@@ -1,0 +1,53 @@
+import { isUsableForNames } from "./lower_text.ts";
+import type { Pattern } from "./pattern/pattern.ts";
+import { branchesOf, childrenOf, conjunctsOf, reachable, type Schema } from "./schema.ts";
+
+/** The most that `unevaluatedProperties` and `unevaluatedItems` can find already evaluated. */
+export interface Evaluated {
+  names: Set<string>;
+  patterns: Set<Pattern>;
+  allProperties: boolean;
+  /** The length of the longest tuple. */
+  items: number;
+  allItems: boolean;
+}
+
+const applied = (schema: Schema): Schema[] =>
+  schema.broken ? [] : [...conjunctsOf(schema), ...branchesOf(schema)];
+
+/** What a schema evaluates when every one of its branches applies. */
+export function evaluatedBy(schema: Schema): Evaluated {
+  const all = [...reachable([schema], applied)];
+  const inner = all.slice(1);
+  return {
+    names: new Set(all.flatMap((one) => [...one.properties?.keys() ?? []])),
+    patterns: new Set(all.flatMap((one) => [...one.patternProperties?.keys() ?? []])),
+    allProperties: all.some((one) => one.broken || one.additionalProperties) ||
+      inner.some((one) => one.unevaluatedProperties),
+    items: all.reduce((most, one) => Math.max(most, one.prefixItems?.length ?? 0), 0),
+    allItems: all.some((one) => one.broken || one.items || one.contains) ||
+      inner.some((one) => one.unevaluatedItems),
+  };
+}
+
+/** Those of the schemas that may accept more once lowered, for a reason of their own or within. */
+export function looseSchemas(all: Set<Schema>): Set<Schema> {
+  const parents = new Map<Schema, Schema[]>([...all].map((schema) => [schema, []]));
+  for (const schema of all) {
+    for (const child of childrenOf(schema)) parents.get(child)!.push(schema);
+  }
+  return reachable([...all].filter(isLoosened), (schema) => parents.get(schema)!);
+}
+
+function isLoosened(schema: Schema): boolean {
+  if (schema.broken || schema.hasForeignPattern || schema.uniqueItems) return true;
+  if (schema.pattern && schema.pattern.safeLength !== Infinity) return true;
+  if (schema.contains && ((schema.minContains ?? 1) > 1 || schema.maxContains !== undefined)) {
+    return true;
+  }
+  if (![...schema.patternProperties?.keys() ?? []].every(isUsableForNames)) return true;
+  if (!schema.unevaluatedProperties && !schema.unevaluatedItems) return false;
+  return [...reachable([schema], applied)].some((one) =>
+    one.contains || branchesOf(one).length > 0
+  );
+}

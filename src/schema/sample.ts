@@ -1,0 +1,58 @@
+import { getOwn, type Json, type JsonObject, setOwn } from "../common/json.ts";
+
+/** A value for a schema, and where it came from. */
+export interface Sample {
+  value: Json;
+  /** It holds something made up, which a correct server may refuse. */
+  invented: boolean;
+  /** About its length as JSON. Known without writing it out, which a shared part could make endless. */
+  size: number;
+  /** The samples that an object or array was put together from, by name or index. */
+  parts?: Parts;
+}
+
+/** The members of an object or array. */
+export type Parts = Map<string, Sample>;
+
+/** A sample that is taken as it is. */
+export function literal(value: Json, invented: boolean): Sample {
+  return { value, invented, size: JSON.stringify(value).length };
+}
+
+/** An object put together from samples. */
+export function objectOf(parts: Parts): Sample {
+  const value: JsonObject = {};
+  let [invented, size] = [false, 2];
+  for (const [name, part] of parts) {
+    setOwn(value, name, part.value);
+    invented ||= part.invented;
+    size += name.length + part.size + 4;
+  }
+  return { value, invented, size, parts };
+}
+
+/** An array put together from samples. */
+export function arrayOf(items: Sample[]): Sample {
+  return {
+    value: items.map((item) => item.value),
+    invented: items.some((item) => item.invented),
+    size: items.reduce((size, item) => size + item.size + 1, 2),
+    parts: new Map(items.map((item, index) => [String(index), item])),
+  };
+}
+
+/** The members of an object or array sample. */
+export function partsOf(sample: Sample): Parts {
+  const value = sample.value as JsonObject;
+  return sample.parts ??= new Map(
+    Object.keys(value).map((key) => [key, literal(getOwn(value, key) ?? null, sample.invented)]),
+  );
+}
+
+/** A copy of an object or array sample with one member set, or removed. */
+export function withPart(sample: Sample, key: string, part: Sample | undefined): Sample {
+  const parts = new Map(partsOf(sample));
+  if (part) parts.set(key, part);
+  else parts.delete(key);
+  return Array.isArray(sample.value) ? arrayOf([...parts.values()]) : objectOf(parts);
+}
