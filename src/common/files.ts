@@ -12,33 +12,45 @@ export function readText(path: string, role: string): string {
 export function readTextIfPresent(path: string, role: string): string | undefined {
   try {
     using file = Deno.openSync(path);
-    return readAllText(file, `The ${role} ${path}`);
+    const text = new TextGatherer(`The ${role} ${path}`);
+    const buffer = new Uint8Array(256 * 1024);
+    for (let length; (length = file.readSync(buffer)) !== null;) text.add(buffer.subarray(0, length));
+    return text.finish();
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return undefined;
     throw asFailure(error, "usage", `Cannot read the ${role} ${path}`, "Check the path.");
   }
 }
 
-/** Reads an open file or a pipe to its end. `source` starts the sentence of an error. */
-export function readAllText(
-  reader: { readSync(buffer: Uint8Array): number | null },
-  source: string,
-): string {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  const buffer = new Uint8Array(256 * 1024);
-  let text = "";
-  for (let total = 0;;) {
-    const length = reader.readSync(buffer);
-    total += length ?? 0;
-    if (total > LIMITS.messageBytes) {
-      throw new Failure("usage", `${source} is larger than ${MESSAGE_LIMIT}.`);
+/** Gathers the chunks of a file or a pipe into text, up to the limit. */
+export class TextGatherer {
+  private readonly decoder = new TextDecoder("utf-8", { fatal: true });
+  private text = "";
+  private bytes = 0;
+
+  /** `source` starts the sentence of an error. */
+  constructor(private readonly source: string) {}
+
+  /** Takes the next chunk. */
+  add(chunk: Uint8Array): void {
+    this.bytes += chunk.length;
+    if (this.bytes > LIMITS.messageBytes) {
+      throw new Failure("usage", `${this.source} is larger than ${MESSAGE_LIMIT}.`);
     }
+    this.text += this.decode(chunk);
+  }
+
+  /** The whole text. */
+  finish(): string {
+    return this.text + this.decode(undefined);
+  }
+
+  private decode(chunk: Uint8Array | undefined): string {
     try {
-      text += decoder.decode(buffer.subarray(0, length ?? 0), { stream: length !== null });
+      return this.decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      throw new Failure("usage", `${source} is not UTF-8 text.`, "Save it as UTF-8.");
+      throw new Failure("usage", `${this.source} is not UTF-8 text.`, "Save it as UTF-8.");
     }
-    if (length === null) return text;
   }
 }
 

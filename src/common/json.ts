@@ -51,6 +51,17 @@ export function canonical(value: Json | undefined): string {
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join(",")}}`;
 }
 
+/** A copy of a value with every string in it changed, keys too. */
+export function mapStrings<T extends Json | undefined>(value: T, change: (text: string) => string): T {
+  if (typeof value === "string") return change(value) as T;
+  if (Array.isArray(value)) return value.map((member) => mapStrings(member, change)) as T;
+  // A frozen object is a large integer kept as its source text.
+  if (!isObject(value) || Object.isFrozen(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [change(key), mapStrings(member, change)]),
+  ) as T;
+}
+
 /** `JSON.parse` that refuses nesting deep enough to overflow the code that walks the value. */
 export function parseJson(text: string): Json {
   const value: Json = JSON.parse(text);

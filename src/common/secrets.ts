@@ -1,4 +1,4 @@
-import { isObject, type Json } from "./json.ts";
+import { type Json, mapStrings } from "./json.ts";
 
 /** What stands where a secret was. */
 export const REDACTED = "[redacted]";
@@ -43,7 +43,7 @@ export class Secrets {
     if (this.credentials.size === 0) return data;
     const text = JSON.stringify(data);
     if (![...this.credentials].some((secret) => text.includes(secret))) return data;
-    return mapStrings(data, (string) => replaceAll(string, this.credentials)) as T;
+    return mapStrings(data, (string) => replaceAll(string, this.credentials));
   }
 }
 
@@ -63,14 +63,4 @@ function replaceAll(text: string, secrets: Set<string>): string {
   // Longest first, so that a secret that contains another goes whole.
   present.sort((a, b) => b.length - a.length);
   return present.reduce((rest, secret) => rest.split(secret).join(REDACTED), text);
-}
-
-function mapStrings(value: Json | undefined, change: (text: string) => string): Json | undefined {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((member) => mapStrings(member, change) ?? null);
-  // A frozen object is a large integer kept as its source text.
-  if (!isObject(value) || Object.isFrozen(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => [change(key), mapStrings(member, change)]),
-  );
 }

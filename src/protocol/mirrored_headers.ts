@@ -85,7 +85,9 @@ function annotationProblem(
   if (taken.has(show(name).toLowerCase())) return "is used twice";
   if (!path?.length) return "is not on a property reached through `properties` alone";
   const branches = [schema, ...asArray(schema.anyOf), ...asArray(schema.oneOf)];
-  const type = branches.flatMap((branch) => asObject(branch).type ?? [])
-    .find((type) => type === "number" || type === "object" || type === "array");
+  const types = branches.flatMap((branch) => asObject(branch).type ?? []);
+  // Null may stand beside a type that is allowed; the header is then left out.
+  const type = types.find((type) => type === "number" || type === "object" || type === "array") ??
+    (types.every((type) => type === "null") ? types[0] : undefined);
   return type ? `is on a property of type ${type}, not string, integer or boolean` : undefined;
 }
