@@ -7,11 +7,11 @@ import type { CheckId } from "./catalog.ts";
 export type DriftLevel = "breaking" | "schema" | "all";
 
 /** The thing that a call is about. The cases of one subject share its control. */
-export interface Subject {
+export type Subject = {
   kind: "tool" | "prompt" | "resource" | "template";
   /** The name of a tool or prompt, the URI of a resource, the text of a template. */
   name: string;
-}
+};
 
 /** A failure that the baseline lists for a case. */
 export interface KnownFailure {

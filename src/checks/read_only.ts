@@ -25,6 +25,15 @@ const OTHER_ACTIONS = words(`accept ack acknowledge build call clean cleanup com
   format generate index init invoke launch load make manage new open process refresh release
   resolve retry run select shuffle sort switch tag track trigger trim use`);
 
+/** Verbs that only compute when all that they act on is plain data: add, add_numbers. */
+const COMPUTES = words(
+  "add append decrement increment merge order replace reorder rotate truncate",
+);
+const PLAIN_DATA = words(
+  `calc calculator date dates days float floats int integer integers ints math
+  matrices num number numbers nums string strings text two values vectors`,
+);
+
 const JOINS = words("and or then n");
 
 /** `unlock` and `resend` act like `lock` and `send`. */
@@ -45,6 +54,7 @@ export function isReadOnly(tool: JsonObject): boolean {
 }
 
 function plainlyWrites(name: string[]): boolean {
+  if (name.every((word) => COMPUTES.has(word) || PLAIN_DATA.has(word))) return false;
   const firstRead = name.findIndex((word) => READS.has(word));
   return name.some((word, index) => {
     const joined = JOINS.has(name[index - 1] ?? "");

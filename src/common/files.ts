@@ -14,7 +14,9 @@ export function readTextIfPresent(path: string, role: string): string | undefine
     using file = Deno.openSync(path);
     const text = new TextGatherer(`The ${role} ${path}`);
     const buffer = new Uint8Array(256 * 1024);
-    for (let length; (length = file.readSync(buffer)) !== null;) text.add(buffer.subarray(0, length));
+    for (let length; (length = file.readSync(buffer)) !== null;) {
+      text.add(buffer.subarray(0, length));
+    }
     return text.finish();
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return undefined;

@@ -52,7 +52,10 @@ export function canonical(value: Json | undefined): string {
 }
 
 /** A copy of a value with every string in it changed, keys too. */
-export function mapStrings<T extends Json | undefined>(value: T, change: (text: string) => string): T {
+export function mapStrings<T extends Json | undefined>(
+  value: T,
+  change: (text: string) => string,
+): T {
   if (typeof value === "string") return change(value) as T;
   if (Array.isArray(value)) return value.map((member) => mapStrings(member, change)) as T;
   // A frozen object is a large integer kept as its source text.

@@ -9,6 +9,8 @@ export interface Suite {
   version: string;
   folders: Folder[];
   coverage: Coverage;
+  /** What the user gave in place of samples. */
+  values?: Values;
 }
 
 /** A named group of cases. None is empty. */

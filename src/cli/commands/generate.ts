@@ -1,0 +1,117 @@
+import { readSnapshot } from "../../client/snapshot_file.ts";
+import { Failure } from "../../common/failure.ts";
+import { type OutputFile, writeFiles } from "../../common/files.ts";
+import { shellQuote } from "../../common/shell.ts";
+import { oneLine } from "../../common/text.ts";
+import { collectionOf } from "../../postman/collection.ts";
+import { environmentOf } from "../../postman/environment.ts";
+import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
+import { casesIn } from "../../suite/suite.ts";
+import type { Target } from "../../target/target.ts";
+import { collectionAddress, needsBridge } from "../collection_address.ts";
+import { argumentJudge, outputPaths, storedEnvironment } from "../collection_files.ts";
+import { withClient } from "../connection.ts";
+import { requireDistinctFiles } from "../distinct_files.ts";
+import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
+import { narrowPermissions } from "../permissions.ts";
+import { contractOf, planFromOptions, reportCoverage, snapshotFiles } from "../planning.ts";
+import { hasTarget, resolveTarget, targetFlags } from "../target_options.ts";
+
+/** Writes the Postman collection that tests a server, and its environment. */
+export async function run(invocation: Invocation): Promise<ExitCode> {
+  const { options, terminal } = invocation;
+  const { snapshot, target } = await contract(invocation);
+  const paths = outputPaths(options, snapshot);
+  requireDistinctFiles({
+    "--from-snapshot": options["from-snapshot"],
+    "--config": options.config,
+    "--values": options.values,
+    "--baseline": options.baseline,
+    "the collection": paths.collection,
+    "the environment": paths.environment,
+    "--snapshot-out": options["snapshot-out"] === options["from-snapshot"]
+      ? undefined
+      : options["snapshot-out"],
+  });
+
+  const suite = await planFromOptions(
+    invocation,
+    snapshot,
+    needsBridge(snapshot) ? "bridge" : "http",
+  );
+  const name = options.name ?? `${oneLine(serverName(snapshot))} (MCP)`;
+  const collection = collectionOf(suite, snapshot, {
+    name,
+    ...await collectionAddress(invocation, snapshot, target),
+    bodyVariables: options["body-variables"],
+    allowWrites: options["allow-writes"],
+    strict: options.strict,
+  });
+  const environment = environmentOf(
+    name,
+    collection.environment,
+    await storedEnvironment(paths.environment),
+    argumentJudge(snapshot, suite.values),
+  );
+
+  const files: OutputFile[] = [{ path: paths.environment, content: environment.text }];
+  if (paths.collection !== "-") files.unshift({ path: paths.collection, content: collection.text });
+  files.push(...snapshotFiles(invocation, snapshot));
+  writeFiles(files);
+  if (paths.collection === "-") terminal.printContent(collection.text);
+  else if (options.json) {
+    terminal.printJson({ ...paths, requests: casesIn(suite.folders).length, ...suite.coverage });
+  }
+
+  for (const warning of environment.warnings) terminal.warn(warning);
+  reportCoverage(invocation, suite);
+  terminal.note(`Wrote ${files.map(({ path }) => path).join(", ")}`);
+  terminal.note(nextSteps(invocation, snapshot, target, paths, environment.emptySecrets));
+  return EXIT.ok;
+}
+
+async function contract(invocation: Invocation): Promise<{ snapshot: Snapshot; target?: Target }> {
+  const path = invocation.options["from-snapshot"];
+  if (path === undefined) {
+    const target = await resolveTarget(invocation);
+    const snapshot = await withClient(
+      invocation,
+      target,
+      (client) => contractOf(invocation, client),
+    );
+    return { snapshot, target };
+  }
+  if (hasTarget(invocation)) {
+    const hint = "Keep one. To point a snapshot's collection at a server, use --base-url.";
+    throw new Failure("usage", "--from-snapshot and a live server are two targets.", hint);
+  }
+  narrowPermissions(invocation);
+  return { snapshot: await readSnapshot(path) };
+}
+
+/** The commands that run the collection, ready to paste. */
+function nextSteps(
+  invocation: Invocation,
+  snapshot: Snapshot,
+  target: Target | undefined,
+  paths: { collection: string; environment: string },
+  emptySecrets: string[],
+): string {
+  const collection = paths.collection === "-" ? "COLLECTION" : shellQuote(paths.collection);
+  const secrets = emptySecrets.map((key) => ` --env-var "${key}=…"`).join("");
+  const newman = `  newman run ${collection} -e ${shellQuote(paths.environment)}${secrets}`;
+  if (!needsBridge(snapshot)) return `Run it:\n${newman}`;
+
+  const { stdio } = snapshot.source;
+  const flags = target
+    ? targetFlags(invocation, target)
+    : stdio
+    ? '--stdio "COMMAND"'
+    : "--url URL";
+  const { port, hostname } = URL.parse(invocation.options["base-url"] ?? "") ?? {};
+  const local = port && (hostname === "localhost" || hostname === "127.0.0.1");
+  return `Postman cannot speak ${stdio ? "stdio" : "the HTTP+SSE transport"}. ` +
+    `Serve it through the bridge, then run the collection:\n` +
+    `  mcp2postman bridge ${flags} --port ${local ? port : 3000}\n${newman}\n` +
+    `Or run the same tests without Postman:\n  mcp2postman test ${flags}`;
+}

@@ -1,0 +1,28 @@
+import { Failure } from "../common/failure.ts";
+
+/** Refuses to let one file play two parts, as writing it would destroy the other. */
+export function requireDistinctFiles(paths: Record<string, string | undefined>): void {
+  const roles = new Map<string, string>();
+  for (const [role, path] of Object.entries(paths)) {
+    if (path === undefined || path === "-") continue;
+    const identity = identityOf(path);
+    const other = roles.get(identity);
+    if (other !== undefined && !identity.startsWith("/dev/")) {
+      throw new Failure(
+        "usage",
+        `${other} and ${role} are both ${path}.`,
+        "Give each its own file.",
+      );
+    }
+    roles.set(identity, role);
+  }
+}
+
+function identityOf(path: string): string {
+  try {
+    return Deno.realPathSync(path);
+  } catch {
+    // A file that does not exist yet is known by its spelling.
+    return path.replace(/^(?:\.[/\\])+/, "");
+  }
+}

@@ -1,0 +1,133 @@
+import { HOW_TO_ALLOW_WRITES } from "../checks/tool_listing.ts";
+import type { Client } from "../client/client.ts";
+import { discover } from "../client/discover.ts";
+import { refusePartial, snapshotDocument } from "../client/snapshot_file.ts";
+import { Failure } from "../common/failure.ts";
+import { type OutputFile, readText, readTextIfPresent } from "../common/files.ts";
+import { parseJsonc } from "../common/jsonc.ts";
+import { didYouMean } from "../common/suggest.ts";
+import { counted, oneLine } from "../common/text.ts";
+import type { Snapshot } from "../protocol/snapshot.ts";
+import { VERSIONS } from "../protocol/versions.ts";
+import { compile } from "../schema/validator.ts";
+import { type Baseline, parseBaseline } from "../suite/baseline.ts";
+import { planSuite } from "../suite/plan.ts";
+import { casesIn, type Reach, type Suite } from "../suite/suite.ts";
+import { parseValues, type Values } from "../suite/values.ts";
+import type { Invocation } from "./invocation.ts";
+
+const VERSIONS_CHECKED = 3;
+const MOST_NAMED = 12;
+
+/** What a server publishes, whole, to plan a suite from. */
+export async function contractOf(invocation: Invocation, client: Client): Promise<Snapshot> {
+  const snapshot = await discover(client, { completions: true, secrets: invocation.secrets });
+  refusePartial(snapshot);
+  for (const warning of snapshot.warnings) invocation.terminal.warn(warning);
+  return snapshot;
+}
+
+/** The file of `--snapshot-out`, if it was asked for. */
+export function snapshotFiles({ options }: Invocation, snapshot: Snapshot): OutputFile[] {
+  const path = options["snapshot-out"];
+  if (path === undefined) return [];
+  return [{ path, content: `${JSON.stringify(snapshotDocument(snapshot), null, 2)}\n` }];
+}
+
+/** The baseline that the options name. A run that is to write it may start without one. */
+export async function baselineOf({ options }: Invocation): Promise<Baseline | undefined> {
+  const path = options.baseline;
+  if (path === undefined) return undefined;
+  const text = (options["update-baseline"] ? readTextIfPresent : readText)(path, "baseline");
+  return text === undefined ? undefined : parseBaseline(await parseJsonc(text, path), path);
+}
+
+/** The values that the options name, checked against the server. */
+async function valuesOf(
+  { options: { values: path } }: Invocation,
+  snapshot: Snapshot,
+): Promise<Values | undefined> {
+  if (path === undefined) return undefined;
+  return parseValues(
+    await parseJsonc(readText(path, "values file"), path),
+    path,
+    snapshot,
+    compile,
+  );
+}
+
+/** The suite that `generate` writes and `test` runs. */
+export async function planFromOptions(
+  invocation: Invocation,
+  snapshot: Snapshot,
+  reach: Reach,
+): Promise<Suite> {
+  const { options } = invocation;
+  const version = knownVersion(snapshot.protocol_version, "The snapshot's protocol_version");
+  return planSuite(snapshot, {
+    reach,
+    includeTools: options["include-tool"],
+    excludeTools: options["exclude-tool"],
+    allowWrites: options["allow-writes"],
+    allowTools: options["allow-tool"],
+    values: await valuesOf(invocation, snapshot),
+    baseline: await baselineOf(invocation),
+    drift: options.drift,
+    negativeTests: !options["no-negative-tests"],
+    wrongTypeTests: !options["no-wrong-type-tests"],
+    constraintTests: !options["no-constraint-tests"],
+    optionalVariants: !options["no-optional-variants"],
+    protocolTests: !options["no-protocol-tests"],
+    protocolVersions: versionsToCheck(options["protocol-versions"], version),
+    resources: !options["no-resources"],
+    prompts: !options["no-prompts"],
+    teardown: !options["no-teardown"],
+  }, compile);
+}
+
+function versionsToCheck(list: string | undefined, negotiated: string): string[] {
+  if (list?.trim().toLowerCase() === "none") return [];
+  const versions = list?.split(",").map((it) => knownVersion(it.trim(), "--protocol-versions"));
+  return [...new Set(versions ?? [...VERSIONS.slice(0, VERSIONS_CHECKED), negotiated])];
+}
+
+function knownVersion(version: string, where: string): string {
+  if (VERSIONS.includes(version)) return version;
+  const hint = didYouMean(version, VERSIONS) ?? `The revisions are ${VERSIONS.join(", ")}.`;
+  throw new Failure("usage", `${where} names "${version}", which is no revision of MCP.`, hint);
+}
+
+/** Says what a suite covers, what it leaves out, and which tools it does not call. */
+export function reportCoverage({ terminal }: Invocation, { coverage, folders }: Suite): void {
+  const { tools, validCases, invalidCases, switchedOff, leftOut } = coverage;
+  const requests = casesIn(folders).length;
+  terminal.note(
+    `${counted(requests, "request")} for ${counted(tools, "tool")}: ${validCases} valid calls, ` +
+      `${invalidCases} invalid calls, ${requests - validCases - invalidCases} others.`,
+  );
+  const lines = leftOut.map(({ subject, what, why }) => {
+    const reason = {
+      budget: " (over the budget)",
+      unproved: " (could not be proved)",
+      unusable: "",
+    };
+    return { why, text: oneLine(`${subject.kind} ${subject.name}: ${what}${reason[why]}`) };
+  });
+  for (const { why, text } of lines) {
+    if (why === "unusable") terminal.warn(`Left out for ${text}`);
+    else terminal.debug(`Left out for ${text}`);
+  }
+  const minor = lines.filter(({ why }) => why !== "unusable").map(({ text }) => `\n  ${text}`);
+  if (minor.length > 0) {
+    const more = minor.length > 5 ? `\n  and ${minor.length - 5} more; --debug lists all` : "";
+    terminal.note(`Left out:${minor.slice(0, 5).join("")}${more}`);
+  }
+  if (switchedOff.length === 0) return;
+  const more = switchedOff.length > MOST_NAMED
+    ? ` and ${switchedOff.length - MOST_NAMED} more`
+    : "";
+  const names = switchedOff.slice(0, MOST_NAMED).map(oneLine).join(", ");
+  const they = switchedOff.length === 1 ? "it" : "they";
+  terminal.note(`Switched off, because ${they} may write: ${names}${more}.`);
+  terminal.note(`To switch on, ${HOW_TO_ALLOW_WRITES}.`);
+}

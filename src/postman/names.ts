@@ -1,0 +1,34 @@
+/** The variables that a collection and its script share. */
+export const VARIABLE = {
+  baseUrl: "baseUrl",
+  protocolVersion: "protocolVersion",
+  sessionId: "mcpSessionId",
+  allowWrites: "allowWrites",
+  strict: "strict",
+  tokenUrl: "oauthTokenUrl",
+  scope: "oauthScope",
+  resource: "oauthResource",
+  clientId: "oauthClientId",
+  clientSecret: "oauthClientSecret",
+} as const;
+
+/** The disabled header on which a request carries its Delivery, for the pre-request step. */
+export const DELIVERY_HEADER = "X-Mcp2postman";
+
+/** What a switched-off request has in place of its tool's name, until the guard lets it pass. */
+export const GUARDED_TOOL = "{{guardedTool}}";
+
+/** What the collection's script is told once, beside the library. */
+export interface ScriptSettings {
+  /** The revision of the suite. */
+  version: string;
+  /** The variables whose values must not appear in a message. */
+  secrets: string[];
+  /** The token endpoint wants the client's secret in the body, not in a header. */
+  secretInBody?: boolean;
+}
+
+/** JSON text in which Postman finds no `{{variable}}`. It still means the same. */
+export function withoutVariables(json: string): string {
+  return json.includes("{{") ? json.replace(/\{\{/g, "{\\u007b") : json;
+}

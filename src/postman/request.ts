@@ -1,0 +1,123 @@
+import type { Expectation } from "../checks/expectation.ts";
+import { asObject, type Json, type JsonObject } from "../common/json.ts";
+import { CONTENT_HEADERS, type Era, HEADER } from "../protocol/era.ts";
+import { lowerToDraft7 } from "../schema/lower.ts";
+import type { Case } from "../suite/suite.ts";
+import { descriptionText } from "./description.ts";
+import { DELIVERY_HEADER, GUARDED_TOOL, VARIABLE, withoutVariables } from "./names.ts";
+import { testScript } from "./script.ts";
+import type { BodyVariables } from "./variables.ts";
+
+const quote = JSON.stringify;
+const BASE_URL = `{{${VARIABLE.baseUrl}}}`;
+const URL_MEMBER = `"url": ${quote({ raw: BASE_URL, host: [BASE_URL] })}`;
+
+/** What every request of a collection has in common. */
+export interface RequestSettings {
+  era: Era;
+  /** The user's headers, each with the variable that holds its value. */
+  headers: { name: string; variable: string }[];
+  allowWrites: boolean;
+  bodyVariables?: BodyVariables;
+}
+
+/** Writes cases as collection items. JSON is put together as text, which is several times faster. */
+export class RequestWriter {
+  private readonly commonHeaders: string;
+  private readonly lowered = new Map<Json, Json>();
+
+  constructor(private readonly settings: RequestSettings) {
+    const own = new Set(settings.headers.map(({ name }) => name.toLowerCase()));
+    this.commonHeaders = [
+      ...Object.entries(CONTENT_HEADERS).filter(([name]) => !own.has(name.toLowerCase())),
+      ...settings.headers.map(({ name, variable }) => [name, `{{${variable}}}`] as const),
+    ].map(([name, value]) => header(name, value)).join(",");
+  }
+
+  /** One item, whose lines after the first start with `indent`. */
+  item(testCase: Case, indent: string): string {
+    const { name, description, delivery, body } = testCase;
+    const line = `\n${indent}  `;
+    const script = quote(testScript(this.forSandbox(testCase.expect)));
+    const members = [
+      `"method": "${delivery.session === "ends" ? "DELETE" : "POST"}", ${URL_MEMBER}`,
+      `"header": [${this.commonHeaders}${this.protocolHeaders(testCase)}]`,
+    ];
+    if (body !== "") {
+      const language = typeof body === "string" ? "text" : "json";
+      const raw = quote(this.bodyText(testCase));
+      members.push(
+        `"body": {"mode":"raw","raw":${raw},"options":{"raw":{"language":"${language}"}}}`,
+      );
+    }
+    if (delivery.anonymous) members.push(`"auth": {"type":"noauth"}`);
+    if (description) members.push(`"description": ${quote(descriptionText(description))}`);
+    return `{${line}"name": ${quote(name)},` +
+      `${line}"event": [{"listen":"test","script":{"type":"text/javascript","exec":[${script}]}}],` +
+      `${line}"request": {${line}  ${members.join(`,${line}  `)}${line}}\n${indent}}`;
+  }
+
+  /** Whether a request names its tool only once the guard has let it pass. */
+  private isGuarded({ delivery: { tool, skip } }: Case): boolean {
+    const off = tool?.permit === "allowWrites" && !this.settings.allowWrites;
+    return off || (tool !== undefined && skip !== undefined);
+  }
+
+  /** The script derives these again as it sends; they are saved for people to read. */
+  private protocolHeaders(testCase: Case): string {
+    const { body, delivery } = testCase;
+    const { era } = this.settings;
+    const inSession = delivery.session !== "omitted";
+    const context = { sessionId: inSession ? `{{${VARIABLE.sessionId}}}` : undefined };
+    const headers = delivery.session === "own"
+      ? { ...delivery.headers }
+      : era.headers(asObject(body), context);
+    if (headers[HEADER.version] === era.version) {
+      headers[HEADER.version] = `{{${VARIABLE.protocolVersion}}}`;
+    }
+    if (headers["Mcp-Name"] && this.isGuarded(testCase)) headers["Mcp-Name"] = GUARDED_TOOL;
+
+    let text = "";
+    for (const name in headers) text += `,${header(name, headers[name]!)}`;
+    const carried = withoutVariables(quote(delivery));
+    if (carried === "{}") return text;
+    return `${text},{"key":"${DELIVERY_HEADER}","value":${quote(carried)},"disabled":true}`;
+  }
+
+  private bodyText(testCase: Case): string {
+    const { body, shared } = testCase;
+    if (typeof body === "string") return body;
+    const variables = shared && this.settings.bodyVariables;
+    const params = asObject(body.params);
+    const shown = variables ? { ...body, params: { ...params, arguments: {} } } : body;
+    let text = withoutVariables(quote(shown, null, 2));
+    // A line break never stands inside a JSON string, so these find only the members of params.
+    if (this.isGuarded(testCase)) {
+      text = text.replace(/\n {4}"name": [^\n]*/, `\n    "name": "${GUARDED_TOOL}",`);
+    }
+    if (!variables) return text;
+    const members = argumentLines(asObject(params.arguments), testCase, variables);
+    return text.replace(`\n    "arguments": {}`, () => `\n    "arguments": {${members}}`);
+  }
+
+  /** The sandbox's validator knows only draft-07. */
+  private forSandbox(expect: Expectation): Expectation {
+    if (expect.kind !== "success" || expect.outputSchema === undefined) return expect;
+    const schema = expect.outputSchema;
+    if (!this.lowered.has(schema)) this.lowered.set(schema, lowerToDraft7(schema));
+    return { ...expect, outputSchema: this.lowered.get(schema) };
+  }
+}
+
+function header(name: string, value: string): string {
+  return `{"key":${quote(name)},"value":${quote(value)}}`;
+}
+
+function argumentLines(args: JsonObject, testCase: Case, variables: BodyVariables): string {
+  const lines = Object.entries(args).map(([name, value]) => {
+    const text = variables.reference(testCase, name, value) ??
+      withoutVariables(quote(value, null, 2)).replaceAll("\n", "\n      ");
+    return `\n      ${withoutVariables(quote(name))}: ${text}`;
+  });
+  return lines.length > 0 ? `${lines.join(",")}\n    ` : "";
+}

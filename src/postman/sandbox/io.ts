@@ -1,0 +1,72 @@
+import { type Exchange, mediaTypeOf, receive } from "../../protocol/exchange.ts";
+import { isReply } from "../../protocol/jsonrpc.ts";
+import { carriesMessage, SseParser } from "../../protocol/sse.ts";
+import type { Host, PmResponse } from "./pm.ts";
+
+/** An HTTP request for `pm.sendRequest`. */
+export interface HttpCall {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body: string;
+}
+
+/**
+ * Work that sends requests or waits a number of milliseconds. Promises will not do: a script ends
+ * without them, and newman dies of one that is rejected.
+ */
+export type Io<T> = Generator<HttpCall | number, T, Exchange>;
+
+/** Carries out work within one script, at once when it has nothing to wait for. */
+export function perform(host: Host, work: Io<void>, onError: (error: unknown) => void): void {
+  const resume = (outcome: () => Exchange): void => {
+    try {
+      const { done, value } = work.next(outcome());
+      if (done) return;
+      if (typeof value === "number") host.setTimeout(() => resume(nothing), value);
+      else {
+        host.pm.sendRequest(requestOf(value), (error, response) => {
+          resume(() => exchangeOf(error ? undefined : response, error?.message));
+        });
+      }
+    } catch (error) {
+      onError(error);
+    }
+  };
+  resume(nothing);
+}
+
+/** A response that Postman has read to its end, as an exchange. */
+export function exchangeOf(response: PmResponse | undefined, why = "no answer came"): Exchange {
+  const exchange = nothing();
+  if (!response?.code) return { ...exchange, broken: why };
+  const headers: Record<string, string> = {};
+  for (const { key, value } of response.headers.all()) headers[key.toLowerCase()] = value;
+  exchange.http = { status: response.code, headers };
+
+  const text = response.text() ?? "";
+  if (mediaTypeOf(exchange) !== "text/event-stream") {
+    receive(exchange, text.replace(/^\ufeff/, ""));
+    return exchange;
+  }
+  const parser = new SseParser();
+  for (const event of parser.push(text)) if (carriesMessage(event)) receive(exchange, event.data);
+  // A stream resumes by a GET that may stay open, which Postman would wait on for ever.
+  if (parser.lastEventId !== "" && !exchange.messages.some(isReply)) exchange.unresumed = true;
+  return exchange;
+}
+
+function nothing(): Exchange {
+  return { messages: [], noise: [] };
+}
+
+function requestOf({ url, method, headers, body }: HttpCall): object {
+  const header = Object.entries(headers).map(([key, value]) => ({ key, value }));
+  if (body === "") return { url, method, header };
+  return {
+    url,
+    method,
+    header,
+    body: { mode: "raw", raw: body, options: { raw: { language: "text" } } },
+  };
+}

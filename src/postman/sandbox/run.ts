@@ -1,0 +1,120 @@
+import type { Delivery, Expectation } from "../../checks/expectation.ts";
+import { fail } from "../../checks/finding.ts";
+import { judge } from "../../checks/judge.ts";
+import { prepare } from "../../checks/prepare.ts";
+import { type RunSettings, RunState } from "../../checks/run_state.ts";
+import { isLegacyVersion, resumeSession } from "../../checks/session.ts";
+import { settle } from "../../checks/settle.ts";
+import { Failure, messageOf } from "../../common/failure.ts";
+import { Secrets } from "../../common/secrets.ts";
+import type { Outgoing } from "../../protocol/exchange.ts";
+import { type ScriptSettings, VARIABLE } from "../names.ts";
+import { exchangeOf, type Io, perform } from "./io.ts";
+import { type Host, type Pm, variable } from "./pm.ts";
+import { report } from "./report.ts";
+import { deliveryOf, requireResolved, resolvedBody, rewrite } from "./saved_request.ts";
+import { TokenSource } from "./token.ts";
+import { Wire } from "./wire.ts";
+
+/** One run of a collection. It outlives each script, as a global of the sandbox. */
+export class CollectionRun {
+  private readonly state: RunState;
+  private readonly tokens: TokenSource;
+  private pending: { delivery: Delivery; outgoing: Outgoing; wire: Wire } | undefined;
+  private storedSession: string | undefined;
+
+  constructor(
+    pm: Pm,
+    private readonly settings: ScriptSettings,
+    private readonly validate: RunSettings["validate"],
+  ) {
+    this.tokens = new TokenSource(settings.secretInBody === true);
+    this.state = new RunState(this.settingsFrom(pm));
+  }
+
+  /** The pre-request step. Whatever goes wrong in it, the request is not sent. */
+  before(host: Host): void {
+    this.pending = undefined;
+    perform(host, this.preparation(host.pm), (error) => {
+      this.reportError(host.pm, error);
+      host.pm.execution.skipRequest();
+    });
+  }
+
+  /** The test step. */
+  after(host: Host, expect: Expectation): void {
+    perform(host, this.judgement(host.pm, expect), (error) => this.reportError(host.pm, error));
+  }
+
+  private *preparation(pm: Pm): Io<void> {
+    this.state.settings = this.settingsFrom(pm);
+    const delivery = deliveryOf(pm);
+    const wire = new Wire(pm, this.tokens);
+    const body = resolvedBody(pm, delivery);
+    if (this.storedSession === undefined) yield* this.resumeStoredSession(pm, delivery, wire);
+
+    const outgoing = yield* wire.run(pm, prepare(body, delivery, this.state));
+    this.storeSession(pm);
+    if (Array.isArray(outgoing)) {
+      report(pm, outgoing);
+      return pm.execution.skipRequest();
+    }
+    requireResolved(pm, body);
+    rewrite(pm, body, yield* wire.headers(pm, outgoing));
+    this.pending = { delivery, outgoing, wire };
+  }
+
+  private *judgement(pm: Pm, expect: Expectation): Io<void> {
+    if (!this.pending) {
+      throw new Failure("failed", "the collection's pre-request script did not run");
+    }
+    const { delivery, outgoing, wire } = this.pending;
+    this.pending = undefined;
+    this.state.settings.secrets = () => this.secretsOf(pm);
+    const exchange = yield* wire.retried(pm, outgoing, exchangeOf(pm.response));
+    report(pm, yield* wire.run(pm, judge(expect, delivery, outgoing, exchange, this.state)));
+    this.storeSession(pm);
+  }
+
+  /** In the app each Send is a run of its own, and only the variables outlive it. */
+  private *resumeStoredSession(pm: Pm, delivery: Delivery, wire: Wire): Io<void> {
+    const id = variable(pm, VARIABLE.sessionId);
+    const version = variable(pm, VARIABLE.protocolVersion);
+    this.storedSession = `${id} ${version}`;
+    if (id === "" || !isLegacyVersion(version) || delivery.session === "opens") return;
+    yield* wire.run(pm, resumeSession(this.state, { id, version }));
+  }
+
+  private storeSession(pm: Pm): void {
+    const id = this.state.session?.id ?? "";
+    const { version } = this.state.era;
+    if (this.storedSession === `${id} ${version}` || id.includes("{{")) return;
+    this.storedSession = `${id} ${version}`;
+    pm.collectionVariables.set(VARIABLE.sessionId, id);
+    pm.collectionVariables.set(VARIABLE.protocolVersion, version);
+  }
+
+  private settingsFrom(pm: Pm): RunSettings {
+    const isOn = (name: string): boolean => variable(pm, name).trim().toLowerCase() === "true";
+    return {
+      version: this.settings.version,
+      strict: isOn(VARIABLE.strict),
+      allowWrites: isOn(VARIABLE.allowWrites),
+      validate: this.validate,
+      secrets: () => this.secretsOf(pm),
+    };
+  }
+
+  private secretsOf(pm: Pm): Secrets {
+    const secrets = new Secrets();
+    for (const name of this.settings.secrets) secrets.add(variable(pm, name), name);
+    for (const token of this.tokens.issued) secrets.add(token, "token");
+    return secrets;
+  }
+
+  private reportError(pm: Pm, error: unknown): void {
+    const refused = error instanceof Failure && error.kind === "credentials";
+    const finding = fail(refused ? "auth.accepted" : "collection.script", messageOf(error));
+    report(pm, settle([finding], this.state));
+  }
+}

@@ -1,0 +1,41 @@
+import type { Delivery } from "../../checks/expectation.ts";
+import { Failure } from "../../common/failure.ts";
+import { DELIVERY_HEADER, GUARDED_TOOL, withoutVariables } from "../names.ts";
+import type { Pm } from "./pm.ts";
+
+const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g;
+
+/** How the request is to be sent. One that a user wrote has no delivery, and needs none. */
+export function deliveryOf(pm: Pm): Delivery {
+  const carrier = pm.request.headers.all().find(({ key }) => key === DELIVERY_HEADER);
+  return carrier ? JSON.parse(carrier.value) : {};
+}
+
+/** The body as Postman would send it, and with the real name of its tool. */
+export function resolvedBody(pm: Pm, { tool }: Delivery): string {
+  let body = pm.request.body?.raw ?? "";
+  if (tool && body.includes(GUARDED_TOOL)) {
+    body = body.replace(`"${GUARDED_TOOL}"`, () => withoutVariables(JSON.stringify(tool.name)));
+  }
+  if (body.includes("{{")) body = pm.variables.replaceIn(body);
+  // Postman lets people write comments in a body, and strips them.
+  if (/^\s*\/[/*]|[,{[\s]\/[/*]/.test(body)) {
+    body = body.replace(STRING_OR_COMMENT, (part) => part[0] === '"' ? part : "");
+  }
+  return body;
+}
+
+/** Refuses a body that still has a variable in it, which the server would be blamed for. */
+export function requireResolved(pm: Pm, body: string): void {
+  const unset = body.match(/\{\{[^{}]+\}\}/g)?.find((it) => pm.request.body?.raw?.includes(it));
+  if (unset === undefined) return;
+  throw new Failure("usage", `${unset} is not set; run the collection with its environment (-e)`);
+}
+
+/** Makes the request that Postman is about to send carry exactly this body and these headers. */
+export function rewrite(pm: Pm, body: string, headers: Record<string, string>): void {
+  const { request } = pm;
+  if (request.body && body !== (request.body.raw ?? "")) request.body.raw = body;
+  request.headers.remove(() => true);
+  for (const [key, value] of Object.entries(headers)) request.headers.add({ key, value });
+}

@@ -1,0 +1,90 @@
+import type { Steps } from "../../checks/run_state.ts";
+import { Failure } from "../../common/failure.ts";
+import { CONTENT_HEADERS, HEADER } from "../../protocol/era.ts";
+import type { Exchange, Outgoing } from "../../protocol/exchange.ts";
+import { retryDelayMs } from "../../protocol/rate_limit.ts";
+import { withoutVariables } from "../names.ts";
+import type { Io } from "./io.ts";
+import type { Pm } from "./pm.ts";
+import type { TokenSource } from "./token.ts";
+
+/** The headers that the script derives, whatever the saved request shows. */
+const DERIVED = /^mcp-(?:protocol-version|session-id|method|name|param-.*)$/i;
+
+/** The way to the server for one saved request: its URL, the user's headers, and the token. */
+export class Wire {
+  private readonly url: string;
+  /** The request's own headers, resolved. One left empty is not sent. */
+  private readonly userHeaders: Record<string, string> = {};
+  private readonly userAuthorization: string | undefined;
+
+  constructor(pm: Pm, private readonly tokens: TokenSource) {
+    const resolved = (text: string): string =>
+      text.includes("{{") ? pm.variables.replaceIn(text) : text;
+    this.url = pm.request.url.toString();
+    for (const { key, value, disabled } of pm.request.headers.all()) {
+      const text = disabled || DERIVED.test(key) ? "" : resolved(String(value ?? ""));
+      if (text === "") continue;
+      if (key.toLowerCase() === "authorization") this.userAuthorization = text;
+      else this.userHeaders[key] = text;
+    }
+    // A token that the app's OAuth helper got reaches the request, but not the script's own.
+    const { auth } = pm.request;
+    const helperToken = auth?.parameters().get(auth.type === "oauth2" ? "accessToken" : "token");
+    if (helperToken) this.userAuthorization ??= `Bearer ${resolved(String(helperToken))}`;
+  }
+
+  /** Every header of a request. */
+  *headers(pm: Pm, outgoing: Outgoing, renewToken = false): Io<Record<string, string>> {
+    if (outgoing.headers?.[HEADER.session]?.includes("{{")) {
+      throw new Failure("failed", "the session id holds braces, which Postman would resolve");
+    }
+    const authorization = outgoing.anonymous
+      ? undefined
+      : this.userAuthorization ?? (yield* this.tokens.header(pm, renewToken));
+    const overridden = new Set(Object.keys(outgoing.headers ?? {}).map((key) => key.toLowerCase()));
+    const own = Object.entries(this.userHeaders).filter(([key]) =>
+      !overridden.has(key.toLowerCase())
+    );
+    return {
+      ...Object.fromEntries(own),
+      ...authorization && { Authorization: authorization },
+      ...outgoing.headers,
+    };
+  }
+
+  /** Runs the checks' steps, sending each request that they ask for. */
+  *run<T>(pm: Pm, steps: Steps<T>): Io<T> {
+    let step = steps.next();
+    while (!step.done) {
+      step = steps.next(yield* this.retried(pm, step.value, yield* this.send(pm, step.value)));
+    }
+    return step.value;
+  }
+
+  /** The answer that counts: an expired token is renewed once, and a rate limit is waited out. */
+  *retried(pm: Pm, outgoing: Outgoing, first: Exchange): Io<Exchange> {
+    let exchange = first;
+    const usedToken = !outgoing.anonymous && !this.userAuthorization &&
+      this.tokens.issued.length > 0;
+    if (exchange.http?.status === 401 && usedToken) exchange = yield* this.send(pm, outgoing, true);
+    for (let retries = 0;; retries++) {
+      const delay = retryDelayMs(exchange, retries);
+      if (delay === undefined) return exchange;
+      yield delay;
+      exchange = yield* this.send(pm, outgoing);
+    }
+  }
+
+  private *send(pm: Pm, outgoing: Outgoing, renewToken = false): Io<Exchange> {
+    const own = yield* this.headers(pm, outgoing, renewToken);
+    const has = new Set(Object.keys(own).map((key) => key.toLowerCase()));
+    const content = Object.entries(CONTENT_HEADERS).filter(([key]) => !has.has(key.toLowerCase()));
+    return yield {
+      url: pm.variables.replaceIn(this.url),
+      method: outgoing.httpMethod ?? "POST",
+      headers: { ...Object.fromEntries(content), ...own },
+      body: withoutVariables(outgoing.body),
+    };
+  }
+}

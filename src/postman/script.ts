@@ -1,0 +1,33 @@
+import type { Expectation } from "../checks/expectation.ts";
+import { digest } from "./digest.ts";
+import { type ScriptSettings, withoutVariables } from "./names.ts";
+import bundle from "./sandbox/bundle.generated.js" with { type: "text" };
+
+/** The collection's one pre-request script. The library is built once in a run, and kept. */
+export function collectionScript(settings: ScriptSettings): string {
+  // Two collections in one sandbox must not share a library that differs between them.
+  const build = digest(`${bundle.length} ${JSON.stringify(settings)}`).slice(0, 12);
+  return `// Written by mcp2postman. Generate the collection again instead of editing this.
+// Before each request it guards tools that may write, opens the session and derives the headers.
+// Each request's own test script then hands its expectation to mcp2postman.check.
+if (typeof mcp2postman === "undefined" || mcp2postman.build !== "${build}") {
+mcp2postman = { build: "${build}" };
+(function (library, load) {
+${bundle}})(mcp2postman, require);
+}
+mcp2postman.prepare(pm, ${literal(settings)}, setTimeout);`;
+}
+
+/** A request's test script: one line that hands its expectation over. */
+export function testScript(expect: Expectation): string {
+  return `mcp2postman.check(pm, ${literal(expect)}, setTimeout);`;
+}
+
+/** JSON as JavaScript that means the same. The two differ only in `__proto__` and line ends. */
+function literal(value: object): string {
+  return withoutVariables(JSON.stringify(value)).replace(
+    /([{,])"__proto__":|[\u2028\u2029]/g,
+    (match, before?: string) =>
+      before ? `${before}["__proto__"]:` : `\\u${match.charCodeAt(0).toString(16)}`,
+  );
+}

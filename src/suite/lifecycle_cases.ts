@@ -1,0 +1,85 @@
+import type { VersionExpectation } from "../checks/expectation.ts";
+import { eraOf, legacyEra, modernEra } from "../protocol/era.ts";
+import { folder, type Planner, REFUSED } from "./planner.ts";
+import type { Case, Folder } from "./suite.ts";
+
+/** A revision that never existed. */
+export const UNKNOWN_VERSION = "1999-01-01";
+
+/** The folder "00 Lifecycle". */
+export function lifecycleFolder(planner: Planner): Folder | undefined {
+  const { era, snapshot: { capabilities }, options: { drift } } = planner;
+  const opening = planner.case(
+    era.openingMethod,
+    era.opening(planner.nextId()),
+    { kind: "opening", capabilities, drift },
+    { session: "opens" },
+  );
+  return folder({ name: "00 Lifecycle" }, [
+    opening,
+    ...era.openedNotification
+      ? [
+        planner.case(
+          "notifications/initialized",
+          era.openedNotification,
+          { kind: "rule", check: "lifecycle.notification" },
+          { session: "completes" },
+        ),
+        planner.case("ping", planner.request("ping"), { kind: "rule", check: "lifecycle.ping" }),
+      ]
+      : [],
+  ]);
+}
+
+/** The folder "91 Protocol versions". Each version is offered in the way of its own era. */
+export function versionsFolder(planner: Planner): Folder | undefined {
+  const { era, options, snapshot } = planner;
+  if (!options.protocolTests || options.protocolVersions.length === 0) return undefined;
+  const spoken = [era.version, ...snapshot.supported_versions ?? []];
+  // Off HTTP, a legacy server may rightly exit or stay silent at anything before `initialize`.
+  const askable = options.protocolVersions.filter((version) =>
+    options.reach === "http" || era.name === "modern" || eraOf(version).name === "legacy"
+  );
+  return folder({ name: "91 Protocol versions" }, [
+    ...askable.map((version) =>
+      offer(version, spoken.includes(version) ? "yes" : "maybe", planner)
+    ),
+    offer(UNKNOWN_VERSION, "never", planner),
+  ]);
+}
+
+function offer(version: string, spoken: VersionExpectation["spoken"], planner: Planner): Case {
+  const modern = (spoken === "never" ? planner.era : eraOf(version)).name === "modern";
+  const era = modern ? modernEra(version) : legacyEra(version);
+  const body = era.opening(planner.nextId());
+  const what = spoken === "never" ? `unknown version ${version}${modern ? REFUSED : ""}` : version;
+  const anyStatus = planner.options.reach !== "http" || undefined;
+  // A modern suite has no session for another opening request to disturb.
+  const needsOwn = !modern || planner.era.name === "legacy";
+  return planner.case(
+    `${era.openingMethod} with ${what}`,
+    body,
+    { kind: "version", version, spoken, anyStatus },
+    needsOwn ? { session: "own", headers: era.headers(body) } : {},
+  );
+}
+
+/** The folder "99 Teardown". Only a legacy server behind HTTP has a session to end. */
+export function teardownFolder(planner: Planner): Folder | undefined {
+  const { era, options } = planner;
+  if (!options.teardown || era.name === "modern" || options.reach === "channel") return undefined;
+  return folder({ name: "99 Teardown" }, [
+    planner.case(
+      "terminate session (DELETE)",
+      "",
+      { kind: "rule", check: "session.delete" },
+      { session: "ends" },
+    ),
+    options.protocolTests && options.reach === "http" && planner.case(
+      `session used after DELETE${REFUSED}`,
+      planner.request("ping"),
+      { kind: "rule", check: "session.ended" },
+      { session: "ended" },
+    ),
+  ]);
+}
