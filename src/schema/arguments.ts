@@ -1,4 +1,3 @@
-import { rounded } from "../common/exact_json.ts";
 import { getOwn, type JsonObject } from "../common/json.ts";
 import { LIMITS } from "../common/limits.ts";
 import { alternativesOf, namesIn, propertySchema } from "./alternatives.ts";
@@ -139,10 +138,10 @@ export class Arguments {
 
   /** The rules that a call breaks, when it differs from a valid one only in the value of `changed`. */
   judge(args: JsonObject, changed?: string): Violation[] | undefined {
-    if (changed === undefined || !this.isPlain) return this.sampler.judge(this.root, rounded(args));
+    if (changed === undefined || !this.isPlain) return this.sampler.judge(this.root, args);
     const value = getOwn(args, changed)!;
     const schema = propertySchema(this.root, changed);
-    return this.sampler.judge(schema, this.isGiven(changed) ? rounded(value) : value)
+    return this.sampler.judge(schema, value)
       ?.map((violation) => ({ ...violation, path: [changed, ...violation.path] }));
   }
 }

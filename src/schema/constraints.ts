@@ -1,4 +1,3 @@
-import { rounded } from "../common/exact_json.ts";
 import { canonical, type JsonObject } from "../common/json.ts";
 import { LIMITS } from "../common/limits.ts";
 import { propertySchema } from "./alternatives.ts";
@@ -75,7 +74,7 @@ export class Constraints {
         const args = sample.value as JsonObject;
         // A union only says that no branch fits, so the branch itself must give the reason.
         const isProved = breaksOnly(tool.judge(args, path[0]), keywords, path) &&
-          breaksOnly(tool.sampler.judge(place.flat, rounded(changed.value)), keywords, below);
+          breaksOnly(tool.sampler.judge(place.flat, changed.value), keywords, below);
         return isProved ? { args, keyword, path, label } : undefined;
       },
     );

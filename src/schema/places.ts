@@ -1,4 +1,3 @@
-import { rounded } from "../common/exact_json.ts";
 import { isObject } from "../common/json.ts";
 import { alternativesOf, itemSchema, namesIn, propertySchema } from "./alternatives.ts";
 import { spareNames } from "./containers.ts";
@@ -64,7 +63,7 @@ export function* placesIn(
     const inUnion = spot.inUnion || flats.length > 1;
     for (const flat of flats) {
       const keeps = spot.sample &&
-        (flats.length === 1 || sampler.judge(flat, rounded(spot.sample.value))?.length === 0);
+        (flats.length === 1 || sampler.judge(flat, spot.sample.value)?.length === 0);
       const sample = keeps ? spot.sample : sampler.first(flat, spot.name);
       if (!sample) continue;
       const place: Place = { ...spot, flat, flats, sample, inUnion };
