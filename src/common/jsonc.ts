@@ -68,13 +68,24 @@ export async function parseJsonc(text: string, path: string): Promise<Json> {
 /** Names the file, line and column of a value, or else of its nearest parent. */
 export type Locate = (at: JsonPath) => string;
 
+/** Where a value's text lies in JSONC text, by its path. */
+export async function spansInJsonc(
+  text: string,
+): Promise<(at: JsonPath) => { offset: number; length: number } | undefined> {
+  const { findNodeAtLocation, parseTree } = await import("jsonc-parser");
+  let tree: ReturnType<typeof parseTree>;
+  return (at) => {
+    tree ??= parseTree(text, [], { allowTrailingComma: true });
+    return tree && findNodeAtLocation(tree, at);
+  };
+}
+
 /** Finds values again in text that {@link parseJsonc} took. */
 export async function locatorOfJsonc(text: string, path: string): Promise<Locate> {
-  const { findNodeAtLocation, parseTree } = await import("jsonc-parser");
+  const spanOf = await spansInJsonc(text);
   return (at) => {
-    let node = parseTree(text, [], { allowTrailingComma: true });
-    for (const step of at) node = (node && findNodeAtLocation(node, [step])) ?? node;
-    return placeAt(text, path, node?.offset ?? 0);
+    const spans = [[], ...at.map((_, depth) => at.slice(0, depth + 1))].map(spanOf);
+    return placeAt(text, path, spans.findLast((span) => span !== undefined)?.offset ?? 0);
   };
 }
 
