@@ -1,0 +1,69 @@
+import { compareSnapshots } from "../../checks/drift_snapshots.ts";
+import { readSnapshot } from "../../client/snapshot_file.ts";
+import { Failure } from "../../common/failure.ts";
+import { oneLine } from "../../common/text.ts";
+import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
+import { conclusionOf, type Diff, diffDocument } from "../../runner/diff_report.ts";
+import { diffMarkdown, graded, valuesOf } from "../../runner/diff_report.ts";
+import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
+import { narrowPermissions } from "../permissions.ts";
+import { hasTarget, resolveTarget } from "../target_options.ts";
+import type { Paint } from "../terminal.ts";
+
+const STYLES = { breaking: "red", compatible: "yellow", wording: "dim" } as const;
+const CLASS_WIDTH = "compatible".length;
+
+/** `diff OLD [NEW]`: what changed between a snapshot and another, or a live server. */
+export async function run(invocation: Invocation): Promise<ExitCode> {
+  const { options, positionals: [oldPath, newPath], terminal } = invocation;
+  if (options.json && options.markdown) {
+    throw new Failure("usage", "--json and --markdown cannot be combined.", "Keep one of them.");
+  }
+  if ((newPath !== undefined) === hasTarget(invocation)) {
+    const message = newPath === undefined
+      ? `There is nothing to compare ${oldPath} with.`
+      : "Both a second snapshot and a server were named.";
+    throw new Failure(
+      "usage",
+      message,
+      "Give either a second snapshot or a target, such as --url.",
+    );
+  }
+  if (newPath !== undefined) narrowPermissions(invocation);
+  const before = await readSnapshot(oldPath!);
+  const after =
+    await (newPath === undefined ? liveContract(invocation, before) : readSnapshot(newPath));
+  const diff: Diff = {
+    server: serverName(after),
+    versions: { before: before.protocol_version, after: after.protocol_version },
+    level: options.drift,
+    changes: invocation.secrets.redactData(graded(compareSnapshots(before, after), options.drift)),
+  };
+  if (options.json) terminal.printJson(diffDocument(diff));
+  else if (options.markdown) terminal.printContent(diffMarkdown(diff));
+  else terminal.print(textOf(diff, terminal.paint));
+  return diff.changes.some((change) => change.fails) ? EXIT.failed : EXIT.ok;
+}
+
+async function liveContract(invocation: Invocation, stored: Snapshot): Promise<Snapshot> {
+  const target = await resolveTarget(invocation);
+  const { withClientFor } = await import("../contract_client.ts");
+  const { contractOf } = await import("../planning.ts");
+  return withClientFor(invocation, target, stored, (client) => contractOf(invocation, client));
+}
+
+function textOf(diff: Diff, paint: Paint): string {
+  const indent = " ".repeat(CLASS_WIDTH + 4);
+  const blocks = diff.changes.map((change) => {
+    const { before, after } = valuesOf(change);
+    const kind = paint(STYLES[change.class], change.class.padEnd(CLASS_WIDTH));
+    return [
+      `${change.fails ? paint("red", "✗") : " "} ${kind}  ${
+        oneLine(change.place)
+      } ${change.summary}\n`,
+      before === undefined ? "" : `${indent}${paint("dim", `- ${before}`)}\n`,
+      after === undefined ? "" : `${indent}${paint("dim", `+ ${after}`)}\n`,
+    ].join("");
+  });
+  return `${blocks.join("")}${blocks.length > 0 ? "\n" : ""}${oneLine(conclusionOf(diff))}`;
+}

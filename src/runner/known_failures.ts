@@ -1,0 +1,86 @@
+import type { Expectation, KnownFailure } from "../checks/expectation.ts";
+import type { Finding } from "../checks/finding.ts";
+import { type Baseline, type BaselineEntry, lineOf } from "../suite/baseline.ts";
+import type { Case } from "../suite/suite.ts";
+import type { CaseResult, PlacedCase } from "./result.ts";
+
+/** Stray output is found by whichever case is in flight, so its entry holds for every case. */
+const STRAY_OUTPUT: KnownFailure = { check: "transport.stdout" };
+
+/** The entries of a baseline that are no longer needed. */
+export interface StaleEntries {
+  passing: BaselineEntry[];
+  /** Their case is not in the suite, even with no filter. */
+  orphaned: BaselineEntry[];
+}
+
+/** Gives each case its expectation, with the known failures that belong to no one case. */
+export function expectationsOf(cases: PlacedCase[]): (testCase: Case) => Expectation {
+  if (!cases.some((it) => it.case.expect.known?.some(isStrayOutput))) return ({ expect }) => expect;
+  return ({ expect }) => ({ ...expect, known: [...expect.known ?? [], STRAY_OUTPUT] });
+}
+
+/** Finds the entries that a run has shown to be stale. `existing` names every case there is. */
+export function staleEntries(
+  baseline: Baseline,
+  results: CaseResult[],
+  existing: Set<string>,
+): StaleEntries {
+  const findings = new Map(results.map((result) => [result.case.name, result.findings]));
+  const entries = entriesOf(baseline);
+  const stillStrays = results.some((result) => result.findings.some(isStrayOutput));
+  return {
+    passing: entries.filter((entry) =>
+      passes(entry, findings.get(entry.case) ?? []) && !(stillStrays && isStrayOutput(entry))
+    ),
+    orphaned: entries.filter((entry) => !existing.has(entry.case)),
+  };
+}
+
+/** The baseline after a run: its failures, and the old entries that it could say nothing about. */
+export function updatedEntries(
+  baseline: Baseline,
+  results: CaseResult[],
+  stale: StaleEntries,
+): BaselineEntry[] {
+  const judged = new Set(results.filter(wasJudged).map((result) => result.case.name));
+  const dropped = new Set([...stale.passing, ...stale.orphaned].map(lineOf));
+  return [
+    ...entriesOf(baseline).filter((entry) =>
+      !judged.has(entry.case) && !dropped.has(lineOf(entry))
+    ),
+    ...results.flatMap((result) =>
+      result.findings.filter(isFailure).map(({ check, at }) => ({
+        case: result.case.name,
+        check,
+        at,
+      }))
+    ),
+  ];
+}
+
+/** Whether a finding is a failure, known or new. */
+export function isFailure(finding: Finding): boolean {
+  return finding.verdict === "fail" || finding.reason === "known-failure";
+}
+
+function isStrayOutput({ check }: KnownFailure): boolean {
+  return check === STRAY_OUTPUT.check;
+}
+
+function entriesOf(baseline: Baseline): BaselineEntry[] {
+  return [...baseline].flatMap(([name, known]) => known.map((it) => ({ case: name, ...it })));
+}
+
+function wasJudged({ findings, verdict, sent }: CaseResult): boolean {
+  return sent !== undefined && (verdict !== "skipped" || findings.some(isFailure));
+}
+
+function passes({ check, at }: KnownFailure, findings: Finding[]): boolean {
+  const ofCheck = findings.filter((finding) => finding.check === check);
+  // A check may be missing because an earlier one ended the case.
+  if (ofCheck.length === 0) {
+    return findings.length > 0 && findings.every((finding) => finding.verdict === "pass");
+  }
+  return ofCheck.every((it) => it.verdict === "pass" || (it.at !== at && it.at !== undefined));
+}

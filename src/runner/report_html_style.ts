@@ -1,0 +1,64 @@
+/** The style sheet of the HTML report. A class named after a verdict gives an element its colour. */
+export const STYLE = `
+:root {
+  color-scheme: light dark;
+  --page: light-dark(#f6f7f9, #111418);
+  --card: light-dark(#fff, #1a1e24);
+  --text: light-dark(#1c2128, #e3e7ec);
+  --faint: light-dark(#5c6672, #98a2ae);
+  --line: light-dark(#dde1e6, #2e343d);
+}
+.pass { --tone: light-dark(#17753a, #56c77d); }
+.fail { --tone: light-dark(#c4232f, #ff7d7d); }
+.warning { --tone: light-dark(#8f6100, #e5b449); }
+.skipped { --tone: var(--faint); }
+* { box-sizing: border-box; }
+body {
+  margin: 0 auto; padding: 2rem 1.25rem 4rem; max-width: 72rem;
+  background: var(--page); color: var(--text); font: 15px/1.5 system-ui, sans-serif;
+  overflow-wrap: anywhere;
+}
+h1 { margin: 0; font-size: 1.6rem; }
+h2 { margin: 2.25rem 0 .75rem; font-size: 1.15rem; }
+h3 { margin: 0; padding: .6rem 1rem; font-size: 1rem; }
+a { color: inherit; }
+code, pre, dd { font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace; }
+small, dt { color: var(--faint); font-weight: normal; }
+header { display: flex; gap: .75rem; align-items: center; }
+.badge {
+  flex: none; padding: .1rem .7rem; border-radius: 1rem; font-weight: 600;
+  background: var(--tone); color: var(--card);
+}
+.mark { color: var(--tone); font-weight: 700; white-space: nowrap; }
+.card { margin: .6rem 0; background: var(--card); border: 1px solid var(--line); border-radius: 8px; }
+.problem { padding: .75rem 1rem; border-color: var(--tone); color: var(--tone); white-space: pre-wrap; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: 0 .75rem; }
+.tiles div { padding: .6rem 1rem; }
+.tiles b { display: block; font-size: 1.7rem; line-height: 1.2; color: var(--tone); }
+.bar { display: flex; gap: 2px; height: 8px; margin: .4rem 0; border-radius: 4px; overflow: hidden; }
+.bar span { min-width: 4px; background: var(--tone); }
+article { padding: .75rem 1rem; border-top: 1px solid var(--line); }
+article p { margin: .35rem 0; }
+dl { display: grid; grid-template-columns: 5rem 1fr; margin: .35rem 0; align-items: baseline; }
+dd { margin: 0; white-space: pre-wrap; }
+pre {
+  margin: .6rem 0 0; padding: .5rem .75rem; border-radius: 6px; background: var(--page);
+  white-space: pre-wrap; user-select: all;
+}
+summary { padding: .5rem 1rem; cursor: pointer; }
+summary .mark { margin-left: .5rem; }
+ul { margin: 0; padding: .5rem 1rem; list-style: none; }
+details ul { border-top: 1px solid var(--line); }
+li .mark { display: inline-block; width: 1rem; }
+.grid { overflow: auto; max-height: 85vh; }
+table { width: 100%; border-collapse: collapse; font-size: 14px; }
+th, td { padding: .3rem .6rem; border-top: 1px solid var(--line); text-align: center; }
+th:first-child { min-width: 12rem; padding-left: 1rem; text-align: left; font-weight: 500; }
+thead th {
+  position: sticky; top: 0; border: 0; background: var(--card); vertical-align: bottom;
+  font-size: 12px; overflow-wrap: normal;
+}
+td { white-space: nowrap; }
+td .mark { font-weight: 500; }
+td.fail, td.warning { background: color-mix(in srgb, var(--tone) 14%, transparent); }
+`;
