@@ -22,6 +22,11 @@ export interface Opened {
   greeting: Greeting;
 }
 
+interface Answered {
+  result: JsonObject;
+  exchange: Exchange;
+}
+
 /** One connection, with the ids of its requests and, in the legacy era, its session. */
 export class Session {
   /** The first line on stdout that was no message. */
@@ -45,15 +50,20 @@ export class Session {
     return (await this.ask(era, era.request(++this.lastId, method, params), options)).result;
   }
 
-  /** The modern opening. */
+  /** The modern opening. A refusal that lists our version after all is worth one more try. */
   async discover(era: Era, options?: SendOptions): Promise<Greeting> {
-    return era.readGreeting((await this.ask(era, era.opening(++this.lastId), options)).result);
+    const ask = (): Promise<Answered> => this.ask(era, era.opening(++this.lastId), options);
+    const { result } = await ask().catch((error) => {
+      if (error instanceof RpcError && versionsIn(error).includes(era.version)) return ask();
+      throw error;
+    });
+    return era.readGreeting(result);
   }
 
   /** The legacy opening. Unless the version is `pinned`, a refusal of it leads to an older one. */
   async initialize(version: string, pinned: boolean): Promise<Opened> {
     const proposed = legacyEra(version);
-    let answer;
+    let answer: Answered;
     try {
       answer = await this.ask(proposed, proposed.opening(++this.lastId));
     } catch (error) {
@@ -87,7 +97,7 @@ export class Session {
     era: Era,
     message: JsonObject,
     options?: RequestOptions,
-  ): Promise<{ result: JsonObject; exchange: Exchange }> {
+  ): Promise<Answered> {
     const exchange = await this.send(era, message, options);
     const request = message as { id: RequestId; method: string };
     const { endpoint } = this.dialer;

@@ -10,6 +10,8 @@ import { COURTESY_MS, Deadline, within } from "./waiting.ts";
 
 const KEPT_NOISE = { lines: 20, length: 4_096 };
 const SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId";
+/** How long a stray reply waits for the right one when it may be answering a notification. */
+const AFTER_NOTIFICATION_MS = 5_000;
 const MOST_UNSENT = 100;
 const MOST_ABANDONED = 10_000;
 /** The start of a reply, for one that is not JSON as a whole: cut short, or holding NaN. */
@@ -157,7 +159,10 @@ export class ChannelTransport implements Transport {
       this.settle(pending);
     };
     if (message && !pending.followsNotification) accept();
-    else pending.strayTimer ??= setTimeout(accept, STRAY_REPLY_MS);
+    else {pending.strayTimer ??= setTimeout(
+        accept,
+        message ? AFTER_NOTIFICATION_MS : STRAY_REPLY_MS,
+      );}
   }
 
   private file(pending: Pending | undefined, text: string, message: JsonObject | undefined): void {

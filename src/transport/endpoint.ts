@@ -45,7 +45,7 @@ export class Endpoint implements Address {
 
   /** Sends a request. `defaults` are headers that the user's own may replace. */
   async request(request: HttpRequest, defaults: Record<string, string>): Promise<Response> {
-    const headers = { "user-agent": `mcp2postman/${VERSION}` } as Record<string, string>;
+    const headers: Record<string, string> = { "user-agent": `mcp2postman/${VERSION}` };
     addHeaders(headers, defaults);
     Object.assign(headers, this.userHeaders);
     if (request.anonymous) delete headers.authorization;

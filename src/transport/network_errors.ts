@@ -10,8 +10,6 @@ interface Cause {
   hint: string;
 }
 
-const CERTIFICATE_HINT = "Trust its authority with --ca-file FILE, or skip the check with -k.";
-
 const CAUSES: Cause[] = [
   {
     pattern: /tunnel|proxy|socks/i,
@@ -53,7 +51,7 @@ const CAUSES: Cause[] = [
     pattern: /certificate/i,
     reason: "unreachable",
     what: "its TLS certificate is not trusted",
-    hint: CERTIFICATE_HINT,
+    hint: "Trust its authority with --ca-file FILE, or skip the check with -k.",
   },
   {
     pattern: /corrupt message|wrong.version.number|handshake/i,
@@ -99,5 +97,8 @@ function wordsOfError(error: unknown): string {
       "code" in at && typeof at.code === "string" ? `${at.code} ${at.message}` : at.message,
     );
   }
-  return (parts.join(": ") || String(error)).replace(/\w+:\/\/\S+|(?<=ENOTFOUND )\S+\.\S+/g, "…");
+  return (parts.join(": ") || String(error)).replace(
+    /\w+:\/\/\S+|(?<=ENOTFOUND |EAI_AGAIN )[a-z\d-]+\.\S+/g,
+    "…",
+  );
 }

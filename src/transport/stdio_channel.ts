@@ -9,7 +9,7 @@ import { within } from "./waiting.ts";
 
 const STDERR_TAIL = { length: 4_096, lines: 12 };
 /** How long a server gets to exit after its input closes, and then after SIGTERM. */
-const EXIT_MS = { unasked: 300, asked: 1_000 };
+const EXIT_MS = { unasked: 500, asked: 1_000 };
 /** How long the exit and the end of the output wait for each other. */
 const LAST_WORDS_MS = 250;
 

@@ -17,6 +17,8 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
     terminal.warn(problem);
     return secrets.redact(problem);
   };
+  // Deno warns about `request.signal`, the only way to learn that a client has hung up.
+  console.warn = (text: string): void => terminal.debug(text);
   await using bridge = startBridge(target, context, { port: options.port, report });
   if (options.json) terminal.printJson({ url: bridge.url });
   else terminal.print(bridge.url);

@@ -1,0 +1,124 @@
+import assert from "node:assert/strict";
+import { MINIMAL_VARIABLES } from "../../src/transport/environment.ts";
+import { throughCmd } from "../../src/transport/windows_command.ts";
+import { cli, scratch } from "../support/cli.ts";
+import {
+  clientOf,
+  failureOf,
+  outgoing,
+  quirky,
+  stdioTarget,
+  transportOf,
+  untilGone,
+} from "./targets.ts";
+
+const ignore = Deno.build.os === "windows";
+
+Deno.test("a banner, 256 KiB on stderr and an answer to a notification do not disturb a call", async () => {
+  await using client = await clientOf(
+    stdioTarget(quirky("banner", "noisy", "answers-notifications")),
+  );
+  assert.equal((await client.request("tools/list")).tools[0].description, "a\u2028b");
+  assert.equal(client.strayOutput, "Starting up…");
+  assert.deepEqual((await client.request("ask", { method: "ping" })).result, {});
+  assert.equal(
+    (await client.request("ask", { method: "sampling/createMessage" })).error.code,
+    -32601,
+  );
+});
+
+Deno.test("a formatted body goes on one line", async () => {
+  await using transport = transportOf(stdioTarget(quirky()));
+  const { messages } = await transport.send({ id: 1, body: '{"id":1,\r\n"method":"echo"}' });
+  assert.equal(messages[0].result.line, '{"id":1,  "method":"echo"}');
+});
+
+Deno.test("a server that dies is quoted from the end of its stderr", async () => {
+  await using transport = transportOf(stdioTarget(quirky("noisy")));
+  const { message, reason } = await failureOf(transport.send(outgoing(1, "die")));
+  assert.match(message, /^The server exited with status 3\..*\n {2}KeyError: boom$/s);
+  assert.ok(message.length < 500);
+  assert.equal(reason, "closed");
+  assert.equal((await failureOf(transport.send(outgoing(2)))).message, message);
+});
+
+Deno.test("an endless line is refused at the limit", async () => {
+  await using transport = transportOf(stdioTarget(quirky()));
+  assert.match((await failureOf(transport.send(outgoing(1, "endless")))).message, /64 MiB/);
+});
+
+Deno.test("a missing program, a missing folder and a plain file each have their message", {
+  ignore,
+}, async () => {
+  using folder = scratch();
+  const messageOf = async (...target) =>
+    (await failureOf(clientOf(stdioTarget(...target)))).message;
+  assert.match(
+    await messageOf(["no-such-program", "sesame"]),
+    /^Cannot start no-such-program: the program was not found\.$/,
+  );
+  assert.match(await messageOf(quirky(), { cwd: folder.file("gone") }), /working directory/);
+  assert.match(await messageOf([folder.write("server.js", "")]), /not executable/);
+});
+
+Deno.test(
+  "a server gets the minimal environment and what was added, or all of ours",
+  { ignore },
+  async () => {
+    const namesWith = async (settings) => {
+      await using client = await clientOf(
+        stdioTarget(quirky(), { env: { ADDED: "1" }, ...settings }),
+      );
+      return Object.keys((await client.request("state")).env);
+    };
+    Deno.env.set("MCP2POSTMAN_PRIVATE", "1");
+    try {
+      const minimal = await namesWith({});
+      assert.ok(minimal.includes("PATH") && minimal.includes("ADDED"));
+      assert.ok(!minimal.includes("MCP2POSTMAN_PRIVATE"));
+      assert.ok((await namesWith({ inheritEnv: true })).includes("MCP2POSTMAN_PRIVATE"));
+    } finally {
+      Deno.env.delete("MCP2POSTMAN_PRIVATE");
+    }
+    assert.deepEqual(MINIMAL_VARIABLES, ["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"]);
+  },
+);
+
+Deno.test("closing ends a process that outlives its wrapper", { ignore }, async () => {
+  const client = await clientOf(stdioTarget(quirky("wrapper")));
+  const { pid, helper } = await client.request("state");
+  await client.close();
+  await untilGone(pid);
+  await untilGone(helper);
+});
+
+Deno.test(
+  "Ctrl+C cancels the call, and a server that ignores SIGTERM is killed",
+  { ignore },
+  async () => {
+    const interrupt = new AbortController();
+    const client = await clientOf(stdioTarget(quirky("stubborn")), { signal: interrupt.signal });
+    const { pid } = await client.request("state");
+    const call = client.request("hang", {}, { onNotification: () => interrupt.abort() });
+    assert.equal((await failureOf(call)).kind, "cancelled");
+    await client.close();
+    await untilGone(pid);
+  },
+);
+
+Deno.test("the right to run the one program is enough, also to end it", { ignore }, async () => {
+  const flags = [`--allow-run=${Deno.execPath()}`];
+  const args = ["tools", "list", "--debug", "--allow-stdio", "--", ...quirky("stubborn")];
+  const { code, stderr } = await cli(args, { flags });
+  assert.equal(code, 0, stderr);
+  await untilGone(Number(/as process (\d+)/.exec(stderr)[1]));
+});
+
+Deno.test("arguments for a batch file never leave their quotes", () => {
+  assert.equal(
+    throughCmd("npx", ["a&b", 'say "hi"', "C:\\dir\\", "%PATH%"]).at(-1),
+    String.raw`"npx "a&b" "say ""hi""" "C:\dir\\" "%%cd:~,%PATH%%cd:~,%""`,
+  );
+  assert.equal(throughCmd("C:\\My Tools\\run.cmd", []).at(-1), '""C:\\My Tools\\run.cmd""');
+  assert.throws(() => throughCmd("npx", ["a\nb"]), /line break/);
+});
