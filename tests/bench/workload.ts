@@ -1,0 +1,40 @@
+/** Synthetic read-only tools of 8 attributes, 3 of them required. No two schemas are the same. */
+export function workloadTools(count: number) {
+  return Array.from({ length: count }, (_, index) => ({
+    name: `get_report_${index}`,
+    description: `Returns report number ${index}.`,
+    annotations: { readOnlyHint: true },
+    inputSchema: {
+      type: "object",
+      properties: {
+        title: { type: "string", description: `The title of report ${index}` },
+        rows: {
+          type: "integer",
+          minimum: 1,
+          maximum: 100 + index,
+          description: `Rows of ${index}`,
+        },
+        scale: { type: "number", description: `The scale of chart ${index}` },
+        detailed: { type: "boolean", description: `Whether report ${index} has details` },
+        style: { type: "string", enum: ["plain", "rich", `custom-${index}`] },
+        labels: { type: "array", items: { type: "string" }, description: `Labels of ${index}` },
+        page: { type: "object", properties: { [`margin${index}`]: { type: "number" } } },
+        since: { type: "string", format: "date-time", description: `The start of period ${index}` },
+      },
+      required: ["title", "rows", "scale"],
+    },
+  }));
+}
+
+/** The first argument that is missing or of the wrong type. Cheap, so that it is not what is timed. */
+export function firstFault(
+  { properties, required }: ReturnType<typeof workloadTools>[number]["inputSchema"],
+  args: Record<string, unknown>,
+): string | undefined {
+  const types: Record<string, { type: string }> = properties;
+  return required.find((name) => !(name in args)) ?? Object.keys(args).find((name) => {
+    const value = args[name];
+    const type = Array.isArray(value) ? "array" : value === null ? "null" : typeof value;
+    return types[name]?.type === "integer" ? !Number.isInteger(value) : types[name]?.type !== type;
+  });
+}

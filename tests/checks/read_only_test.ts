@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import { isReadOnly } from "../../src/checks/read_only.ts";
+import { dataFiles, noData, readData } from "../support/data.ts";
+
+function called(names: string, annotations?: object) {
+  return names.split(/\s+/).filter((name) => isReadOnly({ name, annotations } as never)).join(" ");
+}
+
+Deno.test("without annotations, a name that plainly reads is called", () => {
+  const names = "get_user listIssues search slack_list_channels find-text get_merge_request " +
+    "get_commit tavily_search query_metrics describe.table getHTTPStatus";
+  assert.equal(called(names), names);
+});
+
+Deno.test("without annotations, any doubt switches a tool off", () => {
+  const names = `search_and_replace mark_notification_as_read get_or_create_user search_replace
+    mark_read delete_list save_search rebuild_search_index list_push git_fetch query query_sql
+    fetch_then_store unlock_view shred_list echo think add run_search getAndDelete a_b_get_user`;
+  assert.equal(called(names), "");
+  assert.ok(
+    !isReadOnly({ name: "get_next_job", description: "Removes the next job and returns it" }),
+  );
+});
+
+Deno.test("readOnlyHint is believed unless the name plainly writes", () => {
+  const reading = "add add_numbers echo run_query get_workspace_update deploy_logs_get think";
+  assert.equal(called(reading, { readOnlyHint: true }), reading);
+  const writing = `communication_email_send delete_list add_comment slack_post_message resend_invite
+    get_or_create_user search_and_replace`;
+  assert.equal(called(writing, { readOnlyHint: true }), "");
+});
+
+Deno.test("an annotation that denies or garbles read-only is obeyed", () => {
+  for (
+    const hints of [{ readOnlyHint: false }, { readOnlyHint: "true" }, { destructiveHint: true }]
+  ) {
+    assert.equal(called("get_user", hints), "");
+  }
+});
+
+Deno.test("on real tools, the name rule alone hardly ever contradicts the author", {
+  ignore: noData,
+}, () => {
+  const tools = dataFiles("servers").flatMap((file) => readData("servers", file).tools);
+  const declaring = (hint: boolean) =>
+    tools.filter((tool) => tool.annotations?.readOnlyHint === hint);
+  const byName = (tool: { name: string; description: string }) =>
+    isReadOnly({ name: tool.name, description: tool.description });
+  const wronglyCalled = declaring(false).filter(byName).map(({ name }) => name);
+  assert.ok(wronglyCalled.length < 0.02 * declaring(false).length, wronglyCalled.join(" "));
+  assert.ok(declaring(true).filter(isReadOnly).length > 0.97 * declaring(true).length);
+});
