@@ -98,10 +98,10 @@ Deno.test("the Bearer challenge is found among others, however it is quoted", ()
   }
 });
 
-Deno.test("no text in a quoted value leaks into another parameter", () => {
+Deno.test("no text in a quoted value leaks into another parameter", async () => {
   const quote = (text: string) => `"${text.replace(/["\\]/g, "\\$&")}"`;
   const text = fc.string({ unit: fc.constantFrom('"', "\\", ",", " ", "=", "scope", "Bearer") });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (realm, error) => {
       const header = `Basic realm=${quote(realm)}, Bearer error=${quote(error)}, scope="a"`;
       assert.deepEqual(bearerChallenge(header), { metadataUrl: undefined, scopes: ["a"], error });
