@@ -90,7 +90,7 @@ class Comparison {
       const place = pathOf(oldRef)!.reduce(placeOf, this.root.place);
       this.enqueue({ ...pair, place, before, after });
     } else if ((before ?? after) !== undefined && this.inlined++ < MOST_INLINED) {
-      this.enqueue({
+      this.queue.push({
         ...pair,
         before: inline(pair.before, before),
         after: inline(pair.after, after),

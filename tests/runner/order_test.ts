@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { scratch } from "../support/cli.ts";
+import { catalogOf, httpServer, runTest, stdioTarget, TOOLS_ONLY } from "./servers.ts";
+
+Deno.test("readers run side by side, writers alone, and the report keeps suite order", async () => {
+  const names = ["a", "b", "c", "write_one", "write_two", "d"];
+  const inFlight = [];
+  const overlaps = [];
+  const together = Promise.withResolvers();
+  await using server = httpServer(catalogOf(...names), async ({ method, name }, answer) => {
+    if (method !== "tools/call") return answer();
+    overlaps.push([...inFlight, name]);
+    // No call is answered until two are in flight, so a run in single file would never end.
+    if (inFlight.push(name) === 2) together.resolve();
+    await together.promise;
+    await new Promise((resolve) => setTimeout(resolve, 3));
+    inFlight.splice(inFlight.indexOf(name), 1);
+    return answer();
+  });
+  const run = await runTest(...server.target, ...TOOLS_ONLY, "--allow-writes", "--concurrency=2");
+
+  assert.equal(run.code, 0);
+  assert.equal(Math.max(...overlaps.map((it) => it.length)), 2);
+  for (const overlap of overlaps.filter((it) => it.length > 1)) {
+    assert.ok(new Set(overlap).size === 2 && overlap.every((name) => "abc".includes(name)));
+  }
+  const thrice = (list) => list.flatMap((name) => [name, name, name]);
+  assert.deepEqual(
+    server.seen.filter((name) => names.includes(name)).slice(9),
+    thrice(names.slice(3)),
+  );
+  assert.deepEqual(
+    run.cases.slice(4).map((it) => it.folders[1]),
+    thrice(names.map((it) => `tool: ${it}`)),
+  );
+});
+
+Deno.test("--case runs a case with its control, in one session that is then closed", async () => {
+  await using server = httpServer(catalogOf("a", "b", "c"));
+  const wanted = ["a", "c"].map((name) => `${name} - missing required 'id' -> error`);
+  const run = await runTest(...server.target, ...wanted.flatMap((name) => ["--case", name]));
+  assert.deepEqual(run.having("pass"), [
+    "a - valid, all attributes",
+    wanted[0],
+    "c - valid, all attributes",
+    wanted[1],
+  ]);
+  // Discovery has one of each too.
+  for (const step of ["initialize", "tools/list", "DELETE"]) {
+    assert.equal(server.seen.filter((it) => it === step).length, 2, step);
+  }
+});
+
+Deno.test("a wrong --case is a usage error with a suggestion", async () => {
+  await using server = httpServer(catalogOf("a"));
+  const { code, stdout } = await runTest(...server.target, "--case", "tools/lsit");
+  assert.equal(code, 2);
+  assert.match(stdout, /Did you mean \\"tools\/list\\"/);
+});
+
+Deno.test("a session that the server drops is opened again once, not once in each lane", async () => {
+  let dropped;
+  await using server = httpServer(catalogOf("a", "b", "c", "d"), ({ method, headers }, answer) => {
+    const session = headers.get("Mcp-Session-Id");
+    if (method === "tools/call") dropped ??= session;
+    return session && session === dropped ? new Response(null, { status: 404 }) : answer();
+  });
+  assert.equal((await runTest(...server.target, ...TOOLS_ONLY)).code, 0);
+  assert.equal(server.seen.filter((it) => it === "initialize").length, 3);
+});
+
+Deno.test("two copies of a stdio server never run at once", async () => {
+  using dir = scratch();
+  const run = await runTest(...stdioTarget(dir.path, "a"));
+  assert.equal(run.code, 0);
+  assert.ok(run.having("pass").includes("initialize with 2025-06-18"));
+  assert.ok(dir.read("log").match(/start/g).length > 3);
+  assert.doesNotMatch(dir.read("log"), /second copy/);
+});

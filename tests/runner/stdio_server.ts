@@ -1,0 +1,54 @@
+/**
+ * A legacy stdio server. A valid call to a tool whose name ends in "crash", "hang" or "chatter" does
+ * that. It logs its starts and its valid calls, and exits when another copy holds its lock.
+ */
+import { Refusal } from "../../examples/demo_server/features.ts";
+import {
+  ERAS,
+  errorResponse,
+  parseMessage,
+  serveLegacy,
+} from "../../examples/demo_server/protocol.ts";
+import { catalogOf } from "./catalog.ts";
+
+const [folder, ...tools] = Deno.args;
+const catalog = catalogOf(...tools);
+const log = (line) => Deno.writeTextFileSync(`${folder}/log`, `${line}\n`, { append: true });
+
+const lock = Deno.openSync(`${folder}/lock`, { create: true, write: true });
+if (!lock.tryLockSync(true)) {
+  log("second copy");
+  Deno.exit(1);
+}
+log(`start ${Deno.pid}`);
+
+function answer(message) {
+  const { name = "", arguments: args } = message.params;
+  if (typeof args?.id === "string") {
+    log(`call ${name}`);
+    if (name.endsWith("crash")) {
+      console.error("out of cheese");
+      Deno.exit(7);
+    }
+    if (name.endsWith("hang")) return;
+    if (name.endsWith("chatter")) console.log("working on it");
+  }
+  try {
+    const result = serveLegacy(catalog, ERAS.get("legacy"), message);
+    console.log(JSON.stringify({ jsonrpc: "2.0", id: message.id, result }));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    console.log(JSON.stringify(errorResponse(error, message.id)));
+  }
+}
+
+let pending = "";
+for await (const chunk of Deno.stdin.readable.pipeThrough(new TextDecoderStream())) {
+  const lines = (pending + chunk).split("\n");
+  pending = lines.pop();
+  // The delay keeps several calls in flight at once.
+  for (const message of lines.map(parseMessage)) {
+    if (message.id !== undefined) setTimeout(() => answer(message), 2);
+  }
+}
+lock.close();
