@@ -1,6 +1,5 @@
-import { parseExactJson } from "../common/exact_json.ts";
 import { Failure, messageOf } from "../common/failure.ts";
-import { isObject, type JsonObject } from "../common/json.ts";
+import { isObject, type JsonObject, mapStrings } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import { oneLine } from "../common/text.ts";
 import { EXIT, type ExitCode } from "./invocation.ts";
@@ -34,11 +33,7 @@ export function reportError(
 
 /** A server's complaint, which may quote anything it was sent, without any known secret. */
 export function withoutSecrets(data: JsonObject, secrets: Secrets): JsonObject {
-  const text = JSON.stringify(
-    secrets.redactData(data),
-    (_key, value) => typeof value === "string" ? secrets.redact(value) : value,
-  );
-  return parseExactJson(text) as JsonObject;
+  return mapStrings(data, (text) => secrets.redact(text));
 }
 
 function asFailure(error: unknown): Failure {

@@ -1,3 +1,4 @@
+import { Failure, messageOf } from "../common/failure.ts";
 import { writeAll } from "../common/files.ts";
 import type { Json } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
@@ -90,8 +91,9 @@ export class Terminal {
       this.statusShown = false;
       writeAll(stream, content);
     } catch (error) {
-      // The reader has seen enough, as `head` does.
-      if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+      // The reader has seen enough, as `head` does, or there is nowhere left to complain.
+      if (error instanceof Deno.errors.BrokenPipe || stream === Deno.stderr) return;
+      throw new Failure("failed", `Cannot write to standard output: ${messageOf(error)}.`);
     }
   }
 }

@@ -1,12 +1,12 @@
 import type { Client } from "../../client/client.ts";
 import { Failure } from "../../common/failure.ts";
-import type { JsonObject } from "../../common/json.ts";
+import { type JsonObject, mapStrings } from "../../common/json.ts";
 import { didYouMean } from "../../common/suggest.ts";
 import { show } from "../../common/text.ts";
 import type { Listing } from "../../protocol/listings.ts";
 import type { ExitCode, Invocation } from "../invocation.ts";
 import { checkArguments, type Signature } from "./argument_checks.ts";
-import { readGiven, resolveGiven } from "./given_arguments.ts";
+import { readGiven } from "./given_arguments.ts";
 import { type Outcome, perform, type Session } from "./perform.ts";
 
 /** What differs between calling a tool and getting a prompt. */
@@ -26,7 +26,7 @@ export async function call(invocation: Invocation, callable: Callable): Promise<
   const written = await readGiven(invocation);
   return await perform(invocation, (target, substitute) => {
     // An unchecked call repeats a test case, whose text may come from the server.
-    const given = written && !unchecked ? resolveGiven(written, substitute) : written;
+    const given = written && !unchecked ? mapStrings(written, substitute) : written;
     const saved = given ? undefined : target.saved?.paramsFor(method, name);
     return async (session) => {
       const entry = await lookUp(invocation, session.client, listing, unchecked || !!saved);
@@ -41,7 +41,8 @@ export async function call(invocation: Invocation, callable: Callable): Promise<
         );
       }
       for (const doubt of doubts) terminal.warn(doubt);
-      return await callable.send(session, { name, arguments: values }, entry);
+      const _meta = { progressToken: "call" };
+      return await callable.send(session, { name, arguments: values, _meta }, entry);
     };
   });
 }

@@ -1,8 +1,7 @@
 import { isLargeInteger, parseExactJson } from "../../common/exact_json.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
-import { readAllText, readText } from "../../common/files.ts";
+import { readText, TextGatherer } from "../../common/files.ts";
 import { isObject, type Json, type JsonObject } from "../../common/json.ts";
-import { LIMITS } from "../../common/limits.ts";
 import type { Invocation } from "../invocation.ts";
 import { pairsOf } from "../target_overrides.ts";
 
@@ -34,15 +33,6 @@ export async function readGiven({ options, signal }: Invocation): Promise<Given 
   return { flag: "--args", values };
 }
 
-/** The arguments with each `{{variable}}` in their text resolved. */
-export function resolveGiven(given: Given, substitute: (text: string) => string): Given {
-  const text = JSON.stringify(
-    given.values,
-    (_key, value) => typeof value === "string" ? substitute(value) : value,
-  );
-  return { ...given, values: parseExactJson(text) } as Given;
-}
-
 /** Whether a value holds a number, such as 1e999, that would be written back as null. */
 export function overflows(value: Json | undefined): boolean {
   if (typeof value === "number") return !Number.isFinite(value);
@@ -62,25 +52,14 @@ async function parse(text: string, source: string): Promise<Json> {
 }
 
 /** Waits without blocking, so that Ctrl+C is heard while nothing arrives. */
-async function readStandardInput(signal: AbortSignal): Promise<string> {
-  const cancelled = new Promise<never>((_, reject) => {
-    signal.addEventListener("abort", () => reject(signal.reason));
-  });
-  const gather = async (): Promise<Uint8Array[]> => {
-    const chunks: Uint8Array[] = [];
-    let total = 0;
-    for await (const chunk of Deno.stdin.readable) {
-      chunks.push(chunk);
-      if ((total += chunk.length) > LIMITS.messageBytes) break;
-    }
-    return chunks;
+function readStandardInput(signal: AbortSignal): Promise<string> {
+  const gather = async (): Promise<string> => {
+    const text = new TextGatherer("Standard input");
+    for await (const chunk of Deno.stdin.readable) text.add(chunk);
+    return text.finish();
   };
-  const chunks = (await Promise.race([gather(), cancelled])).values();
-  return readAllText({
-    readSync(buffer) {
-      const { value: chunk } = chunks.next();
-      if (chunk) buffer.set(chunk);
-      return chunk?.length ?? null;
-    },
-  }, "Standard input");
+  return new Promise((resolve, reject) => {
+    signal.addEventListener("abort", () => reject(signal.reason));
+    gather().then(resolve, reject);
+  });
 }

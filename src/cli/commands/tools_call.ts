@@ -29,8 +29,7 @@ export function run(invocation: Invocation): Promise<ExitCode> {
         const message = `The tool ${show(params.name)} is not called: ${problems.join("; ")}.`;
         throw new Failure("failed", message, "The server must correct the tool's input schema.");
       }
-      const _meta = { progressToken: "call", ...asObject(params._meta) };
-      const answer = await send(METHOD, { ...params, _meta }, mirrors);
+      const answer = await send(METHOD, params, mirrors);
       const failed = answer.isError === true;
       const result = failed ? withoutSecrets(answer, secrets) : answer;
       return {
