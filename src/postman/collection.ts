@@ -80,7 +80,12 @@ export function collectionOf(
   const { allowWrites } = options;
   return {
     text: pieces(head, suite, { era: eraOf(suite.version), headers, allowWrites, bodyVariables }),
-    environment: [baseUrl, ...secrets, ...bodyVariables?.all ?? []],
+    // The token endpoint stands beside the client's secret, so that the two cannot drift apart.
+    environment: [
+      baseUrl,
+      ...own.filter(({ key, secret }) => secret || key === VARIABLE.tokenUrl),
+      ...bodyVariables?.all ?? [],
+    ],
   };
 }
 

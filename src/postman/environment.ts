@@ -34,7 +34,10 @@ export function environmentOf(
   const record = asObject(stored?.document)[GENERATED];
   const fresh = new Map(variables.map((variable) => [variable.key, variable]));
   const edits = entries.filter((entry) => isEdit(entry, fresh.get(entry.key), record));
-  if (stored) refuseOtherOrigin(stored.path, entries, edits, fresh.get(VARIABLE.baseUrl)!.value);
+  for (const key of [VARIABLE.baseUrl, VARIABLE.tokenUrl]) {
+    const [before, now] = [entries.find((entry) => entry.key === key), fresh.get(key)];
+    if (before && now) refuseOtherOrigin(stored!.path, edits, textOf(before), now.value);
+  }
 
   const warnings: string[] = [];
   const editOf = new Map(edits.map((entry) => [entry.key, entry]));
@@ -85,7 +88,7 @@ function entriesOf({ path, document }: StoredEnvironment): Entry[] {
 function isEdit(entry: Entry, fresh: Variable | undefined, record: Json | undefined): boolean {
   const value = textOf(entry);
   if (isObject(record)) return !isAsRecorded({ key: entry.key, value }, record);
-  if (entry.key === VARIABLE.baseUrl) return false;
+  if (entry.key === VARIABLE.baseUrl || entry.key === VARIABLE.tokenUrl) return false;
   return fresh ? value !== fresh.value && (value !== "" || !fresh.secret) : true;
 }
 
@@ -94,15 +97,14 @@ function isAsRecorded({ key, value }: Variable, record: Json | undefined): boole
 }
 
 /** A token for one server must never be carried over to a collection for another. */
-function refuseOtherOrigin(path: string, entries: Entry[], edits: Entry[], baseUrl: string): void {
-  const stored = entries.find(({ key }) => key === VARIABLE.baseUrl);
+function refuseOtherOrigin(path: string, edits: Entry[], before: string, now: string): void {
   const filled = edits.filter((entry) => textOf(entry) !== "").map(({ key }) => key);
-  if (!stored || filled.length === 0 || originOf(textOf(stored)) === originOf(baseUrl)) return;
+  if (filled.length === 0 || originOf(before) === originOf(now)) return;
   const names = filled.slice(0, 5).join(", ") + (filled.length > 5 ? ", …" : "");
   throw new Failure(
     "usage",
-    `${path} holds your values (${names}) for ${originOf(textOf(stored))}, ` +
-      `but this collection is for ${originOf(baseUrl)}. Nothing was written.`,
+    `${path} holds your values (${names}) for ${originOf(before)}, ` +
+      `but this collection is for ${originOf(now)}. Nothing was written.`,
     "Give this server its own environment file with --environment-out.",
   );
 }

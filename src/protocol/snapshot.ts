@@ -32,6 +32,8 @@ export type Protection = {
   token_endpoint?: string;
   /** Space-separated. */
   scope?: string;
+  /** The server lists without a token, and wants one only for calls. */
+  open_listing?: true;
   token_endpoint_auth_method?: "client_secret_basic" | "client_secret_post";
 };
 

@@ -24,7 +24,7 @@ export function protocolFolder(planner: Planner, calls: Case[]): Folder | undefi
     ...overHttp && era.name === "legacy" ? sessionCases(planner) : [],
     era.name === "modern" && missingMetaCase(planner),
     ...overHttp && era.name === "modern" ? mismatchCases(planner, calls) : [],
-    ...overHttp && planner.snapshot.protection ? tokenCases(planner) : [],
+    ...overHttp ? tokenCases(planner) : [],
   ]);
 }
 
@@ -135,6 +135,8 @@ function anotherValue(value: string): string {
 }
 
 function tokenCases(planner: Planner): Case[] {
+  const { protection } = planner.snapshot;
+  if (!protection || protection.open_listing) return [];
   const headers = { Authorization: "Bearer mcp2postman-bad-token" };
   return [
     probe("no token", "auth.no-token", { anonymous: true }, planner),

@@ -72,3 +72,16 @@ Deno.test("a file that is no environment, or plays another part, is not overwrit
   const { code, stderr } = await generateFrom(dir, SHOP, "--environment-out", "./snapshot.json");
   assert.deepEqual([code, dir.json("snapshot.json")], [2, SHOP], stderr);
 });
+
+Deno.test("a client's secret never moves to another authorization server", async () => {
+  using dir = scratch();
+  const at = (host: string) => ({
+    ...SHOP,
+    protection: { token_endpoint: `https://${host}/token` },
+  });
+  await generateFrom(dir, at("id.example.com"));
+  edit(dir, { oauthClientSecret: "mine" });
+  const { code, stderr } = await generateFrom(dir, at("other.example.com"));
+  assert.equal(code, 2);
+  assert.match(stderr, /oauthClientSecret.*id\.example\.com/);
+});

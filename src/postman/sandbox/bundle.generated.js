@@ -1618,7 +1618,7 @@
           after
         });
       } else if ((before ?? after) !== void 0 && this.inlined++ < MOST_INLINED) {
-        this.enqueue({
+        this.queue.push({
           ...pair,
           before: inline(pair.before, before),
           after: inline(pair.after, after)
@@ -3051,9 +3051,12 @@ ${value}`;
     /** Every token that was handed out, for redaction. */
     issued;
     current;
+    /** Asking again with credentials that were denied gets a client locked out. */
+    denials;
     constructor(secretInBody) {
       this.secretInBody = secretInBody;
       this.issued = [];
+      this.denials = /* @__PURE__ */ new Map();
     }
     /** The `Authorization` header, when the user has filled in a client. */
     *header(pm, renew = false) {
@@ -3077,6 +3080,12 @@ ${value}`;
         throw new Failure("credentials", `${VARIABLE.tokenUrl} must be https, or on loopback`);
       }
       const secret = variable(pm, VARIABLE.clientSecret);
+      const credentials = JSON.stringify([
+        url,
+        client,
+        secret
+      ]);
+      if (this.denials.has(credentials)) throw this.denials.get(credentials);
       const form = Object.entries({
         grant_type: "client_credentials",
         scope: variable(pm, VARIABLE.scope),
@@ -3109,7 +3118,10 @@ ${value}`;
       }
       const why = exchange.broken ?? `HTTP ${exchange.http?.status}, ${show(answer.error_description ?? answer.error)}`;
       const check = `check ${VARIABLE.clientId} and ${VARIABLE.clientSecret}`;
-      throw new Failure("credentials", `the token endpoint gave no token (${why}); ${check}`);
+      const failure = new Failure("credentials", `the token endpoint gave no token (${why}); ${check}`);
+      const status = exchange.http?.status ?? 500;
+      if (status < 500 && status !== 429) this.denials.set(credentials, failure);
+      throw failure;
     }
   };
 

@@ -14,6 +14,9 @@ export class TokenSource {
   readonly issued: string[] = [];
   private current: { header: string; client: string; renewAt: number } | undefined;
 
+  /** Asking again with credentials that were denied gets a client locked out. */
+  private readonly denials = new Map<string, Failure>();
+
   constructor(private readonly secretInBody: boolean) {}
 
   /** The `Authorization` header, when the user has filled in a client. */
@@ -35,6 +38,8 @@ export class TokenSource {
       throw new Failure("credentials", `${VARIABLE.tokenUrl} must be https, or on loopback`);
     }
     const secret = variable(pm, VARIABLE.clientSecret);
+    const credentials = JSON.stringify([url, client, secret]);
+    if (this.denials.has(credentials)) throw this.denials.get(credentials);
     const form = Object.entries({
       grant_type: "client_credentials",
       scope: variable(pm, VARIABLE.scope),
@@ -62,6 +67,12 @@ export class TokenSource {
     const why = exchange.broken ??
       `HTTP ${exchange.http?.status}, ${show(answer.error_description ?? answer.error)}`;
     const check = `check ${VARIABLE.clientId} and ${VARIABLE.clientSecret}`;
-    throw new Failure("credentials", `the token endpoint gave no token (${why}); ${check}`);
+    const failure = new Failure(
+      "credentials",
+      `the token endpoint gave no token (${why}); ${check}`,
+    );
+    const status = exchange.http?.status ?? 500;
+    if (status < 500 && status !== 429) this.denials.set(credentials, failure);
+    throw failure;
   }
 }
