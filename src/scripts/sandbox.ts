@@ -1,4 +1,3 @@
-import { runInNewContext } from "node:vm";
 import variant from "@jitl/quickjs-singlefile-browser-release-sync";
 import chaiSource from "chai" with { type: "text" };
 import {
@@ -49,6 +48,8 @@ export async function runSandboxed(
   input: ScriptInput,
   limits: ScriptLimits,
 ): Promise<ScriptOutcome> {
+  // A bundle hoists a static import of this, and every command would pay for it.
+  const { runInNewContext } = await import("node:vm");
   const pages = (mib: number): number => mib * MIB / WASM_PAGE_BYTES;
   const wasmMemory = new WebAssembly.Memory({
     initial: pages(INITIAL_MIB),

@@ -14,7 +14,10 @@ const LAUNCHER = new RegExp(
 );
 const SUBCOMMAND = /^(?:run|exec|dlx|x|tool|task)$/;
 /** A launcher's flags that take no value, or whose value is what it runs. */
-const LEADS_TO_PACKAGE = /^(?:-[yAiumq]|-it|-jar|\/c|--|--(?:yes|rm|init|quiet|(?:allow|no)-.+))$/;
+const LEADS_TO_PACKAGE = new RegExp(
+  "^(?:-[yAiumq]|-it|-jar|/c|--|--(?:yes|rm|init|interactive|quiet|silent|frozen|locked|isolated" +
+    "|refresh|bun|watch|(?:prefer-)?o(?:ff|n)line|(?:allow|no|unstable|experimental)-.+))$",
+);
 /** A launcher's flags that are known to take a value. After any other, the operands are a guess. */
 const TAKES_VALUE = /^(?:-[evp]|--(?:env|volume|mount|name|from|with|package|python|directory))$/;
 const PACKAGE = /^(?:npm:|jsr:)?(?:@[\w.-]+\/)?[\w./\\-]+(?:\[[\w,-]+\])?(?:(?:@|==|:)[\w.^~-]+)?$/;

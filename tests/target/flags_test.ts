@@ -126,6 +126,7 @@ Deno.test("only the plainly public words of a command are shown", async () => {
       ["python3 -m pkg.server --key=abc -pAbc1", "python3 -m pkg.server --key=_ _"],
       ["npx --unknown abc def", "npx --unknown _ _"],
       ["npx https://u:p@example.com/a.tgz", "npx _"],
+      ["npx --offline a-server b", "npx --offline a-server _"],
       ["server abc", "server _"],
       [`server ${dir.path} --key-file ${dir.path}`, `server ${dir.path} --key-file _`],
       ["node {{v}} --flag={{v}}", "node _ --flag=_"],
