@@ -1,4 +1,3 @@
-import process from "node:process";
 import { type Document, isNode, parseDocument, visit } from "yaml";
 import { Failure } from "../common/failure.ts";
 import { type JsonPath, placeAt } from "../common/jsonc.ts";
@@ -44,6 +43,8 @@ export function yamlField(text: string, path: string): Field {
 
 /** The parser looks for its debugging switches in the environment, which would need a permission. */
 function parseWithoutEnvironment(text: string): Document {
+  // Not imported: a bundle would hoist that, and every command would pay for it.
+  const { process } = globalThis;
   const { env } = process;
   process.env = {};
   try {
