@@ -10,7 +10,7 @@ import type { SessionLimits } from "./sessions.ts";
 const SESSION_LIMITS: SessionLimits = { most: 16, idleMs: 30 * 60_000 };
 
 /** A running bridge. Disposing of it ends every process that it started. */
-export interface Bridge extends AsyncDisposable {
+interface Bridge extends AsyncDisposable {
   url: string;
 }
 

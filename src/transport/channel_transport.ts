@@ -18,7 +18,7 @@ const MOST_ABANDONED = 10_000;
 const REPLY_START = /^\s*\{\s*"(?:jsonrpc|id|result)"\s*:/;
 
 /** What the bridge needs, to hand messages on. */
-export interface RelayOptions extends SendOptions {
+interface RelayOptions extends SendOptions {
   /** Sees each text that belongs to the request as it came, with its message if it is JSON. */
   onText?: (text: string, message: JsonObject | undefined) => void;
   /** Whether the caller will answer a request of this method from the server. */
@@ -65,13 +65,16 @@ export class ChannelTransport implements Transport {
     using deadline = new Deadline(
       options.timeoutMs ?? this.settings.timeoutMs,
       [this.settings.context.signal, options.signal],
-      (limit) => `The server did not answer ${nameOf(outgoing)} ${limit}.${this.lastOutput()}`,
+      (limit) => `The server did not answer ${nameOf(outgoing)} ${limit}.${this.quoteNoise()}`,
     );
     deadline.signal.throwIfAborted();
     if (this.ending) throw this.ending;
     const channel = this.channel ??= this.open({
       received: (text) => this.route(text),
-      ended: (error) => this.end(error),
+      ended: (error) => {
+        if (this.noise.length === 0 || !(error instanceof NoAnswer)) return this.end(error);
+        this.end(new NoAnswer(error.reason, error.message + this.quoteNoise(), error.hint));
+      },
     });
     const { id, body } = outgoing;
     const gathering = new Gathering(options);
@@ -193,9 +196,10 @@ export class ChannelTransport implements Transport {
     this.end(new NoAnswer("closed", `The server's stray output is larger than ${MESSAGE_LIMIT}.`));
   }
 
-  private lastOutput(): string {
+  /** A program that is no MCP server often says so on stdout. */
+  private quoteNoise(): string {
     const [first] = this.noise;
-    return first ? ` It wrote text that is not MCP:\n  ${first}` : "";
+    return first ? `\nIt wrote text that is not MCP:\n  ${first}` : "";
   }
 
   /** Writes without waiting. A server that has stopped reading is not written to without end. */

@@ -11,7 +11,7 @@ const MOST_REDIRECTS = 5;
 const MOST_RECOVERIES = 3;
 
 /** One HTTP request, without what the user and the authorizer add. */
-export interface HttpRequest {
+interface HttpRequest {
   method: string;
   headers: Record<string, string>;
   body?: string;

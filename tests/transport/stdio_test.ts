@@ -42,6 +42,11 @@ Deno.test("a server that dies is quoted from the end of its stderr", async () =>
   assert.equal((await failureOf(transport.send(outgoing(2)))).message, message);
 });
 
+Deno.test("a program that prints its usage and exits is quoted from its stdout", async () => {
+  const target = stdioTarget([Deno.execPath(), "eval", "console.log('usage: tool serve')"]);
+  assert.match((await failureOf(clientOf(target))).message, /status 0.*usage: tool serve$/s);
+});
+
 Deno.test("an endless line is refused at the limit", async () => {
   await using transport = transportOf(stdioTarget(quirky()));
   assert.match((await failureOf(transport.send(outgoing(1, "endless")))).message, /64 MiB/);
