@@ -1,6 +1,8 @@
 import type { IncomingMessage } from "node:http";
-import { Agent, request } from "node:https";
 import { variablesAllowed } from "./environment.ts";
+
+// A bundler would hoist a static import, and every command would pay for loading it.
+const { Agent, request } = await import("node:https");
 
 const BODILESS_STATUSES = [204, 205, 304];
 const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"];
