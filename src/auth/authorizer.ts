@@ -24,11 +24,13 @@ export function createAuthorizer(
     return keeper ??= new TokenKeeper(context, login);
   };
   const inUse = (): boolean => login !== undefined || keeper !== undefined;
+  const meansOAuth = own === undefined
+    ? target.oauth.clientId !== undefined
+    : /^bearer /i.test(own);
   return {
     header: async () => inUse() ? (await loadKeeper()).header() : undefined,
     recover: async (refusal) => own === undefined && await (await loadKeeper()).recover(refusal),
     advice: () => own === undefined ? keeper?.advice : OWN_HEADER_ADVICE,
-    protection: async () =>
-      inUse() || /^bearer /i.test(own ?? "") ? (await loadKeeper()).protection() : undefined,
+    protection: async () => inUse() || meansOAuth ? (await loadKeeper()).protection() : undefined,
   };
 }

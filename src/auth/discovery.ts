@@ -32,9 +32,9 @@ export async function discoverAuthority(
   const named = issuers.find((issuer) => sameIssuer(issuer, preferred)) ?? issuers[0];
 
   // A server of 2025-03-26 names no authorization server: it is its own.
-  const server = await discoverServer(context, named ?? origin);
-  if (server) return { resource, scopes, server };
-  if (named === undefined) return { resource, scopes, server: defaults(origin), guessed: true };
+  const server = await discoverServer(context, named ?? origin, named === undefined);
+  if (server) return { resource, scopes, server, metadata: metadata ? "resource" : "server" };
+  if (named === undefined) return { resource, scopes, server: defaults(origin), metadata: "none" };
   throw new Failure(
     "credentials",
     `The authorization server ${quoted(context, named)} publishes no metadata.`,
@@ -65,6 +65,7 @@ function checkedResource(context: AuthContext, resource: string): string {
 async function discoverServer(
   context: AuthContext,
   issuer: string,
+  assumed: boolean,
 ): Promise<AuthorizationServer | undefined> {
   const { origin, pathname } = secureUrl(context, issuer, "authorization server");
   const path = pathname.replace(/\/$/, "");
@@ -75,7 +76,9 @@ async function discoverServer(
   ]);
   if (!metadata) return undefined;
   const claimed = String(metadata.issuer);
-  if (!sameIssuer(claimed, issuer)) {
+  // 2025-03-26 puts the metadata at the root even when the issuer has a path.
+  const fits = assumed ? URL.parse(claimed)?.origin === origin : sameIssuer(claimed, issuer);
+  if (!fits) {
     throw new Failure(
       "credentials",
       `The metadata of ${quoted(context, issuer)} names another issuer, ` +

@@ -8,7 +8,7 @@ import type { Challenge } from "./types.ts";
 
 /** How a server meets a request without a token. */
 export interface Reception {
-  refused: boolean;
+  status: number;
   challenge?: Challenge;
 }
 
@@ -35,8 +35,8 @@ export async function probe(context: AuthContext): Promise<Reception> {
   let response = await send("POST", JSON.stringify(message));
   // The URL of a legacy HTTP+SSE server takes only GET.
   if (response.status === 404 || response.status === 405) response = await send("GET");
-  if (response.status !== 401) return { refused: false };
-  return { refused: true, challenge: bearerChallenge(response.headers.get("www-authenticate")) };
+  const { status, headers } = response;
+  return { status, challenge: bearerChallenge(headers.get("www-authenticate")) };
 }
 
 function firstVersion(wanted: string): string {

@@ -1,35 +1,49 @@
 import { messageOf } from "../common/failure.ts";
 import type { Protection } from "../protocol/snapshot.ts";
+import { refusesCredentials } from "../transport/endpoint.ts";
 import { firstScopes } from "./challenge.ts";
 import { secretMethods } from "./client_identity.ts";
-import { type AuthContext, ownAuthorization } from "./context.ts";
+import type { AuthContext } from "./context.ts";
 import { discoverAuthority } from "./discovery.ts";
 import { probe, type Reception } from "./probe.ts";
 import type { AuthMethod, Grant } from "./types.ts";
 
 /**
- * How a server that refuses requests without a token hands tokens out. `seen` is a refusal that the
- * command has met, and `grant` is how it got its token. What cannot be found out is left out.
+ * How a server hands out tokens, if it wants any. `seen` is a refusal that the command has met, and
+ * `grant` is how it got its token. What cannot be found out is left out.
  */
 export async function describeProtection(
   context: AuthContext,
   seen: Reception | undefined,
   grant: Grant | undefined,
 ): Promise<Protection | undefined> {
-  let known: Protection | undefined;
+  const listing = await unlessItFails(context, probe(context)) ?? seen;
+  if (!listing) return undefined;
+  const { status } = listing;
+  // A 400 says nothing of tokens: a server of the legacy era may only miss its session.
+  const listsOpenly = status < 300 || (!seen && !refusesCredentials(status));
+  const openness = listsOpenly ? { open_listing: true as const } : {};
+  if (grant) {
+    const { dynamic, method } = grant.client;
+    return { ...protectionOf(grant, dynamic ? undefined : method), ...openness };
+  }
+
+  const challenge = listing.challenge ?? seen?.challenge;
+  const authority = await unlessItFails(context, discoverAuthority(context, challenge));
+  // Without a challenge or metadata, the user's header is a plain API key and owes OAuth nothing.
+  if (!challenge && authority?.metadata !== "resource") return undefined;
+  if (!authority || authority.metadata === "none") return openness;
+  const scopes = firstScopes(context.target.oauth.scope, challenge, authority.scopes);
+  return { ...protectionOf({ ...authority, scopes }), ...openness };
+}
+
+async function unlessItFails<T>(context: AuthContext, work: Promise<T>): Promise<T | undefined> {
   try {
-    const { refused, challenge } = seen ?? await probe(context);
-    // Without a challenge, the user's header may be a plain API key, which owes OAuth nothing.
-    if (!refused || (!challenge && ownAuthorization(context.target))) return undefined;
-    if (grant) return protectionOf(grant, grant.client.dynamic ? undefined : grant.client.method);
-    known = {};
-    const authority = await discoverAuthority(context, challenge);
-    const scopes = firstScopes(context.target.oauth.scope, challenge, authority.scopes);
-    return authority.guessed ? known : protectionOf({ ...authority, scopes });
+    return await work;
   } catch (error) {
     context.signal.throwIfAborted();
     context.debug(`OAuth: ${messageOf(error)}`);
-    return known;
+    return undefined;
   }
 }
 

@@ -29,13 +29,13 @@ export async function signIn(
   const entry = await currentEntry(context);
   const given = givenClient(context);
   const expected = given && issuerOf(given, entry);
-  const { refused, challenge } = await probe(context);
+  const { status, challenge } = await probe(context);
   const authority = await discoverAuthority(
     context,
     challenge,
     expected ?? entry.login?.server.issuer,
   );
-  if (authority.guessed && !refused) {
+  if (authority.metadata === "none" && status !== 401) {
     throw new Failure(
       "failed",
       `${context.target.shownUrl} asks for no sign-in, and publishes no OAuth metadata.`,

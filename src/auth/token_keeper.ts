@@ -55,7 +55,7 @@ export class TokenKeeper {
   /** Hears of a 401 or 403. True when there is now a better token. */
   async recover({ status, challenge: header, sent }: Refusal): Promise<boolean> {
     const challenge = bearerChallenge(header);
-    if (status === 401 && sent === undefined) this.anonymous ??= { refused: true, challenge };
+    if (status === 401 && sent === undefined) this.anonymous ??= { status, challenge };
     while (this.changing) await this.changing;
     if (sent !== this.current()) return true;
     const lacksScope = challenge?.error === "insufficient_scope";
@@ -75,7 +75,7 @@ export class TokenKeeper {
     return false;
   }
 
-  /** How the server hands out tokens, if it refuses requests without one. */
+  /** How the server hands out tokens, if it wants any. */
   protection(): Promise<Protection | undefined> {
     return describeProtection(this.context, this.anonymous, this.source?.grant);
   }

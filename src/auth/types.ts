@@ -20,8 +20,8 @@ export type Authority = {
   server: AuthorizationServer;
   /** The scopes that the MCP server publishes. */
   scopes: string[];
-  /** There is no metadata, so the endpoints are the defaults of 2025-03-26. */
-  guessed?: true;
+  /** Whose metadata there is. With none, the endpoints are the defaults of 2025-03-26. */
+  metadata: "resource" | "server" | "none";
 };
 
 /** How a client proves who it is to the token endpoint. */

@@ -56,6 +56,21 @@ Deno.test("a resource must be the server's URL or lie above it", async () => {
   }
 });
 
+Deno.test("a server that is its own issuer may give it a path, but no other origin", async () => {
+  const claiming = (issuer: (origin: string) => string, more = (_: string) => ({})) =>
+    discoverAmong((origin) => ({
+      [SERVER]: { issuer: issuer(origin), token_endpoint: `${origin}/t` },
+      ...more(origin),
+    }));
+  const { server, origin } = await claiming((origin) => `${origin}/oauth`);
+  assert.equal(server.issuer, `${origin}/oauth`);
+  await assert.rejects(claiming(() => "https://a.example"), /names another issuer/);
+  const named = (resource: string) => ({
+    [RESOURCE]: { resource, authorization_servers: [resource] },
+  });
+  await assert.rejects(claiming((origin) => `${origin}/oauth`, named), /names another issuer/);
+});
+
 Deno.test("an outage is not taken for a server without metadata", async () => {
   await assert.rejects(
     discoverAmong(() => ({ "/named": new Response(null, { status: 502 }) })),

@@ -148,6 +148,8 @@ export function protectedServer(behaviour: Behaviour = {}) {
   return {
     url: resource.url,
     target: resource.target,
+    /** The MCP server without its guard. */
+    unguarded: mcp,
     issuer,
     behaviour,
     seen,
