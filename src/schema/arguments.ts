@@ -1,8 +1,9 @@
 import { getOwn, type JsonObject } from "../common/json.ts";
 import { LIMITS } from "../common/limits.ts";
+import { takeSteps } from "./allowance.ts";
 import { alternativesOf, namesIn, propertySchema } from "./alternatives.ts";
 import { completed, objectsFor, type Supply } from "./containers.ts";
-import { objectOf, type Parts, partsOf, type Sample } from "./sample.ts";
+import { objectOf, type Parts, partsOf, type Sample, sizeAsMember, withPart } from "./sample.ts";
 import { type Sampler, TOO_LARGE, whyBroken } from "./sampler.ts";
 import type { Schema } from "./schema.ts";
 import type { ValidCall, Violation } from "./types.ts";
@@ -36,14 +37,15 @@ export class Arguments {
   readonly flats: Schema[];
   /** Whether a proof for one attribute is a proof for the call. */
   readonly isPlain: boolean;
-  /** The attribute that had no sample when a call last could not be made. */
-  #stuckAt: string | undefined;
+  /** The attribute that is waiting for a sample, or last went without one. */
+  #seeking: string | undefined;
 
   /** Samples, with the user's values in place of made-up ones. */
   readonly #supply: Supply = {
     first: (schema, name) => {
+      this.#seeking = name;
       const sample = this.#givenSample(name) ?? this.sampler.first(schema, name);
-      if (!sample) this.#stuckAt = name;
+      if (sample) this.#seeking = undefined;
       return sample;
     },
     all: (schema, name) => {
@@ -77,7 +79,7 @@ export class Arguments {
     for (const flat of this.flats) {
       const call = this.sampler.task(() => this.simplest(flat));
       if (call) return call;
-      const subject = this.#stuckAt === undefined ? "call" : `value for '${this.#stuckAt}'`;
+      const subject = this.#seeking === undefined ? "call" : `value for '${this.#seeking}'`;
       const { obstacle } = this.sampler;
       reason ??= `no valid ${subject} was found${obstacle ? `: ${obstacle}` : ""}`;
     }
@@ -99,14 +101,16 @@ export class Arguments {
 
   /** A valid call with an optional attribute: the control and it, or else another alternative. */
   including(name: string, control: Call): Call | undefined {
-    const flats = this.flats.filter((flat) =>
-      this.isPlain || flat.properties?.has(name) || flat.required?.includes(name)
-    );
+    if (this.isPlain) {
+      const part = this.#supply.first(propertySchema(this.root, name), name);
+      return part && this.#proved(this.root, withPart(control.sample, name, part));
+    }
+    const flats = this.flats.filter((flat) => namesIn(flat).includes(name));
     for (const flat of flats.length > 0 ? flats : [control.flat]) {
       const part = this.#supply.first(propertySchema(flat, name), name);
       const members = new Map(flat === control.flat ? partsOf(control.sample) : []);
       const call = part && this.simplest(flat, members.set(name, part));
-      if (call) return call;
+      if (call?.sample.parts?.has(name)) return call;
     }
     return undefined;
   }
@@ -114,16 +118,22 @@ export class Arguments {
   /** The control with as many of the other calls' attributes as are valid together. */
   merged(control: Call, others: Call[]): Sample {
     let { size } = control.sample;
-    let parts = new Map(partsOf(control.sample));
+    const parts = new Map(partsOf(control.sample));
     for (const other of others) {
-      const added = [...partsOf(other.sample)].filter(([name]) => !parts.has(name));
-      const larger = added.reduce((sum, [name, part]) => sum + name.length + part.size + 4, size);
-      if (larger > LIMITS.sampleBytes) continue;
-      const grown = this.isPlain ? parts : new Map(parts);
-      for (const [name, part] of added) grown.set(name, part);
-      if (this.isPlain || this.sampler.task(() => this.#proved(control.flat, objectOf(grown)))) {
-        [parts, size] = [grown, larger];
-      }
+      const before = size;
+      const added: string[] = [];
+      partsOf(other.sample).forEach((part, name) => {
+        if (parts.has(name)) return;
+        parts.set(name, part);
+        added.push(name);
+        size += sizeAsMember(name, part);
+      });
+      const isValid = this.isPlain
+        ? size <= LIMITS.sampleBytes
+        : this.sampler.task(() => this.#proved(control.flat, objectOf(parts)));
+      if (isValid) continue;
+      for (const name of added) parts.delete(name);
+      size = before;
     }
     return objectOf(parts);
   }
@@ -138,7 +148,10 @@ export class Arguments {
 
   /** The rules that a call breaks, when it differs from a valid one only in the value of `changed`. */
   judge(args: JsonObject, changed?: string): Violation[] | undefined {
-    if (changed === undefined || !this.isPlain) return this.sampler.judge(this.root, args);
+    if (changed === undefined || !this.isPlain) {
+      takeSteps((this.flats[0]?.properties?.size ?? 0) / 8);
+      return this.sampler.judge(this.root, args);
+    }
     const value = getOwn(args, changed)!;
     const schema = propertySchema(this.root, changed);
     return this.sampler.judge(schema, value)
@@ -150,10 +163,10 @@ export class Arguments {
 export function validCall(sample: Sample, control?: Call): ValidCall {
   const call: ValidCall = { args: sample.value as JsonObject, varies: [], invented: false };
   const shared = control && partsOf(control.sample);
-  for (const [name, part] of partsOf(sample)) {
-    if (shared?.get(name)?.value === part.value) continue;
+  partsOf(sample).forEach((part, name) => {
+    if (shared?.get(name)?.value === part.value) return;
     call.varies.push(name);
     call.invented ||= part.invented;
-  }
+  });
   return call;
 }

@@ -24,7 +24,8 @@ export function* breachesAt(place: Place, supply: Supply): Generator<Probe> {
   if (flat.enum) {
     const keyword = flat.isConst && place.flats.length === 1 ? "const" : "enum";
     const label = `'${shown}' ${keyword === "const" ? "other than its const" : "outside its enum"}`;
-    if (value !== null) yield breach(keyword, label, strangers(flat.enum, value));
+    const others = value === null ? [] : strangers(flat.enum, value);
+    if (others.length > 0) yield breach(keyword, label, others);
   } else if (typeof value === "number") yield* numberBreaches(place, value);
   else if (typeof value === "string") yield* textBreaches(place, value);
   else if (Array.isArray(value)) yield* arrayBreaches(place, supply);
@@ -38,7 +39,7 @@ function breach(keyword: string, label: string, values?: Iterable<Json>): Probe 
 
 /** Values like the members of an enum. None differs from one in case alone, which servers forgive. */
 function strangers(members: Json[], like: Json): Json[] {
-  if (typeof like === "boolean") return [!like];
+  if (typeof like === "boolean") return members.includes(!like) ? [] : [!like];
   if (typeof like === "number") {
     const sorted = members.filter((member) => typeof member === "number").sort((a, b) => a - b);
     return [

@@ -1,10 +1,10 @@
-import { type Json, type JsonObject, setOwn } from "../common/json.ts";
+import { getOwn, type Json, type JsonObject, setOwn } from "../common/json.ts";
 import { counted } from "../common/text.ts";
 import { namesIn, propertySchema } from "./alternatives.ts";
 import { Arguments, type Call, validCall } from "./arguments.ts";
 import { breaksOnly, Constraints, type Homes } from "./constraints.ts";
 import { readSchema } from "./read.ts";
-import { partsOf } from "./sample.ts";
+import { partsOf, withPart } from "./sample.ts";
 import { Sampler } from "./sampler.ts";
 import { isNothing } from "./schema.ts";
 import type { CallOptions, Calls, Compile } from "./types.ts";
@@ -66,26 +66,26 @@ function findHomes(tool: Arguments, control: Call, { leftOut }: Calls): Homes {
 
 function addValidCalls(tool: Arguments, control: Call, homes: Homes, calls: Calls): void {
   calls.control = validCall(control.sample);
-  const optionals = [...homes].filter(([, home]) => home !== control);
-  const everything = validCall(tool.merged(control, optionals.map(([, home]) => home)), control);
+  const all = tool.merged(control, [...homes.values()].filter((home) => home !== control));
+  const everything = validCall(all, control);
   if (everything.varies.length > 0) calls.everything = everything;
   calls.values = { ...everything.args };
-  for (const [attribute, { sample }] of optionals) {
+  homes.forEach(({ sample }, attribute) => {
+    if (sample === control.sample) return;
     if (!Object.hasOwn(calls.values, attribute)) {
       setOwn(calls.values, attribute, partsOf(sample).get(attribute)!.value);
     }
-    const call = validCall(sample, control);
-    const repeats = call.varies.length === everything.varies.length &&
-      call.varies.every((name) => call.args[name] === everything.args[name]) &&
-      partsOf(sample).size === Object.keys(everything.args).length;
-    if (!repeats) calls.optionals.push({ ...call, attribute });
-  }
+    const { args, varies, invented } = validCall(sample, control);
+    const repeats = partsOf(sample).size === partsOf(all).size &&
+      Object.keys(args).every((name) => args[name] === getOwn(everything.args, name));
+    if (!repeats) calls.optionals.push({ args, varies, invented, attribute });
+  });
 }
 
 function addMissingRequired(tool: Arguments, control: Call, homes: Homes, calls: Calls): void {
   for (const name of control.flat.required ?? []) {
     if (!homes.has(name)) continue;
-    const { [name]: _removed, ...args } = control.sample.value as JsonObject;
+    const args = withPart(control.sample, name, undefined).value as JsonObject;
     const [path, label] = [[name], `missing required '${name}'`];
     const violations = tool.isPlain ? undefined : tool.sampler.task(() => tool.judge(args));
     if (tool.isPlain || breaksOnly(violations, ["required"], path)) {
@@ -96,14 +96,14 @@ function addMissingRequired(tool: Arguments, control: Call, homes: Homes, calls:
 
 function addWrongTypes(tool: Arguments, control: Call, homes: Homes, calls: Calls): void {
   const required = new Set(control.flat.required);
-  for (const [name, home] of homes) {
+  homes.forEach((home, name) => {
     const value = wrongTypeFor(propertySchema(home.flat, name));
-    if (value === undefined) continue;
+    if (value === undefined) return;
     const args = { ...home.sample.value as JsonObject, [name]: value };
     const path = [name];
     const label = `wrong type for ${required.has(name) ? "required" : "optional"} '${name}'`;
     if (breaksOnly(tool.sampler.task(() => tool.judge(args, name)), ["type", "enum"], path)) {
       calls.wrongTypes.push({ args, keyword: "type", path, label });
     } else calls.leftOut.push({ what: label, why: "unproved" });
-  }
+  });
 }

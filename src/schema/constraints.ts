@@ -23,7 +23,7 @@ export function breaksOnly(
   if (violations?.length !== 1) return false;
   const found = violations[0]!;
   if (!found.path.every((key, index) => key === path[index])) return false;
-  if (found.keyword === "anyOf" || found.keyword === "oneOf") return true;
+  if (found.keyword === "anyOf") return true;
   return found.path.length === path.length && keywords.includes(found.keyword);
 }
 
@@ -44,9 +44,10 @@ export class Constraints {
     const edges = this.#cases(
       "valid edges",
       (place) => edgesAt(place, tool.sampler, tool.isGiven(place.path[0]!)),
-      (args, { path: [name] }, { label }): EdgeCall | "needless" | undefined => {
+      (args, { path: [name], flat }, { label }, changed): EdgeCall | "needless" | undefined => {
         // Giving a value must be enough to silence a refusal of made-up ones.
         if (tool.isGiven(name!) && partsOf(args).get(name!)!.invented) return "needless";
+        if (tool.sampler.judge(flat, changed.value)?.length !== 0) return undefined;
         if (tool.judge(args.value as JsonObject, name)?.length !== 0) return undefined;
         return isNew(args) ? { ...validCall(args, control), label } : "needless";
       },

@@ -6,6 +6,7 @@ import { harmlessSwitch, numberHint, textHint } from "./hints.ts";
 import { isTypeRange, isWhole, numbersNear, rangeOf, tidy } from "./numbers.ts";
 import type { Place, Probe } from "./places.ts";
 import { arrayOf, literal, partsOf } from "./sample.ts";
+import { isSpelledAsText } from "./scalars.ts";
 import type { Schema } from "./schema.ts";
 import { stringsOfLength } from "./strings.ts";
 
@@ -84,10 +85,12 @@ function* numberEdges({ flat, name, shown }: Place): Generator<Probe> {
   }
 }
 
-function* textEdges({ flat, name, shown }: Place): Generator<Probe> {
+function* textEdges({ flat, flats, name, shown }: Place): Generator<Probe> {
   const { kind } = textHint(name, flat.description);
   if (flat.format || flat.hasForeignPattern || kind === "token" || kind === "host") return;
   const invented = kind !== "prose";
+  // A default word, or a number beside it, shows that an unknown string is no free text either.
+  if (invented && flat.default || flats.some(isSpelledAsText)) return;
   const optional = flat.pattern !== undefined;
   for (const keyword of ["minLength", "maxLength"] as const) {
     const length = flat[keyword];

@@ -23,96 +23,163 @@ export interface NumberHint {
 export const PLAIN_TEXT = "example";
 
 const LONGEST_READ = 600;
-const END_OF_RANGE = /\b(?:end|to|until|before|max|latest|due|expires?)\b/;
+const MOST_LIGHT_WORK = 1_000;
 
-type Row = [words: RegExp, kind: TextHint["kind"], samples: string[] | Format];
+type Meaning = TextHint & Pick<Format, "later">;
 
-// Matched against the lower-case words of a name, joined by spaces. The last word says most.
-const BY_NAME: Row[] = [
-  [/\b(?:uuid|guid)s?$/, "token", FORMATS.uuid],
-  [/\b(?:i?id|uid|number|version)s?$/, "token", ["1"]],
-  [/\b(?:url|uri|link|href|website|endpoint|webhook)s?$/, "host", FORMATS.uri],
-  [/\be ?mails?(?: address(?:es)?)?$|^(?:cc|bcc|recipients?)$/, "host", FORMATS.email],
-  [/\b(?:host(?: ?name)?|domain)s?$/, "host", FORMATS.hostname],
-  [/\bip(?:v4)?(?: address)?$/, "host", FORMATS.ipv4],
-  [/\b(?:time ?zone|tz)$/, "token", ["UTC"]],
-  [
-    /\b(?:date ?time|timestamp|since|until|\w+ (?:at|after|before|time))$/,
-    "token",
-    FORMATS["date-time"],
-  ],
-  [/\b(?:date|day)s?$/, "token", FORMATS.date],
-  [/^time$/, "token", ["12:00"]],
-  [/\b(?:dir|directory|directories|folder|cwd)s?(?: path)?$/, "token", [PLAIN_TEXT]],
-  [/\b(?:path|file(?: ?name|path)?)s?$/, "token", ["example.txt"]],
-  [/\b(?:lang|language)s?(?: code)?$/, "token", ["en"]],
-  [/\blocales?$/, "token", ["en-US"]],
-  [/\bcountry(?: code)?$/, "token", ["US"]],
-  [/\bcurrency(?: code)?$/, "token", ["USD"]],
-  [/\bcolou?r$/, "token", ["#336699"]],
-  [/\bphone$/, "token", ["+12025550100"]],
-  [/\b(?:mime|content|media) ?type$/, "token", ["text/plain"]],
-  [/\bbase ?64\b/, "token", FORMATS.base64],
-  [/\b(?:sha|hash|commit)$/, "token", ["0123456789abcdef0123456789abcdef01234567"]],
-  [/\bjson$/, "token", ["{}"]],
-  [/\bsql$/, "token", ["SELECT 1"]],
-  [/\b(?:limit|count|page|size|top)$/, "token", ["1"]],
-  [
-    /\b(?:cursor|token|key|slug|ref|branch|owner|repo|repository|namespace|user ?name|login|password|secret|region|selector|code|type|format|status|state|sort|filter|pattern|expression|command|script|cron|etag)s?$/,
-    "token",
-    [PLAIN_TEXT],
-  ],
-  [
-    /\b(?:text|message|query|q|search|term|keyword|title|description|content|body|comment|note|summary|subject|prompt|question|thought|reason|topic|caption)s?$/,
-    "prose",
-    [PLAIN_TEXT],
-  ],
+function token(...samples: string[]): Meaning {
+  return { kind: "token", samples };
+}
+
+function like({ samples, later }: Format, kind: TextHint["kind"] = "token"): Meaning {
+  return { kind, samples, later };
+}
+
+/** A table by word, from rows that list their words. Two words may be written as one. */
+function byWord<T>(rows: [words: string, meaning: T][]): Map<string, T> {
+  const table = new Map<string, T>();
+  for (const row of rows) row[0].split(" ").forEach((word) => table.set(word, row[1]));
+  return table;
+}
+
+const UNKNOWN: Meaning = { kind: "unknown", samples: [PLAIN_TEXT] };
+const PROSE: Meaning = { kind: "prose", samples: [PLAIN_TEXT] };
+const OPAQUE = token(PLAIN_TEXT);
+const FILE = token("example.txt");
+const DATE = like(FORMATS.date);
+const INSTANT = like(FORMATS["date-time"]);
+const LINK = like(FORMATS.uri, "host");
+const EMAIL = like(FORMATS.email, "host");
+
+const TEXTS = byWord([
+  ["uuid guid", like(FORMATS.uuid)],
+  ["id iid uid number version limit count page size top", token("1")],
+  ["url uri link href website endpoint webhook", LINK],
+  ["email mail emailaddress emailaddresses cc bcc recipient", EMAIL],
+  ["host hostname domain", like(FORMATS.hostname, "host")],
+  ["ip ipv4 ipaddress", like(FORMATS.ipv4, "host")],
+  ["timezone tz", token("UTC")],
+  ["time datetime timestamp since until createdat updatedat expiresat", INSTANT],
+  ["createdafter createdbefore updatedafter updatedbefore", INSTANT],
+  ["date day datefrom dateto", DATE],
+  ["path file filename filepath", FILE],
+  ["dir directory directories folder cwd dirpath directorypath folderpath repopath", OPAQUE],
+  ["lang language languagecode", token("en")],
+  ["locale", token("en-US")],
+  ["country countrycode", token("US")],
+  ["currency currencycode", token("USD")],
+  ["encoding charset", token("utf-8")],
+  ["color colour", token("#336699")],
+  ["phone phonenumber", token("+12025550100")],
+  ["mimetype contenttype mediatype", token("text/plain")],
+  ["base64", like(FORMATS.base64)],
+  ["sha hash commit", token("0123456789abcdef0123456789abcdef01234567")],
+  ["json", token("{}")],
+  ["sql", token("SELECT 1")],
+  ["cursor token skiptoken after before key slug ref branch etag code password secret", OPAQUE],
+  ["owner repo repository namespace username login region symbol ticker field column", OPAQUE],
+  ["type kind format status state mode method action operation unit sort order orderby", OPAQUE],
+  ["filter pattern glob selector expression jmespath command script cron", OPAQUE],
+  ["text message query q search term keyword prompt question thought reason topic", PROSE],
+  ["title description content body comment note summary subject caption", PROSE],
+]);
+
+// A layout that a description spells out, such as YYYY-MM-DD or HH:MM, says more than the name.
+const LAYOUT =
+  /\b(?:(?:YYYY|DD|MM)(?:[-/.]?(?:YYYY|DD|MM)){1,2}(?:[T ]HH:MM(?::SS)?Z?)?|HH:MM(?::SS)?|owner\/(?:repo|name))\b/i;
+const LAYOUT_PARTS = byWord([["yyyy", "2025"], ["mm", "01"], ["dd", "15"], ["hh:mm", "12:00"], [
+  "ss",
+  "00",
+], ["owner repo name", PLAIN_TEXT]]);
+
+// For when the name leaves the matter open.
+const DESCRIPTION_RULES: [RegExp, Meaning][] = [
+  [/ISO[ -]?8601(?! duration)|RFC[ -]?3339/, INSTANT],
+  [/\b[UG]UID\b/, like(FORMATS.uuid)],
+  [/^(?:\w+ ){0,2}UR[LI]\b/, LINK],
+  [/^(?:\w+ ){0,2}[Ee]mail address/, EMAIL],
+  [/[Bb]ase64/, like(FORMATS.base64)],
+  [/\bSQL\b/, token("SELECT 1")],
+  [/JSON[ -](?:string|object|encoded)/, token("{}")],
+  [/QL\b|OData|syntax|regex|cursor|identifier|\bID\b/, OPAQUE],
 ];
 
-// Matched against a description, when the name leaves the matter open.
-const BY_DESCRIPTION: Row[] = [
-  [/\bYYYY-MM-DD(?![T ]HH)/i, "token", FORMATS.date],
-  [/\b(?:ISO[ -]?8601(?! duration)|RFC[ -]?3339|YYYY-MM-DD)/i, "token", FORMATS["date-time"]],
-  [/\b(?:UUID|GUID)\b/, "token", FORMATS.uuid],
-  [/^(?:\w+ ){0,2}UR[LI]\b/, "host", FORMATS.uri],
-  [/^(?:\w+ ){0,2}email address\b/i, "host", FORMATS.email],
-  [/\bbase64\b/i, "token", FORMATS.base64],
-  [/\bSQL\b/, "token", ["SELECT 1"]],
-  [/\bJSON[ -](?:string|object|encoded)\b/i, "token", ["{}"]],
-  [/\b(?:[JKC]QL|GraphQL|PromQL|OData|syntax|regex|cursor|identifier|ID)\b/, "token", [PLAIN_TEXT]],
-];
-
-// A short value that a description quotes as an example or a choice.
+// A short value that a description gives as an example, or as the first of its choices.
 const QUOTED =
-  /\b(?:e\.g\.|for example|examples?|such as|one of|either|defaults?(?: to| is)?|values?(?: are)?)[:,]? \(?(["'`])([\w#@+][\w .:/@+-]{0,59})\1/i;
-const LISTED = /\b(?:one of|(?:valid|allowed|possible) values(?: are)?):? ([\w-]+)(?:,| or| \|) /i;
+  /(?:e\.g\.|examples?|such as|one of|either|defaults?(?: to| is)?|values?(?: are)?)[:,]? \(?(["'`])([\w#@+][\w .:/@+-]{0,59})\1/i;
+const CHOICES = /(["'`])([\w-]{1,30})\1.{0,60}?\bor\b.{0,30}?\1[\w-]{1,30}\1/;
+const LISTED = /(?:one of|(?:valid|allowed|possible) values(?: are)?):? ([\w-]+)(?:,| or| \|) /i;
 
-const spelled = new Map<string, string>();
+const END_OF_RANGE = byWord([["end to until before max latest due expires", true]]);
 
-function wordsIn(name: string): string {
-  let words = spelled.get(name);
-  if (words === undefined) spelled.set(name, words = wordsOf(name.slice(-100)).join(" "));
-  return words;
+const NUMBERS = byWord<NumberHint["kind"]>([
+  ["timeout deadline", "timeout"],
+  ["duration delay sleep wait time retries seconds secs ms millis milliseconds", "wait"],
+  ["limit count size top first last depth num max steps perpage numberof", "count"],
+  ["page offset skip", "position"],
+  ["id iid uid pid number index idx line port version revision year timestamp", "identifier"],
+]);
+const KINDS_BY_RANK = ["timeout", "wait", "count", "position", "identifier"] as const;
+
+const SWITCHES = byWord([
+  ["dryrun preview simulate whatif validateonly checkonly readonly safe", true],
+  ["force overwrite recursive recursively cascade purge prune delete destroy remove drop", false],
+  ["permanent permanently hard confirm confirmed wait follow watch all", false],
+]);
+
+const keysByName = new Map<string, string[]>();
+
+/** The words and pairs of words in a name, last first, since the last says most. */
+function keysOf(name: string): string[] {
+  let keys = keysByName.get(name);
+  if (!keys) {
+    const words = wordsOf(name.slice(-100));
+    keys = [];
+    for (let at = words.length - 1; at >= 0; at--) {
+      keys.push((words[at - 1] ?? "") + words[at], words[at]!);
+    }
+    keysByName.set(name, keys);
+  }
+  return keys;
+}
+
+function lookUp<T>(table: Map<string, T>, key = ""): T | undefined {
+  return table.get(key) ?? (key.endsWith("s") ? table.get(key.slice(0, -1)) : undefined);
 }
 
 /** The samples of a format, with the later ones first for a name like `end_date`. */
-export function samplesOfFormat({ samples, later }: Format, name: string): string[] {
-  return later && END_OF_RANGE.test(wordsIn(name)) ? [...later, ...samples] : samples;
+export function samplesFor({ samples, later }: Omit<Meaning, "kind">, name: string): string[] {
+  const isEnd = later && keysOf(name).some((key) => END_OF_RANGE.has(key));
+  return isEnd ? [...later, ...samples] : samples;
 }
 
 /** What kind of string a name and a description stand for. */
 export function textHint(name: string, description = ""): TextHint {
-  const words = wordsIn(name);
+  const keys = keysOf(name);
   const text = description.slice(0, LONGEST_READ);
-  const named = BY_NAME.find(([pattern]) => pattern.test(words));
-  const isOpen = !named || named[1] === "prose" || named[2] === FORMATS["date-time"];
-  const row = isOpen && BY_DESCRIPTION.find(([pattern]) => pattern.test(text)) || named;
-  const [, kind = "unknown", source = [PLAIN_TEXT]] = row ?? [];
-  const samples = Array.isArray(source) ? source : samplesOfFormat(source, name);
-  const quoted = QUOTED.exec(text)?.[2] ?? LISTED.exec(text)?.[1];
+  let meaning = lookUp(TEXTS, keys[0]) ?? lookUp(TEXTS, keys[1]) ?? UNKNOWN;
+  if (meaning === UNKNOWN || meaning === PROSE) {
+    meaning = DESCRIPTION_RULES.find((rule) => rule[0].test(text))?.[1] ?? meaning;
+  }
+  if (meaning === FILE && /^(?:\w+ ){0,4}(?:directory|folder)/i.test(text)) meaning = OPAQUE;
+  if (meaning !== PROSE && meaning.kind !== "host") meaning = spelledOut(text) ?? meaning;
+  const { kind } = meaning;
+  const samples = samplesFor(meaning, name);
+  const quoted = QUOTED.exec(text)?.[2] ?? LISTED.exec(text)?.[1] ??
+    (kind === "prose" ? undefined : CHOICES.exec(text)?.[2]);
   if (quoted === undefined) return { kind, samples };
   const harmless = withReservedHosts(quoted, kind === "host") as string;
   return { kind: kind === "unknown" ? "token" : kind, samples: [harmless, ...samples] };
+}
+
+function spelledOut(description: string): Meaning | undefined {
+  const layout = LAYOUT.exec(description)?.[0];
+  if (layout === undefined) return undefined;
+  const sample = layout.replace(
+    /hh:mm|yyyy|mm|dd|ss|owner|repo|name/gi,
+    (part) => LAYOUT_PARTS.get(part.toLowerCase())!,
+  );
+  return { kind: "token", samples: [sample], later: [sample.replace("15", "16")] };
 }
 
 /** A plausible, harmless text for a prompt argument or a template variable. */
@@ -120,42 +187,32 @@ export function sampleText(name: string, description?: string): string {
   return textHint(name, description).samples[0]!;
 }
 
-const MOST_LIGHT_WORK = 1_000;
-
 /** What kind of number a name and a description stand for. */
 export function numberHint(name: string, description = ""): NumberHint {
-  const words = wordsIn(name);
-  const second = (): number =>
-    /\b(?:ms|millis\w*)\b/i.test(`${words} ${description.slice(0, LONGEST_READ)}`) ? 1_000 : 1;
-  if (/\b(?:time ?out|deadline)\b/.test(words)) {
-    return { kind: "timeout", sample: 10 * second(), light: 10 * second() };
+  const keys = keysOf(name);
+  const kinds = /^i?ids?$/.test(keys[1] ?? "")
+    ? ["identifier"]
+    : keys.map((key) => NUMBERS.get(key));
+  const kind = KINDS_BY_RANK.find((ranked) => kinds.includes(ranked)) ?? "unknown";
+  if (kind === "timeout" || kind === "wait") {
+    const text = `${keys.join(" ")} ${description.slice(0, LONGEST_READ)}`;
+    const second = /\b(?:ms\b|millis)/i.test(text) ? 1_000 : 1;
+    if (kind === "wait") return { kind, sample: 1, light: second };
+    return { kind, sample: 10 * second, light: 10 * second };
   }
-  if (/\b(?:duration|delay|sleep|wait|retries|seconds|secs|ms|millis\w*)\b|^time$/.test(words)) {
-    return { kind: "wait", sample: 1, light: second() };
+  if (kind === "identifier") {
+    return { kind, sample: keys[1] === "year" ? 2025 : 1, light: Infinity };
   }
-  if (
-    /\b(?:limit|count|size|top|first|last|depth|num|max|steps|per page|number of)\b/.test(words)
-  ) {
-    return { kind: "count", sample: 1, light: MOST_LIGHT_WORK };
-  }
-  if (/\b(?:page|offset|skip)\b(?! id)/.test(words)) {
-    return { kind: "position", sample: words.includes("page") ? 1 : 0, light: MOST_LIGHT_WORK };
-  }
-  if (/\byear$/.test(words)) return { kind: "identifier", sample: 2025, light: Infinity };
-  if (/\b(?:i?id|[up]id|number|index|idx|line|port|version|revision|timestamp)s?$/.test(words)) {
-    return { kind: "identifier", sample: 1, light: Infinity };
-  }
-  return { kind: "unknown", sample: 1, light: MOST_LIGHT_WORK };
+  const startsAtZero = kind === "position" && keys[1] !== "number" && keys[1] !== "page";
+  return { kind, sample: startsAtZero ? 0 : 1, light: MOST_LIGHT_WORK };
 }
-
-const CAUTIOUS = /\b(?:dry ?run|preview|simulate|what if|(?:validate|check|read) ?only|safe)\b/;
-const DRASTIC =
-  /\b(?:force\w*|overwrite|recursive\w*|cascade|purge|prune|delete|destroy|remove|drop|permanent\w*|hard|confirm\w*|wait|follow|watch|all)\b/;
 
 /** The harmless setting of a switch, when its name shows that the other one may do harm. */
 export function harmlessSwitch(name: string): boolean | undefined {
-  const words = wordsIn(name);
-  return CAUTIOUS.test(words) ? true : DRASTIC.test(words) ? false : undefined;
+  const keys = keysOf(name);
+  const setting = keys.map((key) => SWITCHES.get(key)).findLast((found) => found !== undefined);
+  const isNegated = /^(?:no|skip|disable|prevent|keep)$/.test(keys.at(-1) ?? "");
+  return setting === undefined || isNegated ? undefined : setting;
 }
 
 /** Whether a member of an enum names a drastic action, such as "delete". */

@@ -3,6 +3,7 @@ import { alternativesOf, itemSchema, namesIn, propertySchema } from "./alternati
 import { spareNames } from "./containers.ts";
 import { partsOf, type Sample, withPart } from "./sample.ts";
 import type { Sampler } from "./sampler.ts";
+import { isSpelledAsText } from "./scalars.ts";
 import { isNothing, type Schema, schemaOf } from "./schema.ts";
 
 /** How many levels below an attribute get cases of their own. */
@@ -59,7 +60,7 @@ export function* placesIn(
   const top = { path: [name], shown: name, name, schema, inUnion: false, ancestors: [] };
   const queue: Pending[] = [{ ...top, sample, put: (value) => value }];
   for (const spot of queue) {
-    const flats = alternativesOf(spot.schema).flatMap(byType);
+    const flats = branchesAt(spot, sampler);
     const inUnion = spot.inUnion || flats.length > 1;
     for (const flat of flats) {
       const keeps = spot.sample &&
@@ -77,6 +78,15 @@ export function* placesIn(
       }
     }
   }
+}
+
+function branchesAt({ schema, name }: Spot, sampler: Sampler): Schema[] {
+  const flats = alternativesOf(schema).flatMap(byType);
+  const spelled = flats.length > 1 ? flats.find(isSpelledAsText) : undefined;
+  const value = spelled && sampler.first(spelled, name)?.value;
+  if (value === undefined) return flats;
+  const examples = [String(value)];
+  return flats.map((flat) => flat.type?.[0] === "string" ? schemaOf({ examples, ...flat }) : flat);
 }
 
 /** A list of types is a union too. */

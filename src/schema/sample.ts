@@ -22,13 +22,18 @@ export function literal(value: Json, invented: boolean): Sample {
 /** An object put together from samples. */
 export function objectOf(parts: Parts): Sample {
   const value: JsonObject = {};
-  let [invented, size] = [false, 2];
-  for (const [name, part] of parts) {
+  const sample = { value, invented: false, size: 2, parts };
+  parts.forEach((part, name) => {
     setOwn(value, name, part.value);
-    invented ||= part.invented;
-    size += name.length + part.size + 4;
-  }
-  return { value, invented, size, parts };
+    sample.invented ||= part.invented;
+    sample.size += sizeAsMember(name, part);
+  });
+  return sample;
+}
+
+/** What a member adds to the size of an object. */
+export function sizeAsMember(name: string, part: Sample): number {
+  return name.length + part.size + 4;
 }
 
 /** An array put together from samples. */

@@ -5,7 +5,7 @@ import { stepsTaken, takeSteps } from "./allowance.ts";
 import { alternativesOf } from "./alternatives.ts";
 import { arraysFor, nestedObjectsFor, type Supply } from "./containers.ts";
 import type { Sample } from "./sample.ts";
-import { offeredBy, scalarsFor } from "./scalars.ts";
+import { isSpelledAsText, offeredBy, scalarsFor } from "./scalars.ts";
 import { appliedBy, reachable, type Schema } from "./schema.ts";
 import type { Compile, Violation } from "./types.ts";
 
@@ -104,14 +104,25 @@ export class Sampler implements Supply {
   *#candidates(schema: Schema, name: string): Generator<Sample> {
     const flats = alternativesOf(schema);
     if (flats.length === 0) this.obstacle ??= whyBroken(schema);
-    // Null comes last: it is valid, but tests nothing else.
-    const sources = flats.flatMap((flat) => typesToTry(flat).map((type) => ({ flat, type })))
-      .sort((left, right) => Number(left.type === "null") - Number(right.type === "null"));
+    // A value that passes only by another branch may break that branch's format unnoticed.
+    const within = (flat: Schema, samples: Generator<Sample>): IteratorObject<Sample> =>
+      flats.length === 1
+        ? samples
+        : samples.take(MOST_REFUSED_IN_A_ROW).filter((one) => this.accepts(flat, one));
     for (const flat of flats) {
-      if (flat.default !== undefined || flat.examples || flat.enum) yield* offeredBy(flat, name);
+      const offers = flat.default !== undefined || flat.examples || flat.enum;
+      if (offers) yield* within(flat, offeredBy(flat, name));
     }
+    if (flats.length === 1 && flats[0]!.type?.length === 1 && !flats[0]!.enum) {
+      return yield* this.#madeUp(flats[0]!, flats[0]!.type[0]!, name);
+    }
+    const sources = flats.flatMap((flat) => typesToTry(flat).map((type) => ({ flat, type })));
+    // Beside a number or a switch, text is often only a way to spell one. Null tests least of all.
+    const isSpelling = flats.some(isSpelledAsText);
+    const rank = (type: string): number => type === "null" ? 2 : +(type === "string" && isSpelling);
+    sources.sort((left, right) => rank(left.type) - rank(right.type));
     // Each source gets a turn before any gets its next, or the first could use up every try.
-    const turns = sources.map(({ flat, type }) => this.#madeUp(flat, type, name));
+    const turns = sources.map(({ flat, type }) => within(flat, this.#madeUp(flat, type, name)));
     for (const turn of turns) {
       const { done, value } = turn.next();
       if (done) continue;
@@ -120,7 +131,7 @@ export class Sampler implements Supply {
     }
   }
 
-  #madeUp(flat: Schema, type: string, name: string): Iterator<Sample> {
+  #madeUp(flat: Schema, type: string, name: string): Generator<Sample> {
     const least = type === "string" ? flat.minLength : type === "array" ? flat.minItems : 0;
     if ((least ?? 0) > LIMITS.sampleBytes / 2) this.obstacle ??= TOO_LARGE;
     if (type === "object") return nestedObjectsFor(flat, this);

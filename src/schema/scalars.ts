@@ -37,6 +37,12 @@ function isSuitable(value: Json, flat: Schema, name: string): boolean {
   return kind !== "wait" || value <= light;
 }
 
+/** Whether a flat schema allows a number or a switch, which a text branch beside it may only spell. */
+export function isSpelledAsText(flat: Schema): boolean {
+  return !flat.enum &&
+    flat.type?.some((type) => /^(?:boolean|integer|number)$/.test(type)) === true;
+}
+
 /** Made-up values of a type that is neither object nor array, best first. */
 export function* scalarsFor(flat: Schema, type: string, name: string): Generator<Sample> {
   if (type === "null") yield literal(null, false);

@@ -1,7 +1,7 @@
 import { getOwn } from "../common/json.ts";
 import { LIMITS } from "../common/limits.ts";
 import { type Format, FORMATS } from "./formats.ts";
-import { PLAIN_TEXT, samplesOfFormat, textHint } from "./hints.ts";
+import { PLAIN_TEXT, samplesFor, textHint } from "./hints.ts";
 import { textsMatching } from "./pattern/generate.ts";
 import { withReservedHosts } from "./reserved_hosts.ts";
 import type { Schema } from "./schema.ts";
@@ -22,15 +22,18 @@ export function formatOf(flat: Schema): Format | undefined {
 export function* stringsFor(flat: Schema, name: string): Generator<string> {
   if ((flat.minLength ?? 0) > LIMITS.sampleBytes) return;
   const format = formatOf(flat);
-  const seeds = format ? samplesOfFormat(format, name) : textHint(name, flat.description).samples;
-  for (const text of candidates(flat, seeds)) if (!format || format.shape.test(text)) yield text;
+  const seeds = format ? samplesFor(format, name) : textHint(name, flat.description).samples;
+  const { minLength = 0, maxLength = Infinity } = flat;
+  const fits = (text: string): boolean => !format || format.shape.test(text);
+  for (const text of seeds) {
+    if (text.length >= minLength && text.length <= maxLength && fits(text)) yield text;
+  }
+  yield* variations(flat, seeds[0]!).filter(fits);
 }
 
-function* candidates(flat: Schema, seeds: string[]): Generator<string> {
+function* variations(flat: Schema, seed: string): Generator<string> {
   const { minLength = 0, maxLength = Infinity, pattern } = flat;
   const fitted = (text: string): string => padded(text, minLength).slice(0, maxLength);
-  const seed = seeds[0]!;
-  yield* seeds.filter((text) => text.length >= minLength && text.length <= maxLength);
   // Cutting a URL or an address short could name a real host.
   const isCuttable = seed.length <= maxLength || !seed.includes(".");
   const base = isCuttable ? seed : PLAIN_TEXT;

@@ -3,9 +3,9 @@ import { type Json, setOwn } from "../common/json.ts";
 import { Allowance, LONGEST_UNIQUE_LIST } from "./allowance.ts";
 import type { Pattern } from "./pattern/pattern.ts";
 import { readSchema } from "./read.ts";
-import { conjunctsOf, Schema } from "./schema.ts";
+import { conjunctsOf, isNothing, Schema, typeOf } from "./schema.ts";
 import type { Compile } from "./types.ts";
-import { violationsIn } from "./violations.ts";
+import { violationsIn, wrongType } from "./violations.ts";
 
 const SINGLE_KEYWORDS = [
   "additionalProperties",
@@ -20,6 +20,7 @@ const SINGLE_KEYWORDS = [
   "unevaluatedProperties",
 ] as const;
 
+const TYPE_AND_ANNOTATIONS = new Set(["type", "description", "format", "default", "examples"]);
 const NO_LOOKUP = {};
 const translations = new WeakMap<Schema, LibrarySchema>();
 
@@ -34,11 +35,18 @@ let metForeignPattern = false;
 export const compile: Compile = (source) => {
   const schema = source instanceof Schema ? source : readSchema(source);
   if (schema.broken) throw new Error(schema.broken);
-  const translated = translate(schema);
   return (value: Json) => {
+    // Most questions about a sample are settled by its type, at a fraction of the library's cost.
+    if (schema.type?.length) {
+      const type = typeOf(value);
+      const fits = schema.type.includes(type) ||
+        type === "integer" && schema.type.includes("number");
+      if (!fits) return [wrongType([], schema.type, type === "integer" ? "number" : type)];
+    }
+    if (assertsOnlyType(schema)) return [];
     allowance = new Allowance(value);
     metForeignPattern = false;
-    const { errors } = validate(value, translated, "2020-12", NO_LOOKUP);
+    const { errors } = validate(value, translate(schema), "2020-12", NO_LOOKUP);
     if (errors.length === 0) return [];
     // Taking a pattern as matched is lenient, except where a match counts against the value.
     if (metForeignPattern && errors.some(({ keyword }) => /^(?:not|oneOf|if)$/.test(keyword))) {
@@ -47,6 +55,11 @@ export const compile: Compile = (source) => {
     return violationsIn(errors);
   };
 };
+
+function assertsOnlyType(schema: Schema): boolean {
+  for (const keyword in schema) if (!TYPE_AND_ANNOTATIONS.has(keyword)) return false;
+  return !isNothing(schema);
+}
 
 /** The schema as the library takes it. The library only reads it, and resolves nothing itself. */
 function translate(schema: Schema): LibrarySchema {

@@ -44,6 +44,11 @@ export function violationsIn(units: OutputUnit[]): Violation[] {
   return found.length === 1 ? found : withoutEchoes(found);
 }
 
+/** The violation of `type`. */
+export function wrongType(path: string[], expected: string[], actual: string): Violation {
+  return { keyword: "type", path, message: `must be ${expected.join(" or ")}, not ${actual}` };
+}
+
 function violationOf(unit: OutputUnit, wrapper?: OutputUnit): Violation {
   const { keyword, instanceLocation, error } = unit;
   const path = instanceLocation === "#" ? [] : pointerKeys(percentDecoded(instanceLocation));
@@ -53,7 +58,7 @@ function violationOf(unit: OutputUnit, wrapper?: OutputUnit): Violation {
       return { keyword: wrapper?.keyword ?? "false", path, message: "is not allowed" };
     }
     const [actual, , ...expected] = quoted.replaceAll('", "', '"').split('"');
-    return { keyword, path, message: `must be ${expected.join(" or ")}, not ${actual}` };
+    return wrongType(path, expected, actual!);
   }
   if (keyword === "required") return { keyword, path: [...path, quoted], message: "is required" };
   if (keyword === "format") {
@@ -67,11 +72,15 @@ function violationOf(unit: OutputUnit, wrapper?: OutputUnit): Violation {
 
 /** When a value is plainly meant for one branch of a union, what that branch says of it. */
 function explainUnion(union: OutputUnit, causes: OutputUnit[]): Violation[] {
-  const summary = violationOf(union);
-  if (causes.length === 0 || /\([1-9]\d* matches\)/.test(union.error)) return [summary];
+  const whole = violationOf(union);
+  if (causes.length === 0 || /\([1-9]\d* matches\)/.test(union.error)) return [whole];
+  // With no match, the two kinds of union fail alike. `oneOf` is left to mean several matches.
+  const summary = { ...whole, keyword: "anyOf", message: "fits no branch of its union" };
   const start = union.keywordLocation.length + 1;
   const byBranch = Map.groupBy(causes, (cause) => parseInt(cause.keywordLocation.slice(start)));
   const branches = [...byBranch.values()].map(violationsIn);
+  const overlap = branches.flat().find(({ keyword }) => keyword === "oneOf");
+  if (overlap) return [overlap];
   const depth = summary.path.length;
   const failsAt = (keyword: string, level: number) => (branch: Violation[]): boolean =>
     branch.some((violation) => violation.keyword === keyword && violation.path.length === level);

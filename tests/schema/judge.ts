@@ -35,14 +35,15 @@ export function sampleOf(property, name = "x") {
 export const labelsOf = (cases) => cases.map((one) => one.label);
 export const validOf = (made) =>
   [made.control, made.everything, ...made.optionals, ...made.edges].filter(Boolean);
-export const invalidOf = (made) => [...made.missingRequired, ...made.wrongTypes, ...made.violations];
+export const invalidOf = (
+  made,
+) => [...made.missingRequired, ...made.wrongTypes, ...made.violations];
 
 const OPTIONS = {
   strict: false,
   allErrors: true,
   validateSchema: false,
   meta: false,
-  addUsedSchema: false,
   ownProperties: true,
   logger: false,
   formats: fullFormats,

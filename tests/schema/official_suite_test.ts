@@ -15,10 +15,17 @@ function* officialTests() {
   for (const [folder, $schema] of Object.entries(DRAFTS)) {
     for (const file of dataFiles("json-schema-suite", folder)) {
       for (const group of readData("json-schema-suite", folder, file)) {
-        const schema = typeof group.schema === "object" ? { $schema, ...group.schema } : group.schema;
+        const schema = typeof group.schema === "object"
+          ? { $schema, ...group.schema }
+          : group.schema;
         if (schema.$schema && schema.$schema !== $schema) continue;
         for (const { data, valid, description } of group.tests) {
-          yield { schema, data, valid, name: `${folder}/${file}: ${group.description}: ${description}` };
+          yield {
+            schema,
+            data,
+            valid,
+            name: `${folder}/${file}: ${group.description}: ${description}`,
+          };
         }
       }
     }
@@ -37,18 +44,22 @@ Deno.test("lowered schemas reject no valid instance and agree on 95%", { ignore:
   assert.ok(missed.length <= 0.05 * tests.length, `${missed.length} of ${tests.length}`);
 });
 
-Deno.test("the validator is right on every official test that it judges", { ignore: noData }, () => {
-  let judged = 0;
-  for (const { schema, data, valid, name } of officialTests()) {
-    let violations;
-    try {
-      violations = compile(schema)(data);
-    } catch (error) {
-      assert.match(error.message, /another document|dynamic scope/, name);
-      continue;
+Deno.test(
+  "the validator is right on every official test that it judges",
+  { ignore: noData },
+  () => {
+    let judged = 0;
+    for (const { schema, data, valid, name } of officialTests()) {
+      let violations;
+      try {
+        violations = compile(schema)(data);
+      } catch (error) {
+        assert.match(error.message, /another document|dynamic scope/, name);
+        continue;
+      }
+      assert.equal(violations.length === 0, valid, name);
+      judged++;
     }
-    assert.equal(violations.length === 0, valid, name);
-    judged++;
-  }
-  assert.ok(judged > 2_000);
-});
+    assert.ok(judged > 2_000);
+  },
+);

@@ -5,6 +5,8 @@ import { shortestLength, type Term } from "./syntax.ts";
 interface Effort {
   steps: number;
   ways: number;
+  /** The steps for each character taken, when there is one way. Infinite if it can look ahead. */
+  rate: number;
 }
 
 const AFFORDABLE_STEPS = 2e7;
@@ -38,21 +40,22 @@ function isAnchored(term: Term | undefined): boolean {
 function effort(term: Term, follow: bigint, length: number): Effort {
   switch (term.kind) {
     case "sequence": {
-      let rest: Effort = { steps: 1, ways: 1 };
+      let rest: Effort = { steps: 1, ways: 1, rate: 1 };
       for (const inner of term.terms.toReversed()) {
-        const { steps, ways } = effort(inner, follow, length);
-        rest = { steps: steps + ways * rest.steps, ways: ways * rest.ways };
+        const { steps, ways, rate } = effort(inner, follow, length);
+        rest = { steps: steps + ways * rest.steps, ways: ways * rest.ways, rate: rate + rest.rate };
         follow = firstOf(inner, follow);
       }
       return rest;
     }
     case "choice": {
-      const total: Effort = { steps: 0, ways: 1 };
+      const total: Effort = { steps: 0, ways: 1, rate: 0 };
       let seen = 0n;
       for (const inner of term.terms) {
-        const { steps, ways } = effort(inner, follow, length);
+        const { steps, ways, rate } = effort(inner, follow, length);
         const first = firstOf(inner, follow);
         total.steps += steps;
+        total.rate += rate;
         total.ways = first & seen ? total.ways + ways : Math.max(total.ways, ways);
         seen |= first;
       }
@@ -61,21 +64,30 @@ function effort(term: Term, follow: bigint, length: number): Effort {
     case "repeat": {
       const { body, min, max } = term;
       const again = firstOf(body, follow);
-      const { steps, ways } = effort(body, max > 1 ? again | follow : follow, length);
+      const { steps, ways, rate } = effort(body, max > 1 ? again | follow : follow, length);
       const shortest = shortestLength(body);
       const rounds = Math.min(max, shortest === 0 ? length + min : Math.ceil(length / shortest));
       const exits = again & follow ? Math.max(1, rounds - min + 1) : 1;
+      // With one way through, the rounds share the text between them.
+      const shared = ways === 1 ? (length + min) * rate : Infinity;
       return {
-        steps: rounds === 0 ? 1 : ways ** (rounds - 1) * rounds * steps,
-        ways: ways ** rounds * exits,
+        steps: rounds === 0 ? 1 : Math.min(shared, ways ** (rounds - 1) * rounds * steps),
+        ways: ways === 1 ? exits : ways ** rounds * exits,
+        rate: shortest === 0 ? rate * (min + 1) : rate,
       };
     }
     case "capture":
       return effort(term.body, follow, length);
     case "look":
-      return { steps: effort(term.body, term.behind ? ANYTHING : END, length).steps, ways: 1 };
+      return {
+        steps: effort(term.body, term.behind ? ANYTHING : END, length).steps,
+        ways: 1,
+        rate: Infinity,
+      };
+    case "reference":
+      return { steps: length, ways: 1, rate: Infinity };
     default:
-      return { steps: term.kind === "reference" ? length : 1, ways: 1 };
+      return { steps: 1, ways: 1, rate: 1 };
   }
 }
 

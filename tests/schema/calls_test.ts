@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { assertAjvAgrees, calls, invalidOf, labelsOf, toolWith, validOf } from "./judge.ts";
+
+const TEXT = { type: "string" };
+const EIGHT_ATTRIBUTES = {
+  type: "object",
+  properties: {
+    name: TEXT,
+    count: { type: "integer", minimum: 1, maximum: 50 },
+    ratio: { type: "number" },
+    flag: { type: "boolean" },
+    mode: { ...TEXT, enum: ["a", "b"] },
+    tags: { type: "array", items: TEXT },
+    options: { type: "object", properties: { level: { enum: [1, 2] }, key: TEXT } },
+    when: { ...TEXT, format: "date-time" },
+  },
+  required: ["name", "count", "ratio"],
+};
+
+Deno.test("eight attributes, three required, give eighteen basic cases", () => {
+  const made = calls(EIGHT_ATTRIBUTES, { edges: false, violations: false });
+  assert.equal(assertAjvAgrees(EIGHT_ATTRIBUTES, made), 18);
+  assert.deepEqual(made.control.varies, ["name", "count", "ratio"]);
+  assert.deepEqual(made.everything.args, made.values);
+  assert.deepEqual(
+    made.optionals.map(({ attribute, varies, invented }) => [attribute, ...varies, invented]),
+    [
+      ["flag", "flag", false],
+      ["mode", "mode", false],
+      ["tags", "tags", true],
+      ["options", "options", false],
+      ["when", "when", true],
+    ],
+  );
+  assert.equal(made.missingRequired[0].label, "missing required 'name'");
+  assert.deepEqual(labelsOf(made.wrongTypes).slice(2, 4), [
+    "wrong type for required 'ratio'",
+    "wrong type for optional 'flag'",
+  ]);
+  assert.deepEqual(made.leftOut, []);
+  assert.deepEqual(calls(EIGHT_ATTRIBUTES), calls(structuredClone(EIGHT_ATTRIBUTES)));
+});
+
+Deno.test("a call that would repeat another is left out", () => {
+  assert.equal(calls(toolWith(TEXT)).everything, undefined);
+  const made = calls({ properties: { a: { type: "boolean" } } });
+  assert.deepEqual(validOf(made).map((call) => call.args), [{}, { a: false }]);
+  assert.deepEqual(validOf(calls(undefined)).map((call) => call.args), [{}]);
+});
+
+Deno.test("each kind of call can be switched off", () => {
+  const kinds = ["optionalVariants", "missingRequired", "wrongTypes", "edges", "violations"];
+  const made = calls(EIGHT_ATTRIBUTES, Object.fromEntries(kinds.map((kind) => [kind, false])));
+  assert.deepEqual([...validOf(made), ...invalidOf(made)], [made.control, made.everything]);
+});
+
+Deno.test("a wrong type is one that no lenient server would coerce", () => {
+  const wrong = (property) => calls(toolWith(property)).wrongTypes[0]?.args.x;
+  const listOf = (items) => ({ type: "array", items });
+  for (const type of ["string", "boolean", ["string", "number"]]) {
+    assert.deepEqual(wrong({ type }), { wrong: "type" });
+  }
+  assert.equal(wrong({ type: ["integer", "null"] }), "not-a-number");
+  assert.deepEqual(wrong(listOf(TEXT)), { wrong: "type" });
+  assert.equal(wrong(listOf({ type: "object" })), 12345);
+  assert.equal(wrong({ type: "object" }), 12345);
+  assert.deepEqual(wrong({ type: ["object", "string"] }), [[1], [2]]);
+  for (const property of [true, {}, { anyOf: [TEXT, listOf({ type: "object" })] }]) {
+    assert.equal(wrong(property), undefined);
+  }
+});
+
+Deno.test("given values are used untouched, and nothing is made up in their place", () => {
+  const given = { name: "Ada", tags: ["x"], options: { level: 2 } };
+  const made = calls(EIGHT_ATTRIBUTES, { given });
+  assertAjvAgrees(EIGHT_ATTRIBUTES, made);
+  assert.deepEqual(Object.keys(made.control.args), ["name", "count", "ratio"]);
+  assert.equal(made.values.tags, given.tags);
+  assert.equal(made.everything.args.options, given.options);
+  assert.equal(made.optionals.find((call) => call.attribute === "tags").args.tags, given.tags);
+  assert.ok(validOf(made).every((call) => call.args.name === "Ada"));
+  assert.deepEqual(
+    labelsOf(made.edges.filter((edge) => edge.varies.some((name) => name in given))),
+    ["'options.level' as 1"],
+  );
+});
+
+Deno.test("with every value given, no call is an invention", () => {
+  const id = { type: "integer", minimum: 1, maximum: 500 };
+  const schema = {
+    properties: {
+      user_id: id,
+      page: id,
+      name: { ...TEXT, maxLength: 9 },
+      either: { anyOf: [TEXT, { type: "array", items: TEXT, maxItems: 3 }] },
+      nested: { properties: { path: TEXT, inner: toolWith(id, "id") } },
+    },
+  };
+  const given = { user_id: 7, page: 2, name: "Ada", either: ["a"], nested: { path: "p" } };
+  assert.ok(calls(schema).edges.some((edge) => edge.invented));
+  assert.deepEqual(validOf(calls(schema, { given })).filter((call) => call.invented), []);
+});
+
+Deno.test("attributes that exclude or need each other get calls of their own", () => {
+  const schema = {
+    type: "object",
+    properties: { id: TEXT, name: TEXT, user: TEXT, password: TEXT },
+    oneOf: [{ required: ["id"] }, { required: ["name"] }],
+    dependentRequired: { user: ["password"] },
+  };
+  const made = calls(schema);
+  assertAjvAgrees(schema, made);
+  assert.deepEqual(made.optionals.map((call) => Object.keys(call.args)), [
+    ["name"],
+    ["id", "password"],
+  ]);
+  assert.deepEqual(Object.keys(made.everything.args), ["id", "user", "password"]);
+  assert.deepEqual(labelsOf(made.missingRequired), ["missing required 'id'"]);
+  assert.deepEqual(calls(schema, { given: { name: "Ada" } }).control.args, { name: "Ada" });
+});
+
+Deno.test("each branch of a union at the root is called", () => {
+  const branch = (kind, more) => ({
+    properties: { kind: { const: kind }, ...more },
+    required: ["kind", ...Object.keys(more)],
+    additionalProperties: false,
+  });
+  const schema = { oneOf: [branch("a", { r: TEXT }), branch("b", { w: TEXT }), branch("c", {})] };
+  const made = calls(schema);
+  assertAjvAgrees(schema, made);
+  assert.deepEqual(new Set(validOf(made).map((call) => call.args.kind)), new Set("abc"));
+});
