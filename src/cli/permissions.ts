@@ -1,4 +1,5 @@
 import { Failure } from "../common/failure.ts";
+import { shellQuote } from "../common/shell.ts";
 import type { Target } from "../target/target.ts";
 import type { Invocation } from "./invocation.ts";
 
@@ -15,12 +16,16 @@ export function narrowPermissions({ command }: Invocation, target?: Target): voi
 
 /** Deno's refusal as a message that names the narrowest flag that lifts it. */
 export function missingPermission(error: Error): Failure {
-  const [, name, subject] = /Requires (\w+) access(?: to "([^"]*)")?/.exec(error.message) ?? [];
+  const [, name, asked] = /Requires (\w+) access(?: to "([^"]*)")?/.exec(error.message) ?? [];
   if (!name) return new Failure("failed", `A permission is missing: ${error.message}`);
-  const flag = `--allow-${name}${subject && name !== "all" ? `=${subject}` : ""}`;
+  // A file is first written under a random name, so only its folder can be granted.
+  const subject = name === "write" && asked?.endsWith(".tmp")
+    ? asked.replace(/[/\\]?[^/\\]*$/, "") || "."
+    : asked;
+  const flag = subject && name !== "all" ? `--allow-${name}=${subject}` : `--allow-${name}`;
   return new Failure(
     "failed",
     `Deno has not granted ${name} access${subject ? ` to ${subject}` : ""}.`,
-    `Run again with ${flag} among the flags of "deno run".`,
+    `Run again with ${shellQuote(flag)} among the flags of "deno run".`,
   );
 }
