@@ -5,8 +5,19 @@ import type { Paint } from "./terminal.ts";
 
 const WIDTH = 100;
 
-const EXIT_CODES = "0 success, 1 failure, 2 usage error, 3 credentials refused or needed, " +
-  "4 partial result, 5 cancelled, 8 a stdio target without --allow-stdio";
+const EXIT_CODES = [
+  "0 success, 1 failure, 2 usage error, 3 credentials refused or needed, 4 partial result,",
+  "5 cancelled, 8 a stdio target without --allow-stdio",
+];
+
+const ENVIRONMENT = [
+  ["MCP2POSTMAN_CLIENT_SECRET", "The secret of --client-id"],
+  ["MCP2POSTMAN_CLIENT_KEY", "A private key in PEM form, in place of the secret"],
+  ["MCP2POSTMAN_CLIENT_ISSUER", "The only authorization server that may be sent either"],
+  ["HTTP_PROXY, HTTPS_PROXY, NO_PROXY", "The proxy to use"],
+  ["BROWSER", "The program that login opens"],
+  ["NO_COLOR", "Turns colour off"],
+];
 
 type Section = [title: string, lines: string[]];
 
@@ -48,7 +59,8 @@ function overviewSections(commands: Command[]): Section[] {
     targetSection(),
     ["General options", optionLines(GROUPS.general)],
     ["Examples", sampled.map(({ name, examples }) => `${PROGRAM} ${name} ${examples[0]}`)],
-    ["Exit codes", wrap(EXIT_CODES, WIDTH - 2)],
+    ["Environment", columns(ENVIRONMENT)],
+    ["Exit codes", EXIT_CODES],
   ];
 }
 

@@ -106,7 +106,7 @@ function sessionOn(client: Client, invocation: Invocation, scripts?: ScriptRunne
     snapshot: () =>
       discovery ??= import("../../client/discover.ts")
         .then(({ discover }) => discover(client, { completions, secrets })),
-    async send(method, params, mirrors) {
+    async send(method, params, mirrors): Promise<JsonObject> {
       try {
         const result = await client.request(method, params, {
           mirrors,

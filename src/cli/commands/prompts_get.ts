@@ -4,6 +4,7 @@ import { LISTINGS } from "../../protocol/listings.ts";
 import { call } from "../by_hand/call.ts";
 import { blockText, endingLine } from "../by_hand/content.ts";
 import { promptAttributes } from "../by_hand/entries.ts";
+import type { Outcome } from "../by_hand/perform.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
 import type { Terminal } from "../terminal.ts";
 
@@ -19,7 +20,7 @@ export function run(invocation: Invocation): Promise<ExitCode> {
       open: true,
       onlyStrings: true,
     }),
-    async send({ send }, params) {
+    async send({ send }, params): Promise<Outcome> {
       const document = await send(METHOD, params);
       return { document, show: () => showPrompt(invocation.terminal, document), code: EXIT.ok };
     },

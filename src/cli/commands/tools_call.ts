@@ -7,6 +7,7 @@ import { allowsOtherAttributes, attributesOf } from "../../schema/attributes.ts"
 import { call } from "../by_hand/call.ts";
 import { blockText, endingLine } from "../by_hand/content.ts";
 import { mirrorsOf } from "../by_hand/mirrors.ts";
+import type { Outcome } from "../by_hand/perform.ts";
 import { withoutSecrets } from "../errors.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
 import type { Terminal } from "../terminal.ts";
@@ -23,7 +24,7 @@ export function run(invocation: Invocation): Promise<ExitCode> {
       attributes: attributesOf(tool?.inputSchema),
       open: allowsOtherAttributes(tool?.inputSchema),
     }),
-    async send({ client, send }, params, tool) {
+    async send({ client, send }, params, tool): Promise<Outcome> {
       const { mirrors, problems } = mirrorsOf(client, tool);
       if (problems.length > 0) {
         const message = `The tool ${show(params.name)} is not called: ${problems.join("; ")}.`;
