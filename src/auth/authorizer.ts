@@ -29,6 +29,7 @@ export function createAuthorizer(
     : /^bearer /i.test(own);
   return {
     header: async () => inUse() ? (await loadKeeper()).header() : undefined,
+    accepted: (sent) => keeper?.accepted(sent),
     recover: async (refusal) => own === undefined && await (await loadKeeper()).recover(refusal),
     advice: () => own === undefined ? keeper?.advice : OWN_HEADER_ADVICE,
     protection: async () => inUse() || meansOAuth ? (await loadKeeper()).protection() : undefined,

@@ -24,8 +24,8 @@ export class TokenKeeper {
   private tokens?: Tokens;
   /** The one change of tokens under way, which all requests wait for. */
   private changing?: Promise<boolean>;
-  /** Requests that carried the token and have not been refused with it. */
-  private unrefused = 0;
+  /** Whether the server has ever accepted the token. */
+  private hasServed = false;
   /** Why there are no more tokens to be had. Asking again could lock the client out. */
   private final?: Failure;
   private readonly scopesTried = new Set<string>();
@@ -48,8 +48,12 @@ export class TokenKeeper {
     await this.changing?.catch((error) => {
       if (!(error instanceof Deno.errors.NotCapable)) throw error;
     });
-    this.unrefused++;
     return this.current();
+  }
+
+  /** Hears that a request with this header was not refused. */
+  accepted(sent: string): void {
+    if (sent === this.current()) this.hasServed = true;
   }
 
   /** Hears of a 401 or 403. True when there is now a better token. */
@@ -68,8 +72,9 @@ export class TokenKeeper {
       return false;
     }
     // When a new token has never been accepted, the next would fare no better.
-    const hasServed = --this.unrefused > 0 || this.tokens?.inherited;
-    if (hasServed || this.final) return this.change(() => this.renew());
+    if (this.hasServed || this.tokens?.inherited || this.final) {
+      return this.change(() => this.renew());
+    }
     this.advice = "The server refuses a token that its authorization server has just issued. " +
       `Check the audience that it expects, or sign in again: ${this.loginCommand()}`;
     return false;
@@ -92,7 +97,7 @@ export class TokenKeeper {
     const attempt = async (): Promise<boolean> => {
       try {
         this.tokens = await obtain();
-        this.unrefused = 0;
+        this.hasServed = false;
         this.advice = undefined;
         return true;
       } catch (error) {
@@ -143,22 +148,16 @@ export class TokenKeeper {
       const { clientCredentials } = await import("./client_credentials.ts");
       return clientCredentials(this.context, client, challenge);
     }
-    throw new Failure(
-      "credentials",
-      `${this.storeTrouble()}To sign in, run: ${this.loginCommand()}`,
-      `For client credentials, ${
-        client ? "" : "pass --client-id and "
-      }set MCP2POSTMAN_CLIENT_SECRET.\n` +
-        'For a token or key that you have, pass -H "Authorization: Bearer …".',
-    );
-  }
-
-  /** What kept us from seeing a stored sign-in, as a line, now that it matters. */
-  private storeTrouble(): string {
     const folder = accessibleFolder("read");
+    // A damaged token file has not mattered until now: this throws if there is one.
     if (folder) readEntry(this.context, folder);
-    return folder ? "" : "A stored sign-in is used only if Deno may read the environment and the " +
-      "config folder (--allow-env --allow-read).\n";
+    const missing = `${client ? "" : "pass --client-id and "}set MCP2POSTMAN_CLIENT_SECRET`;
+    const hints = [
+      `For client credentials, ${missing}.`,
+      'For a token or key that you have, pass -H "Authorization: Bearer …".',
+      ...folder ? [] : ["Deno finds a stored sign-in only with --allow-env --allow-read."],
+    ];
+    throw new Failure("credentials", `To sign in, run: ${this.loginCommand()}`, hints.join("\n"));
   }
 }
 

@@ -56,6 +56,7 @@ export class Endpoint implements Address {
       addHeaders(headers, request.headers);
       const response = await this.follow(request, headers);
       const { status } = response;
+      if (token && !refusesCredentials(status)) authorizer?.accepted(token);
       if (!authorizer || !refusesCredentials(status) || recoveries === MOST_RECOVERIES) {
         return response;
       }

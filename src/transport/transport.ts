@@ -43,6 +43,8 @@ export interface TransportContext {
 export interface Authorizer {
   /** The `Authorization` header for the next request, if there is a token. */
   header(): Promise<string | undefined>;
+  /** Hears that a request with this header was not refused. */
+  accepted(sent: string): void;
   /** Hears of a 401 or 403. True when there is now a better token, worth sending again with. */
   recover(refusal: { status: number; challenge?: string; sent?: string }): Promise<boolean>;
   /** Why the last refusal could not be recovered, and what to run or set. */

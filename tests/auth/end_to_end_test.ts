@@ -84,6 +84,15 @@ Deno.test("a server that lists openly gets a collection with a token, and no fal
   assert.ok(run.green);
 });
 
+Deno.test("a server that refuses every call does not cost a token for each", async () => {
+  await using server = protectedServer({
+    atResource: ({ headers }) =>
+      headers.get("mcp-method") === "tools/call" ? new Response(null, { status: 401 }) : undefined,
+  });
+  assert.equal((await server.run("test", ...AS_CLIENT)).code, 3);
+  assert.ok(server.seen.grants.length <= 5, `${server.seen.grants.length} tokens`);
+});
+
 Deno.test("a server that takes any token fails the check for it", async () => {
   await using server = protectedServer();
   server.behaviour.atResource = (request) =>

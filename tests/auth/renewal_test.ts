@@ -32,6 +32,7 @@ Deno.test("requests that are refused together share one new token", async () => 
     );
     assert.deepEqual(again, [true, true, true, true]);
     assert.equal(it.seen.grants.length, tokens);
+    it.authorizer.accepted((await it.authorizer.header())!);
   }
 });
 
@@ -39,7 +40,7 @@ Deno.test("a token that has never been accepted is not replaced", async () => {
   await using it = setUp();
   assert.deepEqual([await it.refuse(), await it.refuse(), await it.refuse()], [true, false, false]);
   assert.match(it.authorizer.advice()!, /has just issued/);
-  await it.authorizer.header();
+  it.authorizer.accepted((await it.authorizer.header())!);
   assert.equal(await it.refuse(), true, "it has served one request, and may have expired since");
 });
 

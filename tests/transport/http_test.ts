@@ -153,6 +153,7 @@ Deno.test("a refusal is retried with a better token a few times, and never when 
   const refusals = [];
   const authorizer = {
     header: () => `Bearer ${refusals.length}`,
+    accepted: () => {},
     recover: (it) => refusals.push(it),
   };
   await using transport = transportOf(
