@@ -10,7 +10,7 @@ import { readGiven } from "./given_arguments.ts";
 import { type Outcome, perform, type Session } from "./perform.ts";
 
 /** What differs between calling a tool and getting a prompt. */
-export interface Callable {
+interface Callable {
   method: string;
   listing: Listing;
   /** `entry` is undefined when the listing does not have it, and the call goes ahead anyway. */

@@ -31,7 +31,7 @@ export interface Session {
 }
 
 /** Checks what can be checked before anything starts, and gives the work to do once connected. */
-export type Plan = (
+type Plan = (
   target: Target,
   substitute: PendingTarget["substitute"],
 ) => (session: Session) => Promise<Outcome>;

@@ -14,7 +14,7 @@ export interface Place {
 }
 
 /** An option that takes a value, and what to offer for it. */
-export interface ValuedOption {
+interface ValuedOption {
   spellings: string[];
   choices?: readonly string[];
   files: boolean;
