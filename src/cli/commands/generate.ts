@@ -8,6 +8,7 @@ import { environmentOf } from "../../postman/environment.ts";
 import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
 import { casesIn } from "../../suite/suite.ts";
 import type { Target } from "../../target/target.ts";
+import { pause } from "../../transport/waiting.ts";
 import { collectionAddress, needsBridge } from "../collection_address.ts";
 import { argumentJudge, outputPaths, storedEnvironment } from "../collection_files.ts";
 import { withClient } from "../connection.ts";
@@ -57,6 +58,8 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   const files: OutputFile[] = [{ path: paths.environment, content: environment.text }];
   if (paths.collection !== "-") files.unshift({ path: paths.collection, content: collection.text });
   files.push(...snapshotFiles(invocation, snapshot));
+  // Planning never yields, so a Ctrl+C during it is heard only now.
+  await pause(0, invocation.signal);
   writeFiles(files);
   if (paths.collection === "-") terminal.printContent(collection.text);
   else if (options.json) {
