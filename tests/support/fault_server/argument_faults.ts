@@ -54,7 +54,7 @@ export const ARGUMENT_FAULTS: Fault[] = [
   unenforced("a type", "get_text", "word.type"),
   unenforced("an enum", "get_choice", "colour.enum"),
   unenforced("a const", "get_choice", "format", { type: "string" }),
-  unenforced("a union", "get_choice", "size.anyOf"),
+  unenforced("a union", "get_choice", "size.anyOf.1", { not: { type: "number" } }),
   unenforced("minimum", "get_bounded", "count.minimum"),
   unenforced("maximum", "get_bounded", "count.maximum"),
   unenforced("the last step up to maximum", "get_bounded", "count.maximum", 10),

@@ -132,7 +132,7 @@ const LEGACY_ERA: Fault[] = [
     status(refusal("No such session"), 400),
     ONCE,
   ),
-  fails("session.delete", "DELETE is answered 400", ignoreDelete(400), ONCE),
+  warns("session.delete", "DELETE is answered 400", ignoreDelete(400), ONCE),
   fails("http.status", "DELETE is answered 500", ignoreDelete(500), ONCE),
 ];
 

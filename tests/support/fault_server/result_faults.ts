@@ -1,7 +1,7 @@
 /** Answers that are malformed, in the envelope or in the result. */
 import { asObject } from "../../../src/common/json.ts";
 import type { Edits } from "./edits.ts";
-import { fails, type Fault, LEGACY, MODERN, ONCE } from "./scenario.ts";
+import { fails, type Fault, LEGACY, MODERN, ONCE, warns } from "./scenario.ts";
 import {
   change,
   edit,
@@ -84,7 +84,7 @@ export const ENVELOPE_FAULTS: Fault[] = [
     stream(media, () => event(NOTIFICATION)),
     ONCE,
   ),
-  fails(
+  warns(
     "http.sse-data",
     "an event is not JSON",
     stream(media, (it) => event("working") + event(it)),
@@ -143,7 +143,7 @@ export const RESULT_FAULTS: Fault[] = [
     ONCE,
   ),
   fails(
-    "call.accepted",
+    "call.needs-values",
     "a completed template cannot be read",
     refuse(room, -32602, 200, "Gone"),
     ONCE,

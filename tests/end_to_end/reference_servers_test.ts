@@ -1,0 +1,54 @@
+/** The official reference servers are healthy: a failure on one of them is a false alarm. */
+import assert from "node:assert/strict";
+import { scratch } from "../support/cli.ts";
+import {
+  everythingHttp,
+  filesystemStdio,
+  memoryStdio,
+  sequentialThinkingStdio,
+} from "../support/servers.ts";
+import { assertClean, directly, generate, lines, type Outcome, underNewman } from "./runs.ts";
+
+/** The SDK they are built on answers a read without a URI with -32603. */
+const NO_URI = "warning call.rejection-code in resources/read missing 'uri' -> error";
+
+function problemsOf({ problems }: Outcome): string[] {
+  return problems.map((it) => `${it.verdict} ${it.check} in ${it.case}`);
+}
+
+Deno.test("server-everything over HTTP has only the SDK's slips, in both runners", async () => {
+  await using server = await everythingHttp();
+  // This tool sleeps for ten seconds a call.
+  const args = [...server.target, "--exclude-tool", "trigger-long-running-operation"];
+  const newman = await underNewman(await generate(args));
+  assert.deepEqual(problemsOf(newman), [
+    NO_URI,
+    "warning http.origin in foreign Origin -> error",
+    "warning session.ended in session used after DELETE -> error",
+  ]);
+  assert.ok(newman.cases.filter(({ verdict }) => verdict === "pass").length >= 70);
+  assert.deepEqual((await directly(args)).cases, newman.cases);
+});
+
+Deno.test("server-filesystem fails at most once per tool, for want of real paths", async () => {
+  using folder = scratch();
+  const { problems } = await directly((await filesystemStdio(folder.path)).target);
+  assert.deepEqual(lines(problems.filter(({ check }) => check !== "call.needs-values")), []);
+  const tools = problems.map((it) => it.case.split(" - ")[0]);
+  assert.ok(tools.includes("read_text_file"));
+  assert.deepEqual(tools, [...new Set(tools)]);
+  assert.deepEqual([...Deno.readDirSync(folder.path)], []);
+});
+
+Deno.test("server-memory has no failure, and its graph is not written", async () => {
+  using folder = scratch();
+  const outcome = await directly((await memoryStdio(folder.path)).target);
+  assert.deepEqual(problemsOf(outcome), [NO_URI]);
+  assert.ok(outcome.green);
+  assert.throws(() => folder.read("memory.jsonl"), Deno.errors.NotFound);
+});
+
+Deno.test("server-sequential-thinking passes every case", async () => {
+  const outcome = await directly((await sequentialThinkingStdio()).target);
+  assertClean(outcome, Math.max(30, outcome.cases.length));
+});

@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { scratch } from "../support/cli.ts";
+import type { Scenario } from "../support/fault_server/scenario.ts";
+import { type EraName, faultServer } from "../support/fault_server/server.ts";
+import { directly, generate, type Generated, requestsIn, underNewman } from "./runs.ts";
+
+/** Both eras. */
+export const ERAS: EraName[] = ["modern", "legacy"];
+
+const stored = new Map<string, Promise<Generated>>();
+
+/** The collection and snapshot of a scenario's server as it was before anything went wrong. */
+export function contractOf(
+  era: EraName,
+  scenario: Omit<Scenario, "name"> = {},
+): Promise<Generated> {
+  const { publish, versions, around, fromTheStart, flags = [] } = scenario;
+  const discover = async () => {
+    await using server = faultServer(era, {
+      publish,
+      versions,
+      around: fromTheStart ? around : [],
+    });
+    return await generate([...server.target, ...flags]);
+  };
+  if (fromTheStart) return discover();
+  const key = JSON.stringify([era, publish, versions, flags]);
+  if (!stored.has(key)) stored.set(key, discover());
+  return stored.get(key)!;
+}
+
+/**
+ * Holds a scenario's server to its stored contract, with `test` and under newman. The two must give
+ * every case the same verdict, and neither may call the tool that writes. To save time, `briefly`
+ * has newman run only the top folders in which `test` found a problem.
+ */
+export async function runBothWays(era: EraName, scenario: Scenario, { briefly = false } = {}) {
+  const generated = await contractOf(era, scenario);
+  await using server = faultServer(era, scenario);
+  using files = scratch();
+  const snapshot = ["--from-snapshot", files.write("snapshot.json", generated.snapshot)];
+  const direct = await directly([...server.target, ...snapshot, ...scenario.flags ?? []]);
+
+  const folderOf = new Map(
+    requestsIn(generated.collection).map((it) => [it.item.name, it.path[0]!]),
+  );
+  const troubled = [...new Set(direct.problems.map((it) => folderOf.get(it.case)!))];
+  const folder = briefly && troubled.length > 0 ? troubled : undefined;
+  const newman = await underNewman(generated, { folder, variables: { baseUrl: server.url } });
+
+  const compared = direct.cases.filter(({ name }) => folder?.includes(folderOf.get(name)!) ?? true);
+  assert.deepEqual(newman.cases, compared);
+  assert.equal(newman.green, direct.green);
+  assert.ok(!server.called.includes("wipe"), "the tool that writes was called");
+  return { newman, direct, called: server.called };
+}

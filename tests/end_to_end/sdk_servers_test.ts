@@ -1,0 +1,37 @@
+import assert from "node:assert/strict";
+import { cli } from "../support/cli.ts";
+import { sdkHttp, sdkStdio } from "../support/servers.ts";
+import { assertClean, directly, generate, underNewman } from "./runs.ts";
+import { sideBySide } from "./side_by_side.ts";
+
+const WAYS = [["modern", "auto"], ["both", "auto"], ["both", "legacy"]] as const;
+
+Deno.test("a server built on the official SDK is green, in both runners", (context) =>
+  sideBySide(
+    context,
+    WAYS.map(([era, version]) => [`${era}, asked as ${version}`, async () => {
+      await using server = await sdkHttp(era);
+      const args = [...server.target, "--protocol-version", version];
+      const newman = await underNewman(await generate(args));
+      assertClean(newman, 45);
+      assert.deepEqual((await directly(args)).cases, newman.cases);
+      const mirrored = newman.findings.find(({ check }) => check === "header.param");
+      assert.equal(mirrored?.verdict, version === "auto" ? "pass" : undefined);
+    }]),
+  ));
+
+for (const [era, version] of WAYS) {
+  Deno.test(`an SDK server on stdio is discovered: ${era}, asked as ${version}`, async () => {
+    const { target } = await sdkStdio(era);
+    const { code, stdout, stderr } = await cli(
+      ["inspect", ...target, "--protocol-version", version, "--json"],
+    );
+    assert.equal(code, 0, stderr);
+    const snapshot = JSON.parse(stdout);
+    assert.equal(snapshot.protocol_version, version === "auto" ? "2026-07-28" : "2025-11-25");
+    assert.deepEqual(
+      snapshot.tools.map((tool: { name: string }) => tool.name),
+      ["forecast", "locate", "report_storm"],
+    );
+  });
+}
