@@ -41,7 +41,14 @@ function flatten(schema: Schema): Schema[] {
     const met = schemaOf({ allOf: [condition, schema.then ?? ANYTHING] });
     choices.push([schema.else ?? ANYTHING, met].flatMap(alternativesOf));
   }
-  return choices.reduce(combine, [schemaOf(own)]);
+  return combineAll([[schemaOf(own)], ...choices]);
+}
+
+/** By halves, so that a long `allOf` does not copy its properties once for each member. */
+function combineAll(choices: Schema[][]): Schema[] {
+  if (choices.length === 1) return choices[0]!;
+  const half = choices.length >> 1;
+  return combine(combineAll(choices.slice(0, half)), combineAll(choices.slice(half)));
 }
 
 function combine(lefts: Schema[], rights: Schema[]): Schema[] {
@@ -116,6 +123,11 @@ export function allowedTypes(schema: Schema): string[] | undefined {
 /** The names that a flat object schema declares or requires, in its own order. */
 export function namesIn(flat: Schema): string[] {
   return [...new Set([...flat.properties?.keys() ?? [], ...flat.required ?? []])];
+}
+
+/** Whether a flat object schema declares or requires a name. */
+export function hasName(flat: Schema, name: string): boolean {
+  return flat.properties?.has(name) === true || flat.required?.includes(name) === true;
 }
 
 /** The schema of one property of a flat object schema. */

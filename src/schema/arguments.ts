@@ -1,7 +1,6 @@
 import { getOwn, type JsonObject } from "../common/json.ts";
 import { LIMITS } from "../common/limits.ts";
-import { takeSteps } from "./allowance.ts";
-import { alternativesOf, namesIn, propertySchema } from "./alternatives.ts";
+import { alternativesOf, hasName, propertySchema } from "./alternatives.ts";
 import { completed, objectsFor, type Supply } from "./containers.ts";
 import { objectOf, type Parts, partsOf, type Sample, sizeAsMember, withPart } from "./sample.ts";
 import { type Sampler, TOO_LARGE, whyBroken } from "./sampler.ts";
@@ -57,7 +56,8 @@ export class Arguments {
   constructor(readonly root: Schema, readonly given: JsonObject, readonly sampler: Sampler) {
     this.isPlain = CROSS_ATTRIBUTE_KEYWORDS.every((keyword) => root[keyword] === undefined);
     const fit = (flat: Schema): number =>
-      [...namesIn(flat), ...flat.required ?? []].filter((name) => this.isGiven(name)).length;
+      Object.keys(given).filter((name) => hasName(flat, name)).length +
+      (flat.required ?? []).filter((name) => this.isGiven(name)).length;
     this.flats = alternativesOf(root).filter((flat) => flat.type?.includes("object") !== false)
       .sort((left, right) => fit(right) - fit(left));
   }
@@ -105,7 +105,7 @@ export class Arguments {
       const part = this.#supply.first(propertySchema(this.root, name), name);
       return part && this.#proved(this.root, withPart(control.sample, name, part));
     }
-    const flats = this.flats.filter((flat) => namesIn(flat).includes(name));
+    const flats = this.flats.filter((flat) => hasName(flat, name));
     for (const flat of flats.length > 0 ? flats : [control.flat]) {
       const part = this.#supply.first(propertySchema(flat, name), name);
       const members = new Map(flat === control.flat ? partsOf(control.sample) : []);
@@ -148,10 +148,7 @@ export class Arguments {
 
   /** The rules that a call breaks, when it differs from a valid one only in the value of `changed`. */
   judge(args: JsonObject, changed?: string): Violation[] | undefined {
-    if (changed === undefined || !this.isPlain) {
-      takeSteps((this.flats[0]?.properties?.size ?? 0) / 8);
-      return this.sampler.judge(this.root, args);
-    }
+    if (changed === undefined || !this.isPlain) return this.sampler.judge(this.root, args);
     const value = getOwn(args, changed)!;
     const schema = propertySchema(this.root, changed);
     return this.sampler.judge(schema, value)

@@ -5,7 +5,7 @@ import { type Arguments, type Call, validCall } from "./arguments.ts";
 import { breachesAt, closingKeyword, EXTRA_NAME } from "./breaches.ts";
 import { edgesAt } from "./edges.ts";
 import { DEEPEST_PLACE, type Place, placesIn, type Probe } from "./places.ts";
-import { partsOf, type Sample, withPart } from "./sample.ts";
+import { inventsBeyond, partsOf, type Sample, withPart } from "./sample.ts";
 import type { Calls, EdgeCall, InvalidCall, Violation } from "./types.ts";
 
 /** The most valid edges of one tool, and the most violations. */
@@ -49,7 +49,10 @@ export class Constraints {
         if (tool.isGiven(name!) && partsOf(args).get(name!)!.invented) return "needless";
         if (tool.sampler.judge(flat, changed.value)?.length !== 0) return undefined;
         if (tool.judge(args.value as JsonObject, name)?.length !== 0) return undefined;
-        return isNew(args) ? { ...validCall(args, control), label } : "needless";
+        if (!isNew(args)) return "needless";
+        // What the attribute's own call already sends cannot be why this one is refused.
+        const invented = inventsBeyond(args, this.homes.get(name!)!.sample);
+        return { ...validCall(args, control), invented, label };
       },
     );
     for (const [index, flat] of tool.flats.length > 1 ? tool.flats.entries() : []) {

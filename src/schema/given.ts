@@ -5,6 +5,7 @@ import { clip, show } from "../common/text.ts";
 import {
   allowedTypes,
   alternativesOf,
+  hasName,
   namesIn,
   otherProperties,
   propertySchema,
@@ -45,7 +46,7 @@ function problemWith(
   flats: Schema[],
   compile: Compile,
 ): Omit<GivenProblem, "attribute"> | undefined {
-  const declaring = flats.filter((flat) => namesIn(flat).includes(attribute));
+  const declaring = flats.filter((flat) => hasName(flat, attribute));
   const hosts = declaring.length > 0 ? declaring : flats.filter((flat) => invites(flat, attribute));
   if (hosts.length === 0) {
     const names = [...new Set(flats.flatMap(namesIn))];

@@ -7,7 +7,7 @@ import {
   needsUnicode,
   patternText,
 } from "./lower_text.ts";
-import { evaluatedBy, looseSchemas } from "./lower_analysis.ts";
+import { type Evaluated, evaluations, looseSchemas } from "./lower_analysis.ts";
 import { readSchema } from "./read.ts";
 import {
   ANYTHING,
@@ -27,12 +27,12 @@ import {
  */
 export function lowerToDraft7(document: Json): Json {
   const root = readSchema(document);
-  const all = reachable([root], childrenOf);
-  const targets = [...new Set([...all].flatMap(({ ref }) => ref ?? []))];
-  const lowering = new Lowering(looseSchemas(all), new Map(targets.map((t, i) => [t, `d${i}`])));
+  const lowering = new Lowering(reachable([root], childrenOf));
   const lowered = lowering.lower(root);
-  if (targets.length === 0) return lowered;
-  const definitions = targets.map((target, index) => [`d${index}`, lowering.keywords(target)]);
+  if (lowering.names.size === 0) return lowered;
+  const definitions = [...lowering.names].map((
+    [target, name],
+  ) => [name, lowering.keywords(target)]);
   const top = typeof lowered === "object" && !lowered.$ref ? lowered : { allOf: [lowered] };
   return { ...top, definitions: Object.fromEntries(definitions) };
 }
@@ -40,8 +40,19 @@ export function lowerToDraft7(document: Json): Json {
 type Lowered = JsonObject | boolean;
 
 class Lowering {
-  /** `loose` holds the schemas that accept more once lowered; `names` those in `definitions`. */
-  constructor(readonly loose: Set<Schema>, readonly names: Map<Schema, string>) {}
+  /** The targets of references, with their names in `definitions`. */
+  readonly names = new Map<Schema, string>();
+  readonly evaluated: Map<Schema, Evaluated>;
+  /** The schemas that accept more once lowered. */
+  readonly loose: Set<Schema>;
+
+  constructor(all: Set<Schema>) {
+    for (const { ref, broken } of all) {
+      if (ref && !broken && !this.names.has(ref)) this.names.set(ref, `d${this.names.size}`);
+    }
+    this.evaluated = evaluations(all);
+    this.loose = looseSchemas(all, this.evaluated);
+  }
 
   lower = (schema: Schema): Lowered => {
     const name = this.names.get(schema);
@@ -88,7 +99,7 @@ class Lowering {
     if (schema.uniqueItems) {
       also.push({ if: { maxItems: LONGEST_UNIQUE_LIST }, then: { uniqueItems: true } });
     }
-    const evaluated = unevaluatedItems && evaluatedBy(schema);
+    const evaluated = unevaluatedItems && this.evaluated.get(schema);
     if (evaluated && !evaluated.allItems) {
       const prefix = evaluated.items > 0 ? Array(evaluated.items).fill(true) : undefined;
       also.push(this.#items(prefix, unevaluatedItems));
@@ -113,7 +124,7 @@ class Lowering {
       if (isPlainName(name)) also.push({ dependencies: { [name]: rule } });
       else also.push({ if: lacking(name), else: rule });
     }
-    const evaluated = schema.unevaluatedProperties && evaluatedBy(schema);
+    const evaluated = schema.unevaluatedProperties && this.evaluated.get(schema);
     if (evaluated && !evaluated.allProperties) {
       also.push(this.#properties({
         properties: new Map([...evaluated.names].map((name) => [name, ANYTHING])),

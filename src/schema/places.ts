@@ -10,7 +10,7 @@ import { isNothing, type Schema, schemaOf } from "./schema.ts";
 export const DEEPEST_PLACE = 3;
 
 /** A spot within an attribute. */
-export interface Spot {
+interface Spot {
   /** From the top of the arguments. */
   path: string[];
   /** The path as labels show it: `filter.tags[0]`. */

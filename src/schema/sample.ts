@@ -54,6 +54,15 @@ export function partsOf(sample: Sample): Parts {
   );
 }
 
+/** Whether a sample holds something made up that another, already tried, did not hold. */
+export function inventsBeyond(sample: Sample, tried: Sample | undefined): boolean {
+  if (!sample.invented || sample.value === tried?.value) return false;
+  if (!sample.parts || typeof tried?.value !== "object" || tried.value === null) return true;
+  const invented = [...sample.parts].filter(([, part]) => part.invented);
+  return invented.length === 0 ||
+    invented.some(([key, part]) => inventsBeyond(part, partsOf(tried).get(key)));
+}
+
 /** A copy of an object or array sample with one member set, or removed. */
 export function withPart(sample: Sample, key: string, part: Sample | undefined): Sample {
   const parts = new Map(partsOf(sample));

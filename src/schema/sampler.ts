@@ -54,7 +54,8 @@ export class Sampler implements Supply {
 
   /** The rules that a value breaks. Undefined when the validator cannot tell. */
   judge(schema: Schema, value: Json, size = 0): Violation[] | undefined {
-    this.#spend(1 + size / 256);
+    const width = alternativesOf(schema)[0]?.properties?.size ?? 0;
+    this.#spend(1 + size / 256 + width / 8);
     try {
       return this.compile(schema)(value);
     } catch (error) {

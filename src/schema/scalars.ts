@@ -56,6 +56,13 @@ export function* scalarsFor(flat: Schema, type: string, name: string): Generator
     const { kind, sample } = numberHint(name, flat.description);
     const isPromised = kind === "count" || kind === "position" ||
       kind !== "identifier" && rangeOf(flat).every((bound) => Math.abs(bound) < 2 ** 31 - 1);
-    for (const value of numbersNear(flat, sample)) yield literal(value, !isPromised);
+    // A bound has a case of its own: a server that refuses it must not seem to refuse everything.
+    const onBound: number[] = [];
+    for (const value of numbersNear(flat, sample)) {
+      const isBound = value === flat.minimum || value === flat.maximum;
+      if (isBound && (kind === "count" || kind === "unknown")) onBound.push(value);
+      else yield literal(value, !isPromised);
+    }
+    for (const value of onBound) yield literal(value, !isPromised);
   }
 }

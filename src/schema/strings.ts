@@ -37,6 +37,10 @@ function* variations(flat: Schema, seed: string): Generator<string> {
   // Cutting a URL or an address short could name a real host.
   const isCuttable = seed.length <= maxLength || !seed.includes(".");
   const base = isCuttable ? seed : PLAIN_TEXT;
+  // Off the bounds first, which have cases of their own.
+  if (maxLength - minLength > 1 && fitted(base) !== seed) {
+    yield padded(base, minLength + 1).slice(0, maxLength - 1);
+  }
   if (fitted(base) !== seed) yield fitted(base);
 
   if (pattern) {

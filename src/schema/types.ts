@@ -29,7 +29,7 @@ export interface ValidCall {
   invented: boolean;
 }
 
-/** A valid call that reaches an edge of the schema. */
+/** A valid call that reaches an edge. Only what the edge itself brings can make it `invented`. */
 export interface EdgeCall extends ValidCall {
   /** Completes "valid, …" and is unique in its tool: `'limit' at maximum 50`. */
   label: string;

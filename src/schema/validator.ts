@@ -1,6 +1,6 @@
 import { format, type Schema as LibrarySchema, validate } from "@cfworker/json-schema";
 import { type Json, setOwn } from "../common/json.ts";
-import { Allowance, LONGEST_UNIQUE_LIST } from "./allowance.ts";
+import { Allowance, LONGEST_UNIQUE_LIST, takeSteps } from "./allowance.ts";
 import type { Pattern } from "./pattern/pattern.ts";
 import { readSchema } from "./read.ts";
 import { conjunctsOf, isNothing, Schema, typeOf } from "./schema.ts";
@@ -104,7 +104,9 @@ function translateKeywords(schema: Schema): LibrarySchema {
     Object.defineProperty(result, "allOf", {
       get(): LibrarySchema[] {
         allowance.spend();
-        return all ??= [...conjunctsOf(schema).map(translate), ...extra];
+        all ??= [...conjunctsOf(schema).map(translate), ...extra];
+        takeSteps(all.length - 1);
+        return all;
       },
     });
   }

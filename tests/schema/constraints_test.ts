@@ -76,11 +76,27 @@ Deno.test("an edge on an identifier or a far page is an invention", () => {
   ]);
 });
 
+Deno.test("the control keeps off a bound, so that the bound has its own case", () => {
+  const { made, edges } = casesOf({ type: "integer", minimum: 2, maximum: 9 }, "count");
+  assert.deepEqual([made.control.args.count, ...Object.values(edges)], [3, 2, 9]);
+});
+
+Deno.test("an edge is no invention for what the control sent too", () => {
+  const properties = { id: TEXT, unit: { enum: ["cm", "in"] }, name: TEXT };
+  const { made } = casesOf({ type: "object", properties, required: ["id"] });
+  assert.deepEqual(made.edges.map((edge) => [edge.label, edge.invented]), [
+    [`'x.unit' as "cm"`, false],
+    [`'x.unit' as "in"`, false],
+    ["'x.name' with non-ASCII text", true],
+  ]);
+});
+
 Deno.test("free text gets length and non-ASCII edges, and an identifier does not", () => {
   const bounded = { ...TEXT, minLength: 2, maxLength: 4 };
   const { edges, violations, made } = casesOf(bounded, "query");
   assert.deepEqual(edges, {
     "'query' at minLength 2": "ex",
+    "'query' at maxLength 4": "exam",
     "'query' with non-ASCII text": "é日本é",
   });
   assert.ok(made.edges.every((edge) => !edge.invented));

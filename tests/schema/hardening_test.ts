@@ -118,6 +118,15 @@ Deno.test("thousands of attributes are cut at the budget", () => {
   assert.deepEqual(made.leftOut[0], { what: "the last 4700 attributes", why: "budget" });
 });
 
+Deno.test("a product of many unions is cut short", () => {
+  const union = (n) => ({ anyOf: [0, 1, 2].map((value) => toolWith({ const: value }, `p${n}`)) });
+  const made = calls({ allOf: [...Array(100).keys()].map(union) }, {
+    edges: false,
+    violations: false,
+  });
+  assert.equal(made.control.varies.length, 100);
+});
+
 Deno.test("names from Object.prototype are ordinary names", () => {
   for (
     const name of ["__proto__", "constructor", "toString", "hasOwnProperty", "a/b~c%", "\ud800"]

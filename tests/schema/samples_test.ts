@@ -10,7 +10,7 @@ Deno.test("const, default, examples and enum come first, when they are valid", (
   assert.equal(sampleOf({ const: 4, default: 5 }), 4);
   assert.equal(sampleOf({ ...TEXT, default: "a", examples: ["b"] }), "a");
   assert.equal(sampleOf({ ...TEXT, default: null, examples: [1, "b"] }), "b");
-  assert.equal(sampleOf({ type: "integer", minimum: 3, default: 0 }), 3);
+  assert.equal(sampleOf({ type: "integer", minimum: 3, default: 0 }), 4);
   assert.equal(sampleOf({ enum: [null, "delete", "list"] }), "list");
   assert.equal(sampleOf({ ...TEXT, format: "date", default: "today" }), "2025-01-15");
   assert.equal(sampleOf({ anyOf: [{ type: "null" }, TEXT], default: null }), "example");
