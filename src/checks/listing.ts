@@ -2,16 +2,23 @@ import type { JsonObject } from "../common/json.ts";
 import { show } from "../common/text.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { ERROR } from "../protocol/jsonrpc.ts";
-import { type Listing, LISTINGS, Pager } from "../protocol/listings.ts";
+import { type Listing, type ListingName, LISTINGS, Pager } from "../protocol/listings.ts";
 import { type Answer, readAnswer, serverWords } from "./answer.ts";
 import { judgeChanges } from "./changes.ts";
 import { compareListing } from "./drift.ts";
-import type { ListingExpectation } from "./expectation.ts";
+import type { ListingExpectation, Subject } from "./expectation.ts";
 import { fail, type Finding, pass, skip, warn } from "./finding.ts";
 import { judgeResult } from "./results.ts";
 import { isNews, type RunState, type Steps } from "./run_state.ts";
 import { inSession } from "./session.ts";
 import { barredTools, judgeTools } from "./tool_listing.ts";
+
+const SUBJECT_KIND: Record<ListingName, Subject["kind"]> = {
+  tools: "tool",
+  resources: "resource",
+  resource_templates: "template",
+  prompts: "prompt",
+};
 
 /** Judges a listing over all its pages: its form, and its drift from the contract. */
 export function* judgeListing(
@@ -30,7 +37,7 @@ export function* judgeListing(
   const { pager, findings } = yield* readPages(listing, state, { ...first, exchange });
   const whole = pager.incomplete === undefined && pager.repeatedCursor === undefined;
   if (listing.name === "tools") {
-    state.barredTools = barredTools(pager, state.era, whole ? expect.entries : []);
+    state.barredTools = barredTools(pager, state.era);
     findings.push(...judgeTools(expect, pager.entries, state));
   }
   findings.push(...duplicatesIn(pager));
@@ -40,6 +47,7 @@ export function* judgeListing(
   }
   // What a broken listing lacks has not been removed.
   if (!whole) return findings;
+  noteRemovals(expect.entries, pager, state);
   const changes = compareListing(listing.name, expect.entries, pager.entries);
   return [
     ...findings,
@@ -52,7 +60,7 @@ export function* judgeListing(
 export function* listToolsOnce(state: RunState): Steps<void> {
   if (state.barredTools) return;
   const { pager } = yield* readPages(LISTINGS.tools, state);
-  state.barredTools = barredTools(pager, state.era, []);
+  state.barredTools = barredTools(pager, state.era);
 }
 
 type Page = Answer & { exchange: Exchange };
@@ -107,6 +115,14 @@ function* askForPage(
   );
   const exchange = yield outgoing;
   return { ...readAnswer(exchange, outgoing.id, era), exchange };
+}
+
+function noteRemovals(contract: JsonObject[], { listing, entries }: Pager, state: RunState): void {
+  const kind = SUBJECT_KIND[listing.name];
+  const live = new Set(entries.map((entry) => entry[listing.identity]));
+  for (const { [listing.identity]: name } of contract) {
+    state.subject({ kind, name: String(name) }).removed = !live.has(name);
+  }
 }
 
 function duplicatesIn({ listing, duplicates }: Pager): Finding[] {

@@ -73,7 +73,7 @@ function* listingHindrance({ tool }: Delivery, state: RunState): Steps<Finding |
   if (!tool) return undefined;
   yield* listToolsOnce(state);
   const bar = state.barredTools?.get(tool.name);
-  if (bar === "removed") {
+  if (state.subject({ kind: "tool", name: tool.name }).removed) {
     return skip("call.accepted", "already-reported", `the server no longer lists ${tool.name}`);
   }
   if (bar === "invalid") {

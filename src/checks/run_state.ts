@@ -35,6 +35,8 @@ export interface Session {
 export interface SubjectState {
   /** "refused": the server said no. "failed": it gave no usable answer. */
   control?: "accepted" | "refused" | "failed";
+  /** The run's own listing no longer has it, which the drift check has reported. */
+  removed?: boolean;
   /** The attributes whose valid values were refused. */
   refused: Set<string>;
   /** The causes that already have their one failure. */
@@ -42,7 +44,7 @@ export interface SubjectState {
 }
 
 /** What the run's own listing says about a tool of the contract, when it forbids calling it. */
-export type ToolBar = "writes" | "invalid" | "removed";
+export type ToolBar = "writes" | "invalid";
 
 /** What a run has learned so far. A runner that reconnects clears `session`. */
 export class RunState {
@@ -73,7 +75,8 @@ export class RunState {
   subject({ kind, name }: Subject, afresh = false): SubjectState {
     const key = `${kind} ${name}`;
     if (afresh || !this.subjects.has(key)) {
-      this.subjects.set(key, { refused: new Set(), reported: new Set() });
+      const { removed } = this.subjects.get(key) ?? {};
+      this.subjects.set(key, { removed, refused: new Set(), reported: new Set() });
     }
     return this.subjects.get(key)!;
   }

@@ -17,10 +17,9 @@ export function annotationProblems(tool: JsonObject, era: Era): string[] {
   return era.name === "modern" ? readMirrors(tool.inputSchema).problems : [];
 }
 
-/** The tools that a live listing forbids calling. `contract` holds those that it should show. */
-export function barredTools(pager: Pager, era: Era, contract: JsonObject[]): Map<string, ToolBar> {
-  const barred = new Map<string, ToolBar>(contract.map((tool) => [String(tool.name), "removed"]));
-  for (const tool of pager.entries) barred.delete(String(tool.name));
+/** The tools that a live listing forbids calling. */
+export function barredTools(pager: Pager, era: Era): Map<string, ToolBar> {
+  const barred = new Map<string, ToolBar>();
   // Of two tools with one name, either may be the one that answers.
   for (const tool of [...pager.entries, ...pager.duplicates]) {
     const name = String(tool.name);

@@ -41,6 +41,10 @@ function acceptance(expect: SuccessExpectation, subject: SubjectState): Finding 
 
 function refusal(expect: SuccessExpectation, refused: Refusal, subject: SubjectState): Finding {
   const server = refused.words;
+  if (subject.removed) {
+    const message = `the server no longer lists this ${expect.subject.kind}`;
+    return skip("call.accepted", "already-reported", message, { server });
+  }
   const varies = expect.varies ?? [];
   const explained = !expect.control &&
     (subject.control === "refused" || subject.control === "failed" ||

@@ -44,6 +44,9 @@ export function versionsFolder(planner: Planner): Folder | undefined {
     ...askable.map((version) =>
       offer(version, spoken.includes(version) ? "yes" : "maybe", planner)
     ),
+    // The official SDK checks the version only until a stdio process has served its first request,
+    // and the bridge shares one process.
+    !(era.name === "modern" && options.reach === "bridge") &&
     offer(UNKNOWN_VERSION, "never", planner),
   ]);
 }
@@ -54,8 +57,8 @@ function offer(version: string, spoken: VersionExpectation["spoken"], planner: P
   const body = era.opening(planner.nextId());
   const what = spoken === "never" ? `unknown version ${version}${modern ? REFUSED : ""}` : version;
   const anyStatus = planner.options.reach !== "http" || undefined;
-  // A modern suite has no session for another opening request to disturb.
-  const needsOwn = !modern || planner.era.name === "legacy";
+  // Asking again in the version of a modern suite disturbs nothing.
+  const needsOwn = !modern || version !== planner.era.version;
   return planner.case(
     `${era.openingMethod} with ${what}`,
     body,

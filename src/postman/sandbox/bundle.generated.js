@@ -2338,7 +2338,9 @@
     subject({ kind, name }, afresh = false) {
       const key = `${kind} ${name}`;
       if (afresh || !this.subjects.has(key)) {
+        const { removed } = this.subjects.get(key) ?? {};
         this.subjects.set(key, {
+          removed,
           refused: /* @__PURE__ */ new Set(),
           reported: /* @__PURE__ */ new Set()
         });
@@ -2425,12 +2427,8 @@
   function annotationProblems(tool, era) {
     return era.name === "modern" ? readMirrors(tool.inputSchema).problems : [];
   }
-  function barredTools(pager, era, contract) {
-    const barred = new Map(contract.map((tool) => [
-      String(tool.name),
-      "removed"
-    ]));
-    for (const tool of pager.entries) barred.delete(String(tool.name));
+  function barredTools(pager, era) {
+    const barred = /* @__PURE__ */ new Map();
     for (const tool of [
       ...pager.entries,
       ...pager.duplicates
@@ -2470,6 +2468,12 @@
   }
 
   // src/checks/listing.ts
+  var SUBJECT_KIND = {
+    tools: "tool",
+    resources: "resource",
+    resource_templates: "template",
+    prompts: "prompt"
+  };
   function* judgeListing(expect, outgoing, exchange, state) {
     const listing = LISTINGS[expect.listing];
     const first = readAnswer(exchange, outgoing.id, state.era);
@@ -2485,7 +2489,7 @@
     });
     const whole = pager.incomplete === void 0 && pager.repeatedCursor === void 0;
     if (listing.name === "tools") {
-      state.barredTools = barredTools(pager, state.era, whole ? expect.entries : []);
+      state.barredTools = barredTools(pager, state.era);
       findings.push(...judgeTools(expect, pager.entries, state));
     }
     findings.push(...duplicatesIn(pager));
@@ -2497,6 +2501,7 @@
       findings.push(fail("listing.cursor", "the pages go round in a loop", details));
     }
     if (!whole) return findings;
+    noteRemovals(expect.entries, pager, state);
     const changes = compareListing(listing.name, expect.entries, pager.entries);
     return [
       ...findings,
@@ -2507,7 +2512,7 @@
   function* listToolsOnce(state) {
     if (state.barredTools) return;
     const { pager } = yield* readPages(LISTINGS.tools, state);
-    state.barredTools = barredTools(pager, state.era, []);
+    state.barredTools = barredTools(pager, state.era);
   }
   function* readPages(listing, state, first) {
     const pager = new Pager(listing, state.era.name === "legacy");
@@ -2549,6 +2554,16 @@
       ...readAnswer(exchange, outgoing.id, era),
       exchange
     };
+  }
+  function noteRemovals(contract, { listing, entries }, state) {
+    const kind = SUBJECT_KIND[listing.name];
+    const live = new Set(entries.map((entry) => entry[listing.identity]));
+    for (const { [listing.identity]: name } of contract) {
+      state.subject({
+        kind,
+        name: String(name)
+      }).removed = !live.has(name);
+    }
   }
   function duplicatesIn({ listing, duplicates }) {
     const verdict = listing.identity === "name" ? fail : warn;
@@ -2626,6 +2641,12 @@
   }
   function refusal(expect, refused, subject) {
     const server = refused.words;
+    if (subject.removed) {
+      const message2 = `the server no longer lists this ${expect.subject.kind}`;
+      return skip("call.accepted", "already-reported", message2, {
+        server
+      });
+    }
     const varies = expect.varies ?? [];
     const explained = !expect.control && (subject.control === "refused" || subject.control === "failed" || varies.some((name2) => subject.refused.has(name2)));
     if (explained) {
@@ -2770,7 +2791,10 @@
     if (!tool) return void 0;
     yield* listToolsOnce(state);
     const bar = state.barredTools?.get(tool.name);
-    if (bar === "removed") {
+    if (state.subject({
+      kind: "tool",
+      name: tool.name
+    }).removed) {
       return skip("call.accepted", "already-reported", `the server no longer lists ${tool.name}`);
     }
     if (bar === "invalid") {
