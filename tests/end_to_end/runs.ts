@@ -33,12 +33,14 @@ export interface Item {
 }
 
 /** The files that `generate` writes, and what it said. */
-export async function generate(args: string[]) {
+export async function generate(args: string[], run = cli) {
   using folder = scratch();
-  const { code, stderr } = await cli(
-    ["generate", ...args, "-o", "c.postman_collection.json", "--snapshot-out", "snapshot.json"],
-    { cwd: folder.path },
-  );
+  const { code, stderr } = await run([
+    "generate",
+    ...args,
+    ...["--output", folder.file("c.postman_collection.json")],
+    ...["--snapshot-out", folder.file("snapshot.json")],
+  ]);
   assert.equal(code, 0, stderr);
   return {
     collection: folder.json("c.postman_collection.json") as Item,
@@ -68,8 +70,8 @@ export async function underNewman(
 }
 
 /** Runs `test` with these arguments. */
-export async function directly(args: string[]): Promise<Outcome & { code: number }> {
-  const { code, stdout, stderr } = await cli(["test", ...args, "--json"]);
+export async function directly(args: string[], run = cli): Promise<Outcome> {
+  const { code, stdout, stderr } = await run(["test", ...args, "--json"]);
   type Reported = { check: string; verdict: Verdict; message?: string };
   const cases: { name: string; verdict: Verdict; findings: Reported[] }[] | undefined =
     JSON.parse(stdout || "{}").cases;
@@ -84,7 +86,7 @@ export async function directly(args: string[]): Promise<Outcome & { code: number
       text: message,
     })),
   }));
-  return { ...outcome(judged, code === 0), code };
+  return outcome(judged, code === 0);
 }
 
 /** Findings as lines, for comparing and for messages. */

@@ -3,6 +3,7 @@ import { scratch } from "../support/cli.ts";
 import type { Scenario } from "../support/fault_server/scenario.ts";
 import { type EraName, faultServer } from "../support/fault_server/server.ts";
 import { directly, generate, type Generated, requestsIn, underNewman } from "./runs.ts";
+import { warmCli } from "./warm_cli.ts";
 
 /** Both eras. */
 export const ERAS: EraName[] = ["modern", "legacy"];
@@ -21,7 +22,7 @@ export function contractOf(
       versions,
       around: fromTheStart ? around : [],
     });
-    return await generate([...server.target, ...flags]);
+    return await generate([...server.target, ...flags], warmCli);
   };
   if (fromTheStart) return discover();
   const key = JSON.stringify([era, publish, versions, flags]);
@@ -39,7 +40,7 @@ export async function runBothWays(era: EraName, scenario: Scenario, { briefly = 
   await using server = faultServer(era, scenario);
   using files = scratch();
   const snapshot = ["--from-snapshot", files.write("snapshot.json", generated.snapshot)];
-  const direct = await directly([...server.target, ...snapshot, ...scenario.flags ?? []]);
+  const direct = await directly([...server.target, ...snapshot, ...scenario.flags ?? []], warmCli);
 
   const folderOf = new Map(
     requestsIn(generated.collection).map((it) => [it.item.name, it.path[0]!]),

@@ -39,6 +39,8 @@ export interface NewmanOptions {
   variables?: Record<string, string>;
   /** As `--folder`: the names of folders or of single requests. */
   folder?: string | string[];
+  /** As `--iteration-count`. */
+  iterationCount?: number;
   /** Milliseconds to wait for each answer. */
   timeoutRequest?: number;
   /** `["cli"]` prints the run. */

@@ -3,7 +3,7 @@ import { asObject } from "../../../src/common/json.ts";
 import { toolError } from "./catalog.ts";
 import { CONSTRAINED_TOOLS } from "./contract.ts";
 import type { Edits } from "./edits.ts";
-import { fails, type Fault, ONCE, warns } from "./scenario.ts";
+import { fails, type Fault, MODERN, ONCE, warns } from "./scenario.ts";
 import { badArguments, refuse, status, succeed, success, type When } from "./twists.ts";
 
 type ToolName = keyof typeof CONSTRAINED_TOOLS;
@@ -43,6 +43,8 @@ function refused(edge: string, tool: ToolName, path: string, tighter: Edits[stri
 
 const echo = success("tools/call", "get_echo");
 const badEcho: When = (call, reply) => badArguments(call, reply) && call.params.name === "get_echo";
+const nonAscii: When = (call, reply) =>
+  echo(call, reply) && /[^ -~]/.test(JSON.stringify(call.params));
 
 /** Faults in how arguments are accepted and rejected. */
 export const ARGUMENT_FAULTS: Fault[] = [
@@ -134,5 +136,18 @@ export const ARGUMENT_FAULTS: Fault[] = [
       { content: [{ type: "text", text: "Error: text is required" }] },
     ),
     { only: /missing required 'text'/ },
+  ),
+  fails(
+    "http.status",
+    "text outside ASCII crashes a tool",
+    refuse(nonAscii, -32603, 500, "Crashed"),
+    ONCE,
+  ),
+  fails(
+    "call.accepted",
+    "a Base64 header is not decoded",
+    refuse(nonAscii, -32020, 400, "Header mismatch"),
+    MODERN,
+    ONCE,
   ),
 ];

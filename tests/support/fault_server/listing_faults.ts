@@ -1,12 +1,11 @@
 /** Listings that are broken in themselves, or that no longer match the stored contract. */
 import type { JsonObject } from "../../../src/common/json.ts";
-import { CONTRACT, readOnlyTool } from "./contract.ts";
+import { CONSTRAINED_TOOLS, CONTRACT, readOnlyTool } from "./contract.ts";
 import type { Edits } from "./edits.ts";
 import { fails, type Fault, LEGACY, MODERN, ONCE, warns } from "./scenario.ts";
-import { edit, paginate, refuse, success, type When } from "./twists.ts";
+import { edit, laterPage, paginate, refuse, success } from "./twists.ts";
 
 const toolList = success("tools/list");
-const laterPage: When = (call, reply) => toolList(call, reply) && "cursor" in call.params;
 const ECHO = "tools.get_echo";
 const MODE = `${ECHO}.inputSchema.properties.mode`;
 
@@ -112,6 +111,17 @@ export const LISTING_FAULTS: Fault[] = [
   badHeader("is inside an array", {
     zones: { type: "array", items: { type: "string", "x-mcp-header": "Zone" } },
   }),
+  fails(
+    "result.shape",
+    "a tool has no inputSchema",
+    edit(toolList, { "result.tools.wipe.inputSchema": undefined }),
+    { fromTheStart: true },
+    ONCE,
+  ),
+  fails("result.shape", "an inputSchema is not for an object", {
+    publish: { "tools.wipe.inputSchema.type": "array" },
+  }, ONCE),
+  fails("result.shape", "nextCursor is a number", edit(toolList, { "result.nextCursor": 2 }), ONCE),
 ];
 
 /** Changes made after the contract was stored. */
@@ -194,4 +204,27 @@ export const DRIFT_FAULTS: Fault[] = [
     ),
     ONCE,
   ),
+  {
+    ...drifts("tools", "an output schema is removed", { [`${ECHO}.outputSchema`]: undefined }),
+    also: ["result.structured"],
+  },
+  {
+    ...drifts("tools", "an attribute named description is removed", {
+      "tools.wipe.inputSchema.properties.description": undefined,
+    }),
+    publish: { "tools.wipe.inputSchema.properties": { description: { type: "string" } } },
+  },
+  {
+    ...drifts("tools", "a definition behind a $ref changes", {
+      "tools.get_nested.inputSchema.$defs.box.properties.width.maximum": 1e6,
+    }),
+    publish: { tools: [CONSTRAINED_TOOLS.get_nested] },
+  },
+  {
+    ...drifts("prompts", "an argument is no longer required", {
+      "prompts.welcome.arguments.guest.required": false,
+    }),
+    only: undefined,
+    also: ["call.rejected"],
+  },
 ];

@@ -3,10 +3,13 @@ import { asObject } from "../../../src/common/json.ts";
 import type { Edits } from "./edits.ts";
 import { fails, type Fault, LEGACY, MODERN, ONCE, warns } from "./scenario.ts";
 import {
+  badArguments,
   change,
   edit,
   event,
   header,
+  laterPage,
+  paginate,
   raw,
   refusal,
   refuse,
@@ -24,6 +27,8 @@ const room = success("resources/read", "test://rooms/");
 const prompt = success("prompts/get");
 const noTool = refusal("Unknown tool");
 const noResource = refusal("Resource not found");
+const loud: When = (call, reply) =>
+  echo(call, reply) && asObject(call.params.arguments).mode === "loud";
 const AUDIO = { type: "audio", data: "AAAA", mimeType: "audio/wav" };
 const NOTIFICATION = { jsonrpc: "2.0", method: "notifications/tools/list_changed" };
 
@@ -95,6 +100,24 @@ export const ENVELOPE_FAULTS: Fault[] = [
     "the server sends a request of its own",
     stream(media, (it) => event({ jsonrpc: "2.0", id: "s1", method: "roots/list" }) + event(it)),
     MODERN,
+    ONCE,
+  ),
+  fails(
+    "rpc.error-shape",
+    "an error code is a fraction",
+    edit(noTool, { "error.code": 1.5 }),
+    ONCE,
+  ),
+  fails(
+    "rpc.response",
+    "the response comes in an array",
+    change(media, ({ body }) => ({ body: JSON.stringify([body]) })),
+    ONCE,
+  ),
+  fails(
+    "rpc.response",
+    "a request is answered 202",
+    raw(media, 202, "application/json", null),
     ONCE,
   ),
 ];
@@ -206,5 +229,26 @@ export const RESULT_FAULTS: Fault[] = [
     ["a read has no cacheScope", room, "cacheScope", undefined],
   ] as const).map(([name, when, key, value]) =>
     fails("result.cache", name, edit(when, { [`result.${key}`]: value }), MODERN, ONCE)
+  ),
+  fails(
+    "result.cache",
+    "a later page has no ttlMs",
+    edit(laterPage, { "result.ttlMs": undefined }),
+    paginate(),
+    MODERN,
+    ONCE,
+  ),
+  fails("result.shape", "a result is null", edit(media, { result: null }), ONCE),
+  fails(
+    "result.shape",
+    "a tool error has no content",
+    edit(badArguments, { "result.content": undefined }),
+    ONCE,
+  ),
+  fails(
+    "result.output-schema",
+    "structuredContent is wrong for one enum member",
+    edit(loud, { "result.structuredContent.text": null }),
+    ONCE,
   ),
 ];

@@ -27,6 +27,10 @@ export function refusal(words: string): When {
 /** A tool's rejection of its arguments. */
 export const badArguments: When = (_, reply) => resultIn(reply).isError === true;
 
+/** A page of the tools after the first. */
+export const laterPage: When = (call, reply) =>
+  success("tools/list")(call, reply) && "cursor" in call.params;
+
 /** Any exchange that has a JSON-RPC answer with status 200. */
 export const anyAnswer: When = (_, reply) => reply.status === 200 && reply.body !== null;
 

@@ -29,6 +29,27 @@ const FROM_THE_START = { fromTheStart: true };
 const media = success("tools/call", "get_media");
 const echo = success("tools/call", "get_echo");
 
+const DEMANDING_SCHEMA = {
+  $schema: "https://json-schema.org/draft/2020-12/schema",
+  type: "object",
+  properties: {
+    name: { $ref: "#letters" },
+    price: { type: "number", multipleOf: 0.01 },
+    count: { type: "integer", format: "int32" },
+    mail: { type: "string", format: "email" },
+  },
+  $defs: { letters: { $anchor: "letters", type: "string", pattern: "^\\p{L}+$" } },
+};
+
+const AWKWARD_NAMES = {
+  "tools.get_media.inputSchema.properties": {
+    'it\'s "{{baseUrl}}"': { type: "string", enum: ["{{baseUrl}}", "// no comment"] },
+    "größe/~1": { type: "integer" },
+  },
+  "resources.+": { uri: "test://caf%C3%A9?q={{baseUrl}}", name: "*/ </script> \u2028" },
+  "prompts.+": { name: "résumé {{baseUrl}}" },
+};
+
 /** Comments, an empty first event, a notification, CRLF, and a message over several lines. */
 function noisy(message: string): string {
   const progress = { progressToken: "p", progress: 1, message: "line\u2028break" };
@@ -184,4 +205,37 @@ export const VARIATIONS: Scenario[] = [
   revision("2025-06-18"),
   revision("2025-03-26", "outputSchema"),
   revision("2024-11-05", "outputSchema", "annotations"),
+  scenario(
+    "its streams begin with a BOM and end lines with CR",
+    stream(anyAnswer, (it) => `\ufeffdata:${it}\r\r`),
+    FROM_THE_START,
+  ),
+  scenario(
+    "it pings before it answers",
+    stream(media, (it) => event({ jsonrpc: "2.0", id: "p", method: "ping" }) + event(it)),
+    LEGACY,
+  ),
+  scenario(
+    "its output schema needs 2020-12 and has formats",
+    { publish: { "tools.get_media.outputSchema": DEMANDING_SCHEMA } },
+    edit(media, {
+      "result.structuredContent": { name: "Zoë", price: 0.07, count: 3, mail: "none" },
+    }),
+  ),
+  scenario("its names are awkward", { publish: AWKWARD_NAMES }),
+  scenario("it mirrors an integer and a boolean", {
+    publish: {
+      "tools.get_media.inputSchema.properties": {
+        size: { type: "integer", minimum: -5, "x-mcp-header": "Size" },
+        cached: { type: "boolean", "x-mcp-header": "Cached" },
+      },
+    },
+  }, MODERN),
+  scenario("it lists no resources and no prompts", {
+    publish: { resources: [], templates: [], prompts: [] },
+  }),
+  scenario(
+    "a resource is empty, or has several parts",
+    edit(success("resources/read"), { "result.contents.+": { uri: "test://logo#part", text: "" } }),
+  ),
 ];
