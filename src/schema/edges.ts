@@ -34,7 +34,7 @@ export function* edgesAt(place: Place, supply: Supply, isGiven: boolean): Genera
     yield { label: `'${shown}' as ${branchName(flat, flats)}`, samples: [sample] };
   }
   if (typeof sample.value === "number") yield* numberEdges(place);
-  else if (Array.isArray(sample.value)) yield* arrayEdges(place, supply);
+  else if (Array.isArray(sample.value)) yield* arrayEdges(place, supply, isGiven);
   else if (typeof sample.value === "string" && !isGiven) yield* textEdges(place);
 }
 
@@ -112,7 +112,11 @@ function* textEdges({ flat, flats, name, shown }: Place): Generator<Probe> {
   yield { label: `'${shown}' with non-ASCII text`, optional, samples: [literal(text, invented)] };
 }
 
-function* arrayEdges({ flat, name, sample, shown }: Place, supply: Supply): Generator<Probe> {
+function* arrayEdges(
+  { flat, name, sample, shown }: Place,
+  supply: Supply,
+  isGiven: boolean,
+): Generator<Probe> {
   for (const keyword of ["minItems", "maxItems"] as const) {
     const length = flat[keyword];
     if (length === undefined || isTypeRange(flat, length)) continue;
@@ -126,6 +130,17 @@ function* arrayEdges({ flat, name, sample, shown }: Place, supply: Supply): Gene
     const distinct = itemsFor({ ...flat, uniqueItems: true }, name, length, supply, start);
     const items = distinct ?? itemsFor(flat, name, length, supply, start);
     const list = items && arrayOf(items);
-    yield { label, samples: list ? [{ ...list, invented: list.invented || !distinct }] : [] };
+    if (!list) yield { label, samples: [] };
+    else {
+      const isFree = !isGiven &&
+        list.parts!.values().every((item) => isFreeValue(item.value, name));
+      yield { label, samples: [{ ...list, invented: list.invented && !isFree || !distinct }] };
+    }
   }
+}
+
+/** Whether a value refers to nothing, so that a server that takes one such should take more. */
+function isFreeValue(value: Json, name: string): boolean {
+  if (typeof value === "number") return numberHint(name).kind === "unknown";
+  return typeof value === "string" && textHint(name).kind === "prose";
 }

@@ -82,6 +82,7 @@ const TEXTS = byWord([
   ["filter pattern glob selector expression jmespath command script cron", OPAQUE],
   ["text message query q search term keyword prompt question thought reason topic", PROSE],
   ["title description content body comment note summary subject caption", PROSE],
+  ["word phrase sentence paragraph greeting instruction feedback", PROSE],
 ]);
 
 // A layout that a description spells out, such as YYYY-MM-DD or HH:MM, says more than the name.
@@ -192,7 +193,7 @@ export function numberHint(name: string, description = ""): NumberHint {
   const keys = keysOf(name);
   const kinds = /^i?ids?$/.test(keys[1] ?? "")
     ? ["identifier"]
-    : keys.map((key) => NUMBERS.get(key));
+    : keys.map((key) => lookUp(NUMBERS, key));
   const kind = KINDS_BY_RANK.find((ranked) => kinds.includes(ranked)) ?? "unknown";
   if (kind === "timeout" || kind === "wait") {
     const text = `${keys.join(" ")} ${description.slice(0, LONGEST_READ)}`;

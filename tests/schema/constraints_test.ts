@@ -91,6 +91,13 @@ Deno.test("an edge is no invention for what the control sent too", () => {
   ]);
 });
 
+Deno.test("a full list is an invention only when its items refer to something", () => {
+  const list = { type: "array", items: { type: "integer" }, maxItems: 3 };
+  const invented = (name) => casesOf(list, name).made.edges[0].invented;
+  assert.deepEqual(["scores", "user_ids", "ports"].map(invented), [false, true, true]);
+  assert.deepEqual(calls(toolWith(list), { given: { x: [7] } }).edges, []);
+});
+
 Deno.test("free text gets length and non-ASCII edges, and an identifier does not", () => {
   const bounded = { ...TEXT, minLength: 2, maxLength: 4 };
   const { edges, violations, made } = casesOf(bounded, "query");
