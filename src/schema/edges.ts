@@ -85,20 +85,22 @@ function* numberEdges({ flat, name, shown }: Place): Generator<Probe> {
   }
 }
 
-function* textEdges({ flat, flats, name, shown }: Place): Generator<Probe> {
+function* textEdges({ flat, flats, name, shown, sample }: Place): Generator<Probe> {
   const { kind } = textHint(name, flat.description);
   if (flat.format || flat.hasForeignPattern || kind === "token" || kind === "host") return;
   const invented = kind !== "prose";
   // A default word, or a number beside it, shows that an unknown string is no free text either.
   if (invented && flat.default || flats.some(isSpelledAsText)) return;
   const optional = flat.pattern !== undefined;
+  // A server that took an arbitrary word can refuse another only for its length.
+  const mayNotExist = invented && (optional || !sample.invented);
   for (const keyword of ["minLength", "maxLength"] as const) {
     const length = flat[keyword];
     if (length === undefined || length === 0 || isTypeRange(flat, length)) continue;
     const label = `'${shown}' at ${keyword} ${length}`;
     const texts = stringsOfLength(flat, name, length);
     if (length > LONGEST_TEXT) yield { label };
-    else yield { label, optional, samples: texts.map((text) => literal(text, invented)) };
+    else yield { label, optional, samples: texts.map((text) => literal(text, mayNotExist)) };
   }
   const { minLength = 0, maxLength = Infinity } = flat;
   if (minLength > LONGEST_TEXT || maxLength === 0 || flat.type === undefined) return;
