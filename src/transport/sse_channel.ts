@@ -56,6 +56,8 @@ export class SseChannel implements Channel {
 
   private async listen(): Promise<never> {
     const reader = await this.openStream();
+    // Once its response is collected as garbage, an aborted fetch no longer ends a waiting read.
+    this.closing.signal.onabort = (): void => reader.cancel();
     const parser = new SseParser();
     const giveUp = setTimeout(() => reader.cancel(), ENDPOINT_MS);
     let named = false;
