@@ -1,5 +1,6 @@
 import type { Client } from "../client/client.ts";
 import { Failure } from "../common/failure.ts";
+import { eraOf } from "../protocol/era.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import { VERSIONS } from "../protocol/versions.ts";
 import type { Target } from "../target/target.ts";
@@ -16,11 +17,10 @@ export async function withClientFor<T>(
   contract: Snapshot | undefined,
   work: (client: Client) => Promise<T>,
 ): Promise<T> {
-  const version = contract?.protocol_version ?? "";
-  if (target.protocolVersion === "auto" && VERSIONS.includes(version)) {
+  for (const protocolVersion of preferredVersions(target, contract)) {
     let connected = false;
     try {
-      return await withClient(invocation, { ...target, protocolVersion: version }, (client) => {
+      return await withClient(invocation, { ...target, protocolVersion }, (client) => {
         connected = true;
         return work(client);
       });
@@ -30,4 +30,11 @@ export async function withClientFor<T>(
     }
   }
   return await withClient(invocation, target, work);
+}
+
+/** The contract's own revision, then any of its era. */
+function preferredVersions(target: Target, contract: Snapshot | undefined): string[] {
+  if (!contract || target.protocolVersion !== "auto") return [];
+  const { name, version } = eraOf(contract.protocol_version);
+  return [...VERSIONS.includes(version) ? [version] : [], ...name === "legacy" ? [name] : []];
 }

@@ -52,7 +52,11 @@ export class Connection {
       const transport = this.transport;
       return await this.throttle.send(() => transport.send(outgoing));
     } catch (error) {
-      if (!(error instanceof Failure) || error.kind !== "failed") throw error;
+      if (!(error instanceof Failure) || error.kind === "cancelled") throw error;
+      // HTTP+SSE has no exchange to put a refusal in, yet one refused tool must not end the run.
+      if (error.kind === "credentials") {
+        return { http: { status: 401, headers: {} }, messages: [], noise: [error.message] };
+      }
       const silence = error instanceof NoAnswer ? error.reason : undefined;
       return this.broken = { messages: [], noise: [], broken: error.message, silence };
     }

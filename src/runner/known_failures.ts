@@ -80,7 +80,9 @@ function passes({ check, at }: KnownFailure, findings: Finding[]): boolean {
   const ofCheck = findings.filter((finding) => finding.check === check);
   // A check may be missing because an earlier one ended the case.
   if (ofCheck.length === 0) {
-    return findings.length > 0 && findings.every((finding) => finding.verdict === "pass");
+    const mayHaveEnded = ({ verdict, reason }: Finding): boolean =>
+      verdict === "fail" || (verdict === "skipped" && reason !== "known-failure");
+    return findings.length > 0 && !findings.some(mayHaveEnded);
   }
   return ofCheck.every((it) => it.verdict === "pass" || (it.at !== at && it.at !== undefined));
 }

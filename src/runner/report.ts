@@ -69,7 +69,9 @@ export function refusedEveryCall(results: CaseResult[]): boolean {
 /** What is wrong with a run as a whole. */
 export function problemsOf({ results, stopped }: Run): string[] {
   if (stopped) return [stopped];
-  if (refusedEveryCall(results)) return ["The server refused the credentials for every call."];
+  if (refusedEveryCall(results)) {
+    return ["The server refused the credentials for every call. Check the token and its scopes."];
+  }
   const tested = results.some((it) =>
     it.verdict !== "skipped" || skipReasonOf(it) === "known-failure"
   );

@@ -39,7 +39,8 @@ export function toolOf({ folders }: PlacedCase): Folder["tool"] {
 
 /** The tool, prompt, resource or template that a case calls. */
 export function subjectOf({ expect }: Case): Subject | undefined {
-  return expect.kind === "success" || expect.kind === "rejection" ? expect.subject : undefined;
+  const calls = expect.kind === "success" || expect.kind === "rejection";
+  return calls && expect.subject.name !== "" ? expect.subject : undefined;
 }
 
 /** What a case is listed under: the tool, prompt or resource that it calls, or else its folder. */

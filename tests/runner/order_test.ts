@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { scratch } from "../support/cli.ts";
+import { everythingHttp } from "../support/servers.ts";
 import { catalogOf, httpServer, runTest, stdioTarget, TOOLS_ONLY } from "./servers.ts";
 
 Deno.test("readers run side by side, writers alone, and the report keeps suite order", async () => {
@@ -76,4 +77,12 @@ Deno.test("two copies of a stdio server never run at once", async () => {
   assert.ok(run.having("pass").includes("initialize with 2025-06-18"));
   assert.ok(dir.read("log").match(/start/g).length > 3);
   assert.doesNotMatch(dir.read("log"), /second copy/);
+});
+
+Deno.test("a server on HTTP+SSE gets a stream for each version, and no HTTP checks", async () => {
+  await using server = await everythingHttp("sse");
+  const run = await runTest(...server.target, "--include-tool=echo");
+  assert.equal(run.code, 0);
+  assert.ok(run.having("pass").includes("initialize with 2025-06-18"));
+  assert.ok(!run.cases.some(({ name }) => /Origin|DELETE/.test(name)));
 });

@@ -1,9 +1,5 @@
-import { inRevision } from "../../checks/drift_snapshots.ts";
-import type { Client } from "../../client/client.ts";
-import { readSnapshot } from "../../client/snapshot_file.ts";
-import { writeFiles } from "../../common/files.ts";
 import { shellQuote } from "../../common/shell.ts";
-import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
+import { serverName } from "../../protocol/snapshot.ts";
 import { problemsOf, refusedEveryCall, type Report, summarize } from "../../runner/report.ts";
 import { jsonReport } from "../../runner/report_json.ts";
 import { reproducingCommand } from "../../runner/reproduce.ts";
@@ -12,20 +8,14 @@ import { selectCases } from "../../runner/selection.ts";
 import { casesIn, type Reach } from "../../suite/suite.ts";
 import type { Target } from "../../target/target.ts";
 import { PROGRAM } from "../commands.ts";
-import { withClientFor } from "../contract_client.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
 import { OPTIONS, type Options } from "../options.ts";
-import {
-  baselineOf,
-  contractOf,
-  planFromOptions,
-  reportCoverage,
-  snapshotFiles,
-} from "../planning.ts";
+import { baselineOf, planFromOptions, reportCoverage } from "../planning.ts";
 import { resolveTarget, targetFlags } from "../target_options.ts";
 import { staleIn } from "../test_baseline.ts";
 import { checkFileOptions, writeBaseline, writeReports, writeValues } from "../test_files.ts";
 import { printReport, progressBar } from "../test_output.ts";
+import { meetServer } from "../test_server.ts";
 
 /** The options that decide what a case sends, or how its answer is judged. */
 const SHAPING_OPTIONS = [
@@ -45,15 +35,16 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   checkFileOptions(options);
   const target = await resolveTarget(invocation);
   const baseline = await baselineOf(invocation) ?? new Map();
-  const { client, contract } = await meet(invocation, target);
-  const reach: Reach = client.transportKind === "http" ? "http" : "channel";
+  const server = await meetServer(invocation, target);
+  const { contract } = server;
+  const reach: Reach = server.transportKind === "http" ? "http" : "channel";
   const suite = await planFromOptions(invocation, contract, reach);
   const selected = selectCases(suite, options.case);
   if (selected === suite) reportCoverage(invocation, suite);
 
   const startedAt = performance.now();
   const outcome = await runSuite(selected, {
-    open: () => client.openTransport(),
+    open: server.open,
     concurrency: options.concurrency,
     strict: options.strict,
     allowWrites: options["allow-writes"],
@@ -65,7 +56,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   const [summary, problems] = [summarize(results), problemsOf(outcome)];
   const commandLine = {
     program: PROGRAM,
-    targetFlags: flagsFor(invocation, client),
+    targetFlags: flagsFor(invocation, server.target),
     suiteFlags: shapingFlags(options),
     secrets,
   };
@@ -90,28 +81,8 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   return report.ok ? EXIT.ok : EXIT.failed;
 }
 
-/** The contract to hold the server to, and a client that is closed but can open connections. */
-async function meet(
-  invocation: Invocation,
-  target: Target,
-): Promise<{ client: Client; contract: Snapshot }> {
-  const { "from-snapshot": storedPath, "snapshot-out": outPath } = invocation.options;
-  const stored = storedPath === undefined ? undefined : await readSnapshot(storedPath);
-  return withClientFor(invocation, target, stored, async (client) => {
-    const live = stored && outPath === undefined ? undefined : await contractOf(invocation, client);
-    if (live) writeFiles(snapshotFiles(invocation, live));
-    if (!stored) return { client, contract: live! };
-    const { version } = client.era;
-    if (stored.protocol_version === version) return { client, contract: stored };
-    invocation.terminal.warn(
-      `${storedPath} is of revision ${stored.protocol_version}, but the server is tested in ${version}.`,
-    );
-    return { client, contract: inRevision(stored, version) };
-  });
-}
-
 /** The target's flags, with the revision when it was the contract that chose it. */
-function flagsFor(invocation: Invocation, { target }: Client): string {
+function flagsFor(invocation: Invocation, target: Target): string {
   const chosen = target.protocolVersion === "auto" ? undefined : target.protocolVersion;
   const options = { ...invocation.options, "protocol-version": chosen } as Options;
   return targetFlags({ ...invocation, options }, target);
