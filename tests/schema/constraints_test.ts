@@ -111,7 +111,8 @@ Deno.test("free text gets length and non-ASCII edges, and an identifier does not
     "'query' shorter than minLength 2": "e",
     "'query' longer than maxLength 4": "examp",
   });
-  assert.ok(casesOf(bounded, "name").made.edges.every((edge) => edge.invented));
+  const madeUp = casesOf(bounded, "name").made.edges.filter((edge) => edge.invented);
+  assert.deepEqual(madeUp.map(({ label }) => label), ["'name' with non-ASCII text"]);
   for (const name of ["path", "url", "user_id", "locale", "start_date", "cursor"]) {
     assert.deepEqual(casesOf({ ...TEXT, maxLength: 99 }, name).edges, {}, name);
   }
