@@ -43,8 +43,7 @@ export function judgeOpening(
   const changes = compareCapabilities(expect.capabilities, era.readGreeting(result).capabilities);
   return [
     ...findings,
-    ...judgeResult(era.openingMethod, result, era),
-    negotiated({ kind: "version", version, spoken: "yes" }, era, result),
+    ...judgeGreeting({ kind: "version", version, spoken: "yes" }, era, result),
     ...judgeChanges("drift.capabilities", changes, expect.drift),
   ];
 }
@@ -76,9 +75,16 @@ export function* judgeVersion(
   }
   return [
     ...findings,
-    ...judgeResult(era.openingMethod, result, era),
-    negotiated(expect, era, result),
+    ...judgeGreeting(expect, era, result),
   ];
+}
+
+function judgeGreeting(expect: VersionExpectation, era: Era, result: JsonObject): Finding[] {
+  const findings = judgeResult(era.openingMethod, result, era);
+  // A result that names no version is malformed, and that is its one fault.
+  const namesNone = era.readGreeting(result).versions.length === 0;
+  const explained = namesNone && findings.some(({ verdict }) => verdict === "fail");
+  return explained ? findings : [...findings, negotiated(expect, era, result)];
 }
 
 function negotiated(expect: VersionExpectation, era: Era, result: JsonObject): Finding {

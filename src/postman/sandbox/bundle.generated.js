@@ -2195,8 +2195,7 @@
     const changes = compareCapabilities(expect.capabilities, era.readGreeting(result).capabilities);
     return [
       ...findings,
-      ...judgeResult(era.openingMethod, result, era),
-      negotiated({
+      ...judgeGreeting({
         kind: "version",
         version,
         spoken: "yes"
@@ -2227,7 +2226,15 @@
     }
     return [
       ...findings,
-      ...judgeResult(era.openingMethod, result, era),
+      ...judgeGreeting(expect, era, result)
+    ];
+  }
+  function judgeGreeting(expect, era, result) {
+    const findings = judgeResult(era.openingMethod, result, era);
+    const namesNone = era.readGreeting(result).versions.length === 0;
+    const explained = namesNone && findings.some(({ verdict }) => verdict === "fail");
+    return explained ? findings : [
+      ...findings,
       negotiated(expect, era, result)
     ];
   }
