@@ -1,6 +1,7 @@
 import { Failure } from "../common/failure.ts";
 import { readText } from "../common/files.ts";
-import { type Json, type JsonObject, parseJson } from "../common/json.ts";
+import type { JsonObject } from "../common/json.ts";
+import { parseRoundedJsonc } from "../common/jsonc.ts";
 import { eraOf } from "../protocol/era.ts";
 import { type ListingName, LISTINGS } from "../protocol/listings.ts";
 import { type Snapshot, SNAPSHOT_FORMAT } from "../protocol/snapshot.ts";
@@ -8,7 +9,7 @@ import { advertises } from "./published.ts";
 
 /** Reads a snapshot file, ours or one of mcp2postman 1.0. A partial one is refused. */
 export async function readSnapshot(path: string): Promise<Snapshot> {
-  const document = await parse(readText(path, "snapshot"), path);
+  const document = await parseRoundedJsonc(readText(path, "snapshot"), path);
   const { snapshotFrom } = await import("./snapshot_shape.ts");
   const snapshot = snapshotFrom(document, path);
   refusePartial(snapshot);
@@ -36,17 +37,4 @@ export function refusePartial(snapshot: Snapshot): void {
     `The snapshot is partial, so nothing is built on it. These listings failed:${failed.join("")}`,
     "Fix the listing and ask the server again. `mcp2postman inspect` shows what it does list.",
   );
-}
-
-async function parse(text: string, path: string): Promise<Json> {
-  try {
-    return parseJson(text);
-  } catch {
-    // The slower parser takes comments, and says where an error is.
-    const [{ parseJsonc }, { rounded }] = await Promise.all([
-      import("../common/jsonc.ts"),
-      import("../common/exact_json.ts"),
-    ]);
-    return rounded(await parseJsonc(text, path));
-  }
 }

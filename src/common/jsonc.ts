@@ -1,6 +1,6 @@
-import { exactNumber } from "./exact_json.ts";
+import { exactNumber, parseExactJson, rounded } from "./exact_json.ts";
 import { Failure } from "./failure.ts";
-import { type Json, type JsonObject, setOwn } from "./json.ts";
+import { type Json, type JsonObject, parseJson, setOwn } from "./json.ts";
 import { LIMITS } from "./limits.ts";
 
 /** The keys and indexes that lead to a value. */
@@ -29,6 +29,24 @@ const PROBLEMS: Record<string, string> = {
  * gives the line and column, and quotes nothing, since the file may hold secrets.
  */
 export async function parseJsonc(text: string, path: string): Promise<Json> {
+  try {
+    // Most files are plain JSON, and loading the lenient parser takes longer than a small job.
+    return parseExactJson(text);
+  } catch {
+    return await parseLeniently(text, path);
+  }
+}
+
+/** Like {@link parseJsonc}, for a file whose numbers are compared and computed with. */
+export async function parseRoundedJsonc(text: string, path: string): Promise<Json> {
+  try {
+    return parseJson(text);
+  } catch {
+    return rounded(await parseLeniently(text, path));
+  }
+}
+
+async function parseLeniently(text: string, path: string): Promise<Json> {
   const { printParseErrorCode, visit } = await import("jsonc-parser");
   const root: Json[] = [];
   const open: (Json[] | JsonObject)[] = [];
