@@ -41,8 +41,6 @@ export interface NewmanOptions {
   folder?: string | string[];
   /** As `--iteration-count`. */
   iterationCount?: number;
-  /** Milliseconds to wait for each answer. */
-  timeoutRequest?: number;
   /** `["cli"]` prints the run. */
   reporters?: string[];
 }

@@ -93,7 +93,7 @@ export const LISTING_FAULTS: Fault[] = [
     paginate(),
     ONCE,
   ),
-  fails(
+  warns(
     "listing.schema",
     "a $ref points nowhere",
     oddTool({ part: { $ref: "#/$defs/gone" } }, { required: ["part"] }),

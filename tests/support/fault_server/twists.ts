@@ -7,10 +7,10 @@ import type { Around, Call, Reply } from "./server.ts";
 export type When = (call: Call, reply: Reply) => boolean;
 
 /** The result in a reply; empty when it has none. */
-export const resultIn = (reply: Reply) => asObject(asObject(reply.body).result);
+const resultIn = (reply: Reply) => asObject(asObject(reply.body).result);
 
 /** The error in a reply; empty when it has none. */
-export const errorIn = (reply: Reply) => asObject(asObject(reply.body).error);
+const errorIn = (reply: Reply) => asObject(asObject(reply.body).error);
 
 /** A successful answer to a method, or to that method for one name or URI. */
 export function success(method: string, name?: string): When {
