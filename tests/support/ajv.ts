@@ -1,4 +1,3 @@
-// deno-lint-ignore-file no-import-prefix
 /** Ajv 8, a validator that shares nothing with the product's own. */
 export { Ajv2020 } from "npm:ajv@8.21.0/dist/2020.js";
 export { Ajv } from "npm:ajv@8.21.0";

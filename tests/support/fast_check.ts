@@ -1,2 +1,1 @@
-// deno-lint-ignore no-import-prefix
 export * as fc from "npm:fast-check@5.0.1";
