@@ -1,4 +1,4 @@
-import type { Expectation } from "../checks/expectation.ts";
+import type { Delivery, Expectation } from "../checks/expectation.ts";
 import { asObject, type Json, type JsonObject } from "../common/json.ts";
 import { CONTENT_HEADERS, type Era, HEADER } from "../protocol/era.ts";
 import { lowerToDraft7 } from "../schema/lower.ts";
@@ -25,6 +25,8 @@ export interface RequestSettings {
 export class RequestWriter {
   private readonly commonHeaders: string;
   private readonly lowered = new Map<Json, Json>();
+  /** The cases of a tool follow each other and share a delivery, and so their headers. */
+  private last: { delivery: Delivery; headers: string } | undefined;
 
   constructor(private readonly settings: RequestSettings) {
     const own = new Set(settings.headers.map(({ name }) => name.toLowerCase()));
@@ -39,9 +41,12 @@ export class RequestWriter {
     const { name, description, delivery, body } = testCase;
     const line = `\n${indent}  `;
     const script = quote(testScript(this.forSandbox(testCase.expect)));
+    if (this.last?.delivery !== delivery || !delivery.tool) {
+      this.last = { delivery, headers: this.commonHeaders + this.protocolHeaders(testCase) };
+    }
     const members = [
       `"method": "${delivery.session === "ends" ? "DELETE" : "POST"}", ${URL_MEMBER}`,
-      `"header": [${this.commonHeaders}${this.protocolHeaders(testCase)}]`,
+      `"header": [${this.last.headers}]`,
     ];
     if (body !== "") {
       const language = typeof body === "string" ? "text" : "json";

@@ -1,7 +1,7 @@
 import type { Expectation } from "../checks/expectation.ts";
 import { digest } from "./digest.ts";
 import { type ScriptSettings, withoutVariables } from "./names.ts";
-import bundle from "./sandbox/bundle.generated.js" with { type: "text" };
+import bundle from "./sandbox/bundle.generated.txt" with { type: "text" };
 
 /** The collection's one pre-request script. The library is built once in a run, and kept. */
 export function collectionScript(settings: ScriptSettings): string {

@@ -18,6 +18,9 @@ import { narrowPermissions } from "../permissions.ts";
 import { contractOf, planFromOptions, reportCoverage, snapshotFiles } from "../planning.ts";
 import { hasTarget, resolveTarget, targetFlags } from "../target_options.ts";
 
+const NOTICEABLE_MS = 200;
+const OWNER_ONLY = 0o600;
+
 /** Writes the Postman collection that tests a server, and its environment. */
 export async function run(invocation: Invocation): Promise<ExitCode> {
   const { options, terminal } = invocation;
@@ -55,11 +58,14 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
     argumentJudge(snapshot, suite.values),
   );
 
-  const files: OutputFile[] = [{ path: paths.environment, content: environment.text }];
-  if (paths.collection !== "-") files.unshift({ path: paths.collection, content: collection.text });
+  const mode = options["embed-header-values"] ? OWNER_ONLY : undefined;
+  const files: OutputFile[] = [{ path: paths.environment, content: environment.text, mode }];
+  if (paths.collection !== "-") {
+    files.unshift({ path: paths.collection, content: collection.text, mode });
+  }
   files.push(...snapshotFiles(invocation, snapshot));
-  // Planning never yields, so a Ctrl+C during it is heard only now.
-  await pause(0, invocation.signal);
+  // Planning never yields, so a Ctrl+C during a long plan is heard only now.
+  if (performance.now() > NOTICEABLE_MS) await pause(0, invocation.signal);
   writeFiles(files);
   if (paths.collection === "-") terminal.printContent(collection.text);
   else if (options.json) {
