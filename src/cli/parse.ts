@@ -44,6 +44,17 @@ export function asksForJson(args: string[]): boolean {
   return (end < 0 ? args : args.slice(0, end)).includes("--json");
 }
 
+/** The paths that a command line gives, which our messages name. */
+export function filesNamed(
+  { command, options, positionals }: Pick<Invocation, "command" | "options" | "positionals">,
+): string[] {
+  const flags = optionsOf(command).filter((name) => OPTIONS[name].value === "FILE");
+  return [
+    ...flags.map((name) => options[name]).filter((value) => typeof value === "string"),
+    ...positionals.filter((_, index) => command.positionals?.[index]?.file),
+  ];
+}
+
 function tokenize(args: string[]): { flags: Flag[]; words: string[]; trailing?: string[] } {
   const options = Object.fromEntries(
     Object.entries(OPTIONS).map(([name, { value, short }]) => [

@@ -5,7 +5,7 @@ import { PROGRAM } from "./commands.ts";
 import { reportError } from "./errors.ts";
 import { interruptible } from "./interrupt.ts";
 import { EXIT, type ExitCode } from "./invocation.ts";
-import { asksForJson, parseCommandLine } from "./parse.ts";
+import { asksForJson, filesNamed, parseCommandLine } from "./parse.ts";
 import { Terminal } from "./terminal.ts";
 
 /** Runs one command line to its end. Whatever goes wrong is reported here, never thrown. */
@@ -21,6 +21,7 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
     const request = parseCommandLine(args);
     if (request.kind === "run") {
       terminal = new Terminal(secrets, request.options);
+      for (const path of filesNamed(request)) secrets.allow(path);
       const { run } = await request.command.load();
       return await interruptible((signal) => run({ ...request, terminal, secrets, signal }));
     }

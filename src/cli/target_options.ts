@@ -63,7 +63,7 @@ export async function readTarget(invocation: Invocation): Promise<PendingTarget>
   const warn = (message: string): void => terminal.warn(message);
   const saved = loadRequest(options.request, { variables, secrets, warn });
   checkTransport(invocation, saved.kind);
-  const log = (line: string): void => terminal.note(line);
+  const log = (line: string): void => terminal.relay(line);
   const runner = saved.scripts.length > 0 ? await import("../scripts/runner.ts") : undefined;
   const scripts = runner &&
     new runner.ScriptRunner(saved.scripts, saved.fields, { variables, secrets, log });

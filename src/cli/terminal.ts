@@ -45,9 +45,14 @@ export class Terminal {
     this.printContent(`${JSON.stringify(document, null, 2)}\n`);
   }
 
-  /** Progress, which `--quiet` silences. */
+  /** Progress in our own words, which `--quiet` silences. It must quote no secret. */
   note(text: string): void {
-    if (!this.settings.quiet) this.tell("", text);
+    if (!this.settings.quiet) this.write(Deno.stderr, `${harmless(text)}\n`);
+  }
+
+  /** Like {@link note}, for the words of a server or a script. */
+  relay(text: string): void {
+    this.note(this.secrets.redact(text));
   }
 
   /** Something that the user should know even with `--quiet`. */
@@ -77,7 +82,7 @@ export class Terminal {
   /** Progress that a terminal shows in place, and a log as one line each. */
   progress(line: string): void {
     if (Deno.stderr.isTerminal()) this.status(line);
-    else this.note(line);
+    else this.relay(line);
   }
 
   private tell(prefix: string, text: string): void {

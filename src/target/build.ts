@@ -48,6 +48,7 @@ function httpFields(
   addUrlSecrets(textOf(parts), secrets);
   checkUrl(textOf(parts));
   const { authorization, ...urls } = splitUrl(parts);
+  secrets.allow(urls.shownUrl);
   const fromUrl: Entry[] = [];
   if (authorization) fromUrl.push(["Authorization", () => [{ text: authorization }]]);
   return {

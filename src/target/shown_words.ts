@@ -1,10 +1,12 @@
 import { namesCredential, type Secrets } from "../common/secrets.ts";
-import { joinCommand } from "./command_string.ts";
+import { joinCommand, splitCommand } from "./command_string.ts";
 import { type Part, textOf } from "./expansion.ts";
 import type { StdioTarget } from "./target.ts";
 import { addUrlSecrets } from "./url.ts";
 
 const FLAG = /^(?:--[A-Za-z][\w.-]*|-[A-Za-z]|-[a-z][a-z-]+|--|\/c)(?==|$)/;
+
+const SHELL = /(?:^|[/\\])(?:ba|da|z)?sh$/;
 
 /** Programs whose first operand is the script, package or image that they run. */
 const LAUNCHER = new RegExp(
@@ -41,10 +43,12 @@ export function publicWords(
     const guarded = namesCredential(flagBefore);
     if (!expanded && !guarded) {
       const known = index === 0 || text === flag || text === "stdio" || launched.has(index);
-      if (known || pathExists(text, cwd)) return text;
+      if ((known && !/^\w+=/.test(text)) || pathExists(text, cwd)) return text;
     }
-    // A flag after `--no-auth` is not shown, but neither is it blotted out of messages.
-    if (text !== flag) addValueSecrets(text, flagBefore, secrets);
+    const script = SHELL.test(texts[0]!) && /^-\w*c$/.test(flagBefore) ? scriptWords(text) : [];
+    if (script.length > 0) publicWords(script, cwd, secrets);
+    // A flag after `--auth` is not shown, but neither is it blotted out of messages.
+    else if (text !== flag) addValueSecrets(text, flagBefore, secrets);
     const keepsFlag = flag && !guarded && words[index]!.some(isLiteralStart(`${flag}=`));
     return keepsFlag ? `${flag}=${placeholderAt(index)}` : undefined;
   });
@@ -61,10 +65,19 @@ export function addValueSecrets(value: string, name: string, secrets: Secrets): 
   // The flag of `--flag=value` stays readable.
   if (!key?.startsWith("-")) secrets.add(value, name);
   addUrlSecrets(inner ?? value, secrets);
-  if (key === undefined || inner === undefined) return;
+  if (inner === undefined) return;
   secrets.add(inner, key);
   const [, innerKey, innermost] = /^([\w-]+)(?:=|: +)(.+)$/s.exec(inner) ?? [];
   if (innermost) secrets.add(innermost, innerKey);
+}
+
+/** The words of `sh -c SCRIPT`, whose program a shell names when it is missing. */
+function scriptWords(script: string): Part[][] {
+  try {
+    return splitCommand(script).map((text) => [{ text: text.replace(/;$/, "") }]);
+  } catch {
+    return [];
+  }
 }
 
 function placeholderAt(index: number): string {

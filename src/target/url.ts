@@ -62,12 +62,14 @@ export function splitUrl(given: string | Part[]): SplitUrl {
   return moved && credentials ? { ...split, authorization: basicHeader(credentials) } : split;
 }
 
-/** Remembers the credentials and query values of anything that may be a URL. */
+/** Remembers the credentials, query values and long path segments of anything that may be a URL. */
 export function addUrlSecrets(url: string, secrets: Secrets): void {
   function add(value: string, name: string): void {
     for (const spelling of new Set([value, percentDecoded(value)])) secrets.add(spelling, name);
   }
   for (const { name, start, end } of queryValues(url)) add(url.slice(start, end), name);
+  const path = /^[^/?#]*:\/\/[^/?#]*([^?#]*)/.exec(url)?.[1];
+  for (const segment of path?.match(/[^/]{12,}/g) ?? []) add(segment, "path");
   const credentials = CREDENTIALS.exec(url)?.[2];
   if (credentials === undefined) return;
   const [user = "", ...rest] = credentials.split(":");

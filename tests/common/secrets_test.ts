@@ -29,3 +29,57 @@ Deno.test("a contract loses credentials, but not the plain words of a header or 
 Deno.test("a value too short to be a secret garbles no message", () => {
   assert.equal(knowing({ DEBUG: "1", "X-Auth": "true" }).redact("1 is true"), "1 is true");
 });
+
+Deno.test("a harmless value never alters a name, an enum, a default or a URI", () => {
+  const values = {
+    "X-Tenant": "acme-corp-2024",
+    "X-Author": "lovelace",
+    AUTH_MODE: "anonymous",
+    SORT_KEY: "created_at",
+    PWD: "/home/ada",
+    DB_PASSWORD: "postgres",
+  };
+  const tools = Object.values(values).map((value) => ({
+    name: value,
+    uri: `${value}://${value}/a`,
+    properties: { [value]: { enum: [value], default: value } },
+  }));
+  assert.deepEqual(knowing(values).redactData(tools), tools);
+});
+
+Deno.test("the surer a credential, the more of a contract it is hidden in", () => {
+  const hiddenIn = (name: string, value: string) => {
+    const entry = { description: value, default: value, uri: `a://${value}/`, name: `?a=${value}` };
+    const hidden = Object.entries(knowing({ [name]: value }).redactData(entry));
+    return hidden.filter(([, text]) => !text.includes(value)).map(([key]) => key).join();
+  };
+  assert.equal(hiddenIn("X-Tenant", "acme-corp-2024"), "description");
+  assert.equal(hiddenIn("X-Custom", "9f8e7d6c5b4a3"), "description,default");
+  assert.equal(hiddenIn("PGPASSWORD", "abc"), "description,name");
+  assert.equal(hiddenIn("apiKey", "9f8e7d"), "description,default,uri,name");
+});
+
+Deno.test("a plain word is hidden only where it stands alone", () => {
+  assert.equal(
+    knowing({ mode: "report" }).redact("report.xml, out/report, reports, a\\nreport, report."),
+    "report.xml, out/report, reports, a\\n[redacted], [redacted].",
+  );
+});
+
+Deno.test("a credential within a larger value is hidden on its own", () => {
+  const secrets = knowing({
+    Cookie: "theme=dark; sid=9f8e7d6c5b4a3",
+    HEADERS: '{"Authorization": "Bearer abc123"}',
+    DSN: "Host=db;Password=p4ss",
+  });
+  assert.equal(
+    secrets.redact("dark 9f8e7d6c5b4a3 abc123 p4ss"),
+    "dark [redacted] [redacted] [redacted]",
+  );
+});
+
+Deno.test("text that we show anyway hides nothing but a credential", () => {
+  const secrets = knowing({ "X-Tenant": "acme-2024", token: "abc123" });
+  secrets.allow("acme-2024.abc123.json");
+  assert.equal(secrets.redact("acme-2024.abc123.json"), "acme-2024.[redacted].json");
+});

@@ -116,6 +116,22 @@ Deno.test("every secret of a stdio target is redacted, and its public words are 
   assert.equal(redact(words), words);
 });
 
+Deno.test("a shell's script and a path stay readable in a server's complaint", async () => {
+  const { redact } = await resolved("--stdio", "sh -c 'missing /no/where --token s3cret'");
+  assert.equal(redact("missing: /no/where: s3cret"), "missing: /no/where: [redacted]");
+});
+
+Deno.test("Basic credentials are redacted decoded, and the URL that is shown is not", async () => {
+  const { redact } = await resolved(
+    ...[...URL_FLAGS, "-H", "Origin: http://localhost:3000"],
+    ...["-H", `Authorization: Basic ${btoa("ada:lovelace")}`],
+  );
+  assert.equal(
+    redact("ada:lovelace at http://localhost:3000"),
+    "ada:[redacted] at http://localhost:3000",
+  );
+});
+
 Deno.test("only the plainly public words of a command are shown", async () => {
   using dir = scratch();
   for (
@@ -128,7 +144,7 @@ Deno.test("only the plainly public words of a command are shown", async () => {
       ["npx https://u:p@example.com/a.tgz", "npx _"],
       ["npx --offline a-server b", "npx --offline a-server _"],
       ["server abc", "server _"],
-      [`server ${dir.path} --key-file ${dir.path}`, `server ${dir.path} --key-file _`],
+      [`server ${dir.path} --key ${dir.path}`, `server ${dir.path} --key _`],
       ["node {{v}} --flag={{v}}", "node _ --flag=_"],
     ]
   ) {

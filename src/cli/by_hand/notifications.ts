@@ -9,6 +9,6 @@ export function showNotification(terminal: Terminal, { method, params }: JsonObj
     const amount = total === undefined ? show(progress) : `${show(progress)}/${show(total)}`;
     terminal.progress(`progress: ${amount} ${asString(message) ?? ""}`.trimEnd());
   } else if (method === "notifications/message") {
-    terminal.note(`server ${asString(level) ?? "log"}: ${asString(data) ?? show(data)}`);
+    terminal.relay(`server ${asString(level) ?? "log"}: ${asString(data) ?? show(data)}`);
   }
 }

@@ -28,7 +28,7 @@ export function run(invocation: Invocation): Promise<ExitCode> {
 }
 
 function showPrompt(terminal: Terminal, { description, messages }: JsonObject): void {
-  if (typeof description === "string") terminal.note(description);
+  if (typeof description === "string") terminal.relay(description);
   asArray(messages).map(asObject).forEach(({ role, content }, index) => {
     if (index > 0) terminal.print();
     terminal.print(terminal.paint("bold", `${oneLine(asString(role) ?? show(role))}:`));

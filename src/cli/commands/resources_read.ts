@@ -23,7 +23,7 @@ function showContents(terminal: Terminal, result: JsonObject): void {
   const parts = asArray(result.contents).map(asObject);
   if (parts.length === 0) terminal.note("The resource has no contents.");
   for (const part of parts) {
-    if (parts.length > 1) terminal.note(`Contents of ${show(part.uri)}:`);
+    if (parts.length > 1) terminal.relay(`Contents of ${show(part.uri)}:`);
     // `resources read URI > file` must give the very bytes of a text resource.
     const exact = parts.length === 1 && typeof part.text === "string" && !terminal.isScreen;
     terminal.printContent(exact ? contentsText(part) : endingLine(contentsText(part)));
