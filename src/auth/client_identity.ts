@@ -1,6 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { getOwn } from "../common/json.ts";
-import { optionalVariable } from "../target/optional_variable.ts";
+import { optionalVariable } from "../target/expansion.ts";
 import type { AuthContext } from "./context.ts";
 import { sameIssuer } from "./discovery.ts";
 import { quoted } from "./http.ts";

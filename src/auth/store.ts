@@ -1,7 +1,7 @@
 import { Failure, messageOf } from "../common/failure.ts";
 import { readTextIfPresent } from "../common/files.ts";
 import { asObject, asString, parseJson } from "../common/json.ts";
-import { optionalVariable } from "../target/optional_variable.ts";
+import { optionalVariable } from "../target/expansion.ts";
 import { type AuthContext, canonicalUrl } from "./context.ts";
 import type { Login } from "./types.ts";
 

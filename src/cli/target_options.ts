@@ -1,13 +1,10 @@
 import { Failure } from "../common/failure.ts";
 import { shellQuote } from "../common/shell.ts";
 import type { ScriptRunner } from "../scripts/runner.ts";
-import { buildTarget } from "../target/build.ts";
-import { splitCommand } from "../target/command_string.ts";
-import type { Description } from "../target/description.ts";
+import { buildTarget, resolveHeaders } from "../target/build.ts";
+import { shownCommand, splitCommand } from "../target/command.ts";
 import { placeholderName, textOf } from "../target/expansion.ts";
-import { resolveHeaders } from "../target/headers.ts";
-import { shownCommand } from "../target/shown_words.ts";
-import type { Target } from "../target/target.ts";
+import type { Description, Target } from "../target/target.ts";
 import { splitUrl } from "../target/url.ts";
 import { Variables } from "../target/variables.ts";
 import type { Invocation } from "./invocation.ts";

@@ -1,8 +1,8 @@
 import { Failure } from "../common/failure.ts";
 import { readText } from "../common/files.ts";
 import type { Overrides } from "../target/build.ts";
-import type { Entry } from "../target/description.ts";
 import type { Part } from "../target/expansion.ts";
+import type { Entry } from "../target/target.ts";
 import type { Options } from "./options.ts";
 
 /** Resolves the variables in a flag's text. `place` names the text in errors. */

@@ -1,8 +1,10 @@
 import { Failure, messageOf } from "../common/failure.ts";
 import { writeAll } from "../common/files.ts";
-import type { Json } from "../common/json.ts";
+import { isObject, type Json, type JsonObject, mapStrings } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import { clip, harmless, oneLine } from "../common/text.ts";
+import { EXIT, type ExitCode } from "./invocation.ts";
+import { missingPermission } from "./permissions.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 
@@ -106,4 +108,41 @@ export class Terminal {
 function painterFor(stream: Stream): Paint {
   if (Deno.noColor || !stream.isTerminal()) return (_style, text) => text;
   return (style, text) => `\x1b[${STYLES[style]}m${text}\x1b[0m`;
+}
+
+/** Tells the user why a command failed. `beside` joins the error in the `--json` document. */
+export function reportError(
+  error: unknown,
+  { terminal, secrets, json }: { terminal: Terminal; secrets: Secrets; json: boolean },
+  beside: JsonObject = {},
+): ExitCode {
+  const failure = asFailure(error);
+  const { kind, message, hint } = failure;
+  terminal.error(message, hint);
+  if (failure !== error && error instanceof Error) terminal.debug(error.stack ?? "");
+  if (json && !terminal.hasPrinted) {
+    // An RpcError, known by its shape so that a usage error need not load the client.
+    const rpc = "error" in failure && isObject(failure.error) ? failure.error : undefined;
+    const described = {
+      kind,
+      exitCode: EXIT[kind],
+      message: secrets.redact(message),
+      hint: hint && secrets.redact(hint),
+      rpc: rpc && withoutSecrets(rpc, secrets),
+    };
+    terminal.printJson({ error: described, ...beside });
+  }
+  return EXIT[kind];
+}
+
+/** A server's complaint, which may quote anything it was sent, without any known secret. */
+export function withoutSecrets(data: JsonObject, secrets: Secrets): JsonObject {
+  return mapStrings(data, (text) => secrets.redact(text));
+}
+
+function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (error instanceof Deno.errors.NotCapable) return missingPermission(error);
+  const message = `Unexpected error: ${oneLine(messageOf(error))} (--debug shows where)`;
+  return new Failure("failed", message);
 }

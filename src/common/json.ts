@@ -67,18 +67,23 @@ export function mapStrings<T extends Json | undefined>(
 
 /** `JSON.parse` that refuses nesting deep enough to overflow the code that walks the value. */
 export function parseJson(text: string): Json {
-  const value: Json = JSON.parse(text);
-  if (text.length > 2 * LIMITS.jsonNesting && nestsDeeperThan(value, LIMITS.jsonNesting)) {
+  if (nestsTooDeep(text)) {
     throw new Failure("failed", `JSON is nested deeper than the limit of ${LIMITS.jsonNesting}`);
   }
-  return value;
+  return JSON.parse(text);
 }
 
-function nestsDeeperThan(value: Json | undefined, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  if (levels === 0) return true;
-  for (const member of Array.isArray(value) ? value : Object.values(value)) {
-    if (nestsDeeperThan(member, levels - 1)) return true;
+/** Reads the text itself: parsing a message of nothing but brackets would take gigabytes. */
+function nestsTooDeep(text: string): boolean {
+  if (text.length <= 2 * LIMITS.jsonNesting || !/^\s*[[{]/.test(text)) return false;
+  let depth = 0;
+  let quoted = false;
+  for (let at = 0; at < text.length && depth <= LIMITS.jsonNesting; at++) {
+    const character = text[at];
+    if (character === '"') quoted = !quoted;
+    else if (quoted) at += character === "\\" ? 1 : 0;
+    else if (character === "[" || character === "{") depth++;
+    else if (character === "]" || character === "}") depth--;
   }
-  return false;
+  return depth > LIMITS.jsonNesting;
 }

@@ -1,5 +1,23 @@
 import type { Json, JsonObject } from "../common/json.ts";
-import type { ScriptEvent, ScriptInput } from "./script.ts";
+import type { Hook, RequestFields } from "../target/saved_request.ts";
+import type { Scopes } from "../target/variables.ts";
+
+/** What a script is given. */
+export interface ScriptInput {
+  hook: Hook;
+  scopes: Scopes;
+  request: RequestFields & { message?: JsonObject };
+  /** The members of `pm.response`; one that is null reads as undefined. */
+  response?: JsonObject;
+}
+
+/** What a script tells the host while it runs. */
+export type ScriptEvent =
+  | { type: "log"; text: string }
+  | { type: "started"; id: number; name: string }
+  | { type: "finished"; id: number; status: "passed" | "failed" | "skipped"; error?: string }
+  | { type: "refused"; member: string }
+  | { type: "skipRequest" };
 
 /** The part of chai that is used here. */
 interface Chai {

@@ -2,10 +2,11 @@ import { asObject, isObject, type Json, type JsonObject } from "../common/json.t
 import type { Secrets } from "../common/secrets.ts";
 import { clip, harmless, oneLine } from "../common/text.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
+import type { Hook, RequestFields, Row, Script } from "../target/saved_request.ts";
 import { addUrlSecrets } from "../target/url.ts";
 import type { Variables } from "../target/variables.ts";
+import type { ScriptEvent } from "./pm.ts";
 import { explain, runSandboxed, type ScriptLimits, type ScriptOutcome } from "./sandbox.ts";
-import type { Hook, RequestFields, Row, Script, ScriptEvent } from "./script.ts";
 
 /** One `pm.test`, or a script that did not run to its end. */
 export type TestResult = {

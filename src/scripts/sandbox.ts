@@ -8,8 +8,7 @@ import {
 } from "quickjs-emscripten-core";
 import { messageOf } from "../common/failure.ts";
 import { asObject, asString, type Json, type JsonObject, parseJson } from "../common/json.ts";
-import { installPm } from "./pm.ts";
-import type { ScriptEvent, ScriptInput } from "./script.ts";
+import { installPm, type ScriptEvent, type ScriptInput } from "./pm.ts";
 
 /** What one script may use. */
 export interface ScriptLimits {

@@ -1,13 +1,13 @@
 import { basename, resolve } from "node:path";
 import { readText, readTextIfPresent } from "../common/files.ts";
-import { splitCommand } from "./command_string.ts";
+import { checkedHeaderName } from "./build.ts";
+import { splitCommand } from "./command.ts";
 import { chooseServer, URL_KEYS } from "./config_layouts.ts";
 import { type ConfigContext, ConfigVariables } from "./config_variables.ts";
-import type { Description, Entry, HttpDescription, StdioDescription } from "./description.ts";
 import { parseEnvFile } from "./env_file.ts";
 import { type Part, type Setting, textOf } from "./expansion.ts";
 import { type Field, jsoncField } from "./field.ts";
-import { checkedHeaderName } from "./headers.ts";
+import type { Description, Entry, HttpDescription, StdioDescription } from "./target.ts";
 
 /** What each `type` means, without case, hyphens and underscores. The HTTP transport is probed. */
 const KINDS = new Map<string, Description["kind"]>([

@@ -3,9 +3,8 @@ import { readText } from "../common/files.ts";
 import { getOwn } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import type { ConfigServer, Syntax } from "./config_layouts.ts";
-import { expand, type Part } from "./expansion.ts";
+import { expand, optionalVariable, type Part } from "./expansion.ts";
 import type { Field } from "./field.ts";
-import { optionalVariable } from "./optional_variable.ts";
 
 /** What to ask the user for an `${input:id}`. */
 export interface Question {

@@ -1,14 +1,33 @@
+import { parseExactJson } from "../common/exact_json.ts";
+import { asObject, asString, isObject, type JsonObject } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import { VERSIONS } from "../protocol/versions.ts";
-import { HOOKS, type RequestFields, type Row, type Script } from "../scripts/script.ts";
-import { splitCommand } from "./command_string.ts";
-import type { Description, Entry } from "./description.ts";
+import { splitCommand } from "./command.ts";
 import { variablesOf } from "./environment_file.ts";
 import { type Part, textOf } from "./expansion.ts";
 import type { Field } from "./field.ts";
 import { definitionsAbove, findRequest, type SavedFile } from "./saved_files.ts";
-import { savedMessage } from "./saved_message.ts";
+import type { Description, Entry, SavedRequest } from "./target.ts";
 import type { Variables } from "./variables.ts";
+
+/** When a saved request's scripts run, in order. */
+const HOOKS = ["beforeConnect", "afterConnect", "afterResponse", "afterDisconnect"] as const;
+
+/** One of {@link HOOKS}. */
+export type Hook = typeof HOOKS[number];
+
+/** A script of a request, a folder or a collection. */
+export interface Script {
+  hook: Hook;
+  code: string;
+  file: string;
+}
+
+/** A header or an environment variable, as Postman lists them. */
+export type Row = { key: string; value: string };
+
+/** What `beforeConnect` may change of a request. Variables in it are not yet resolved. */
+export type RequestFields = { url?: string; command?: string; headers: Row[]; env: Row[] };
 
 /** A saved request, before its scripts have had their say. */
 export interface LoadedRequest {
@@ -139,4 +158,35 @@ function scriptsOf({ root, path }: SavedFile, warn?: (message: string) => void):
     if (!hook) warn?.(`The "${type}" script of ${path} never runs. Use ${HOOKS.join(", ")}.`);
     return hook ? [{ hook, code, file: path }] : [];
   });
+}
+
+/** A request's `message`, which is read only by a command that may send it. */
+function savedMessage(field: Field, variables: Variables): SavedRequest {
+  return {
+    paramsFor(method, subject): JsonObject | undefined {
+      const text = field.text()?.trim();
+      if (!text) return undefined;
+      const differences = (message: JsonObject): string[] => {
+        const { name, uri } = asObject(message.params);
+        const saved = [asString(message.method) ?? "", asString(name ?? uri) ?? ""];
+        return saved.filter((value, index) => value !== [method, subject][index]);
+      };
+      // A message that is plainly for something else needs none of its variables.
+      const draft = parsed(text);
+      if (draft && differences(draft).some((value) => !value.includes("{{"))) return undefined;
+      const message = parsed(variables.resolveJson(text, "the saved message")) ??
+        field.fail("the message is not a JSON object", 'Write {"method": …, "params": {…}}.');
+      return differences(message).length === 0 ? asObject(message.params) : undefined;
+    },
+  };
+}
+
+function parsed(text: string): JsonObject | undefined {
+  try {
+    const message = parseExactJson(text);
+    return isObject(message) ? message : undefined;
+  } catch {
+    // The parser's own message would quote the text, and so perhaps a secret.
+    return undefined;
+  }
 }

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../common/json.ts";
+import type { Part, Setting } from "./expansion.ts";
 
 /** A server to talk to, however the user named it. */
 export type Target = HttpTarget | StdioTarget;
@@ -62,4 +63,27 @@ export interface SavedRequest {
    * Throws when a variable in it is not set.
    */
   paramsFor(method: string, subject: string): JsonObject | undefined;
+}
+
+/** A header or an environment variable. Of two with one name, the later wins. */
+export type Entry = [name: string, value: Setting];
+
+/** A server as a flag, a config file or a saved request describes it, before flags override. */
+export type Description = Partial<TargetSettings> & (HttpDescription | StdioDescription);
+
+/** A server behind a URL. */
+export interface HttpDescription {
+  kind: "http";
+  url: Setting;
+  headers: Entry[];
+  insecure?: boolean;
+  oauth?: { clientId?: Setting; clientSecret?: Setting; scope?: Setting; callbackPort?: number };
+}
+
+/** A server that we start. */
+export interface StdioDescription {
+  kind: "stdio";
+  words(): Part[][];
+  env: Entry[];
+  cwd?: string;
 }

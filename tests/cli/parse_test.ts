@@ -3,7 +3,7 @@ import { COMMANDS } from "../../src/cli/commands.ts";
 import { helpOn } from "../../src/cli/help.ts";
 import { asksForJson, parseCommandLine } from "../../src/cli/parse.ts";
 import { Failure } from "../../src/common/failure.ts";
-import { splitCommand } from "../../src/target/command_string.ts";
+import { splitCommand } from "../../src/target/command.ts";
 import { cli } from "../support/cli.ts";
 
 function parse(line: string) {

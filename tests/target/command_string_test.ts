@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { shellQuote } from "../../src/common/shell.ts";
-import { joinCommand, splitCommand } from "../../src/target/command_string.ts";
+import { joinCommand, splitCommand } from "../../src/target/command.ts";
 import { fc } from "../support/fast_check.ts";
 
 const awkward = fc.string({ unit: fc.constantFrom(..."aC: \t\n\"'\\{}$=.;*~é") });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { shownCommand } from "../../src/target/shown_words.ts";
+import { shownCommand } from "../../src/target/command.ts";
 import { scratch } from "../support/cli.ts";
 import { exported, refusal, resolved } from "./helpers.ts";
 
@@ -143,7 +143,7 @@ Deno.test("only the plainly public words of a command are shown", async () => {
       ["npx --unknown abc def", "npx --unknown _ _"],
       ["npx https://u:p@example.com/a.tgz", "npx _"],
       ["npx --offline a-server b", "npx --offline a-server _"],
-      ["server abc", "server _"],
+      ["server mcp abc", "server mcp _"],
       [`server ${dir.path} --key ${dir.path}`, `server ${dir.path} --key _`],
       ["node {{v}} --flag={{v}}", "node _ --flag=_"],
     ]

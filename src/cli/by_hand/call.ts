@@ -5,8 +5,7 @@ import { didYouMean } from "../../common/suggest.ts";
 import { show } from "../../common/text.ts";
 import type { Listing } from "../../protocol/listings.ts";
 import type { ExitCode, Invocation } from "../invocation.ts";
-import { checkArguments, type Signature } from "./argument_checks.ts";
-import { readGiven } from "./given_arguments.ts";
+import { checkArguments, readGiven, type Signature } from "./arguments.ts";
 import { type Outcome, perform, type Session } from "./perform.ts";
 
 /** What differs between calling a tool and getting a prompt. */

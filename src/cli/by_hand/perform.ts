@@ -1,16 +1,21 @@
 import { type Client, RpcError } from "../../client/client.ts";
 import { parseExactJson } from "../../common/exact_json.ts";
-import type { JsonObject } from "../../common/json.ts";
-import type { Mirror } from "../../protocol/mirrored_headers.ts";
+import { asObject, asString, type JsonObject } from "../../common/json.ts";
+import { oneLine, show } from "../../common/text.ts";
+import { type Mirror, readMirrors } from "../../protocol/mirrored_headers.ts";
 import type { Snapshot } from "../../protocol/snapshot.ts";
-import type { ScriptRunner } from "../../scripts/runner.ts";
+import type { ScriptRunner, TestResult } from "../../scripts/runner.ts";
 import type { Target } from "../../target/target.ts";
 import { withClient } from "../connection.ts";
-import { reportError } from "../errors.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
 import { type PendingTarget, readTarget } from "../target_options.ts";
-import { showNotification } from "./notifications.ts";
-import { showTests } from "./tests_section.ts";
+import { reportError, type Terminal } from "../terminal.ts";
+
+const MARKS = {
+  passed: ["green", "✓"],
+  failed: ["red", "✗"],
+  skipped: ["yellow", "-"],
+} as const;
 
 /** What a command came to. */
 export interface Outcome {
@@ -127,4 +132,38 @@ function sessionOn(client: Client, invocation: Invocation, scripts?: ScriptRunne
 
 function testsOf({ tests }: ScriptRunner): JsonObject {
   return { tests: tests.map((test) => ({ ...test })) };
+}
+
+/** A tool's `x-mcp-header` annotations, which count only on modern Streamable HTTP. */
+export function mirrorsOf(client: Client, tool?: JsonObject): ReturnType<typeof readMirrors> {
+  const mirrored = client.era.name === "modern" && client.transportKind === "http";
+  return readMirrors(mirrored ? tool?.inputSchema : undefined);
+}
+
+/** Shows on stderr the progress and the log messages that come while a request runs. */
+function showNotification(terminal: Terminal, { method, params }: JsonObject): void {
+  const { progress, total, message, level, data } = asObject(params);
+  if (method === "notifications/progress") {
+    const amount = total === undefined ? show(progress) : `${show(progress)}/${show(total)}`;
+    terminal.progress(`progress: ${amount} ${asString(message) ?? ""}`.trimEnd());
+  } else if (method === "notifications/message") {
+    terminal.relay(`server ${asString(level) ?? "log"}: ${asString(data) ?? show(data)}`);
+  }
+}
+
+/** Prints the results of a saved request's scripts, when there are any. */
+function showTests(terminal: Terminal, tests: readonly TestResult[]): void {
+  if (tests.length === 0) return;
+  if (terminal.hasPrinted) terminal.print();
+  terminal.print(terminal.paint("bold", "Tests"));
+  for (const { name, status, error } of tests) {
+    const [style, mark] = MARKS[status];
+    terminal.print(`  ${terminal.paint(style, mark)} ${oneLine(name)}`);
+    if (error) terminal.print(`    ${oneLine(error)}`);
+  }
+  const counts = Object.keys(MARKS).flatMap((status) => {
+    const count = tests.filter((test) => test.status === status).length;
+    return count > 0 ? `${count} ${status}` : [];
+  });
+  terminal.print(`  ${counts.join(", ")}`);
 }

@@ -3,7 +3,7 @@ import { ownAuthorization } from "../../auth/context.ts";
 import { signIn } from "../../auth/sign_in.ts";
 import { Failure } from "../../common/failure.ts";
 import { oneLine } from "../../common/text.ts";
-import { authContext } from "../auth_context.ts";
+import { authContext } from "../connection.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
 
 /** Signs in through the browser, and stores the tokens for later commands. */

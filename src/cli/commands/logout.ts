@@ -1,6 +1,6 @@
-import { signOut } from "../../auth/sign_out.ts";
+import { signOut } from "../../auth/stored_login.ts";
 import { oneLine } from "../../common/text.ts";
-import { authContext } from "../auth_context.ts";
+import { authContext } from "../connection.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
 
 /** Removes what is stored about a server, and has its token revoked where that is possible. */

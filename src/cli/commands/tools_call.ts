@@ -6,11 +6,9 @@ import { LISTINGS } from "../../protocol/listings.ts";
 import { allowsOtherAttributes, attributesOf } from "../../schema/attributes.ts";
 import { call } from "../by_hand/call.ts";
 import { blockText, endingLine } from "../by_hand/content.ts";
-import { mirrorsOf } from "../by_hand/mirrors.ts";
-import type { Outcome } from "../by_hand/perform.ts";
-import { withoutSecrets } from "../errors.ts";
+import { mirrorsOf, type Outcome } from "../by_hand/perform.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
-import type { Terminal } from "../terminal.ts";
+import { type Terminal, withoutSecrets } from "../terminal.ts";
 
 const METHOD = "tools/call";
 

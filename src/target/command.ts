@@ -1,11 +1,16 @@
+import { Failure } from "../common/failure.ts";
 import { namesCredential, type Secrets } from "../common/secrets.ts";
-import { joinCommand, splitCommand } from "./command_string.ts";
 import { type Part, textOf } from "./expansion.ts";
 import type { StdioTarget } from "./target.ts";
 import { addUrlSecrets } from "./url.ts";
 
+// A placeholder is one token, since its name may hold a space.
+const TOKEN = /\{\{[^{}"']*\}\}|\\["' ]|[^]/g;
+const WINDOWS_PATH = /\\|(?:^|=)(?:[A-Za-z]:|\.\.?)$/;
+
 const FLAG = /^(?:--[A-Za-z][\w.-]*|-[A-Za-z]|-[a-z][a-z-]+|--|\/c)(?==|$)/;
 
+const SERVING_WORD = /^(?:stdio|mcp|mcp-server|serve|server|start|run)$/;
 const SHELL = /(?:^|[/\\])(?:ba|da|z)?sh$/;
 
 /** Programs whose first operand is the script, package or image that they run. */
@@ -25,6 +30,50 @@ const TAKES_VALUE = /^(?:-[evp]|--(?:env|volume|mount|name|from|with|package|pyt
 const PACKAGE = /^(?:npm:|jsr:)?(?:@[\w.-]+\/)?[\w./\\-]+(?:\[[\w,-]+\])?(?:(?:@|==|:)[\w.^~-]+)?$/;
 
 /**
+ * Splits a command into words. Quotes group; nothing else that a shell does happens. A backslash
+ * is an ordinary character, except before a quote or a space in a word that is not a Windows path.
+ */
+export function splitCommand(command: string): string[] {
+  const words: string[] = [];
+  let word: string | undefined;
+  let quote: string | undefined;
+
+  function take(token: string): void {
+    if (token === quote) quote = undefined;
+    else if (quote) word += token;
+    else if (token === '"' || token === "'") [quote, word] = [token, word ?? ""];
+    else if (!/^[ \t\r\n]$/.test(token)) word = (word ?? "") + token;
+    else if (word !== undefined) {
+      words.push(word);
+      word = undefined;
+    }
+  }
+
+  for (const [token] of command.matchAll(TOKEN)) {
+    const escaped = token[0] === "\\" ? token[1] : undefined;
+    if (escaped === undefined) take(token);
+    else if ((!quote || (quote === '"' && escaped === '"')) && !WINDOWS_PATH.test(word ?? "")) {
+      word = (word ?? "") + escaped;
+    } else [...token].forEach(take);
+  }
+  if (quote) {
+    const hint = `Close the quote, or write a lone ${quote} inside the other kind of quotes.`;
+    throw new Failure("usage", `The command has a ${quote} that is never closed.`, hint);
+  }
+  take(" ");
+  return words;
+}
+
+/** The command that {@link splitCommand} reads back as these words. */
+export function joinCommand(words: string[]): string {
+  return words.map((word) => {
+    if (/^(?:[^\s"'\\{]|\{\{\w+\}\})+$/.test(word)) return word;
+    // Double quotes read better inside the single ones that a shell needs around the whole.
+    return /["\\]/.test(word) ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`;
+  }).join(" ");
+}
+
+/**
  * The words of a command that are plainly public; the others are undefined, and become secrets.
  * A command may take a token anywhere, so a word is hidden unless a rule here shows it.
  */
@@ -42,7 +91,7 @@ export function publicWords(
     const flag = FLAG.exec(text)?.[0];
     const guarded = namesCredential(flagBefore);
     if (!expanded && !guarded) {
-      const known = index === 0 || text === flag || text === "stdio" || launched.has(index);
+      const known = index === 0 || text === flag || SERVING_WORD.test(text) || launched.has(index);
       if ((known && !/^\w+=/.test(text)) || pathExists(text, cwd)) return text;
     }
     const script = SHELL.test(texts[0]!) && /^-\w*c$/.test(flagBefore) ? scriptWords(text) : [];
