@@ -1,4 +1,3 @@
-import { HOW_TO_ALLOW_WRITES } from "../checks/tool_listing.ts";
 import type { Client } from "../client/client.ts";
 import { discover } from "../client/discover.ts";
 import { refusePartial, snapshotDocument } from "../client/snapshot_file.ts";
@@ -17,7 +16,8 @@ import { parseValues, type Values } from "../suite/values.ts";
 import type { Invocation } from "./invocation.ts";
 
 const VERSIONS_CHECKED = 3;
-const MOST_NAMED = 12;
+const MOST_NAMED = 30;
+const MOST_CUTS = 5;
 
 /** What a server publishes, whole, to plan a suite from. */
 export async function contractOf(invocation: Invocation, client: Client): Promise<Snapshot> {
@@ -98,36 +98,40 @@ function knownVersion(version: string, where: string): string {
 }
 
 /** Says what a suite covers, what it leaves out, and which tools it does not call. */
-export function reportCoverage({ terminal }: Invocation, { coverage, folders }: Suite): void {
-  const { tools, validCases, invalidCases, switchedOff, leftOut } = coverage;
-  const requests = casesIn(folders).length;
+export function reportCoverage({ terminal, command }: Invocation, suite: Suite): void {
+  const { tools, validCases, invalidCases, switchedOff, leftOut } = suite.coverage;
+  const requests = casesIn(suite.folders).length;
+  const kinds = [
+    counted(validCases, "valid call"),
+    counted(invalidCases, "invalid call"),
+    counted(requests - validCases - invalidCases, "other"),
+  ];
   terminal.note(
-    `${counted(requests, "request")} for ${counted(tools, "tool")}: ${validCases} valid calls, ` +
-      `${invalidCases} invalid calls, ${requests - validCases - invalidCases} others.`,
+    `${counted(requests, "request")} for ${counted(tools, "tool")}: ${kinds.join(", ")}.`,
   );
-  const lines = leftOut.map(({ subject, what, why }) => {
-    const reason = {
-      budget: " (over the budget)",
-      unproved: " (could not be proved)",
-      unusable: "",
-    };
-    return { why, text: oneLine(`${subject.kind} ${subject.name}: ${what}${reason[why]}`) };
-  });
-  for (const { why, text } of lines) {
+
+  const cuts: string[] = [];
+  for (const { subject, what, why } of leftOut) {
+    const text = oneLine(`${subject.kind} ${subject.name}: ${what}`);
     if (why === "unusable") terminal.warn(`Left out for ${text}`);
-    else terminal.debug(`Left out for ${text}`);
+    else cuts.push(`${text} (${why === "budget" ? "over the budget" : "could not be proved"})`);
   }
-  const minor = lines.filter(({ why }) => why !== "unusable").map(({ text }) => `\n  ${text}`);
-  if (minor.length > 0) {
-    const more = minor.length > 5 ? `\n  and ${minor.length - 5} more; --debug lists all` : "";
-    terminal.note(`Left out:${minor.slice(0, 5).join("")}${more}`);
-  }
+  if (cuts.length > 0) terminal.note(`Left out:\n  ${firstOf(cuts, MOST_CUTS).join("\n  ")}`);
+  for (const cut of cuts.slice(MOST_CUTS)) terminal.debug(`Left out for ${cut}`);
+
   if (switchedOff.length === 0) return;
-  const more = switchedOff.length > MOST_NAMED
-    ? ` and ${switchedOff.length - MOST_NAMED} more`
-    : "";
-  const names = switchedOff.slice(0, MOST_NAMED).map(oneLine).join(", ");
-  const they = switchedOff.length === 1 ? "it" : "they";
-  terminal.note(`Switched off, because ${they} may write: ${names}${more}.`);
-  terminal.note(`To switch on, ${HOW_TO_ALLOW_WRITES}.`);
+  const names = firstOf(switchedOff.map(oneLine), MOST_NAMED).join(", ");
+  const atRunTime = command.name === "generate" ? ", or set the variable allowWrites to true" : "";
+  terminal.note(`Switched off, as not known to be read-only (readOnlyHint): ${names}.`);
+  terminal.note(
+    `To call tools that may write, use --allow-writes or --allow-tool GLOB${atRunTime}.`,
+  );
+  for (const name of switchedOff.slice(MOST_NAMED)) {
+    terminal.debug(`Switched off: ${oneLine(name)}`);
+  }
+}
+
+function firstOf(items: string[], most: number): string[] {
+  if (items.length <= most) return items;
+  return [...items.slice(0, most), `and ${items.length - most} more, which --debug lists`];
 }
