@@ -1,4 +1,6 @@
+import { Failure } from "../common/failure.ts";
 import { asObject, type JsonObject } from "../common/json.ts";
+import type { Exchange } from "../protocol/exchange.ts";
 import { isReply, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
 import type { ChannelTransport } from "../transport/channel_transport.ts";
 import { NoAnswer } from "../transport/transport.ts";
@@ -88,11 +90,12 @@ export class Link {
     await Promise.all([...this.started].map((transport) => this.stop(transport)));
   }
 
-  private async use(work: (transport: ChannelTransport) => Promise<unknown>): Promise<void> {
+  private async use(work: (transport: ChannelTransport) => Promise<Exchange>): Promise<void> {
     const starting = this.transport ??= this.start();
     let transport: ChannelTransport | undefined;
     try {
-      await work(transport = await starting);
+      const { http } = await work(transport = await starting);
+      if (http) throw new Failure("failed", `The server refused the message: HTTP ${http.status}.`);
     } catch (error) {
       // A death is reported before anything starts anew, so that it never goes unseen.
       if ((transport?.ended ?? true) && this.transport === starting) {

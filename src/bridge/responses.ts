@@ -43,6 +43,7 @@ class EventStream {
   private readonly encoder = new TextEncoder();
   /** Gone once the client has hung up. */
   private controller: ReadableStreamDefaultController<Uint8Array> | undefined;
+  private unsent = "";
 
   constructor() {
     const body = new ReadableStream<Uint8Array>({
@@ -55,11 +56,19 @@ class EventStream {
 
   send(text: string): void {
     const data = text.replace(/\r\n?|\n/g, "\ndata: ");
-    this.controller?.enqueue(this.encoder.encode(`event: message\ndata: ${data}\n\n`));
+    // A chunk for each event of a flood would cost many times its text.
+    if (this.unsent === "") queueMicrotask(() => this.flush());
+    this.unsent += `event: message\ndata: ${data}\n\n`;
   }
 
   end(text: string): void {
     this.send(text);
+    this.flush();
     this.controller?.close();
+  }
+
+  private flush(): void {
+    if (this.unsent !== "") this.controller?.enqueue(this.encoder.encode(this.unsent));
+    this.unsent = "";
   }
 }

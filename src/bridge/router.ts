@@ -1,5 +1,5 @@
 import { Failure, messageOf } from "../common/failure.ts";
-import { asObject, isObject, type Json } from "../common/json.ts";
+import { asObject, isObject, type Json, parseJson } from "../common/json.ts";
 import { MESSAGE_LIMIT } from "../common/limits.ts";
 import { HEADER } from "../protocol/era.ts";
 import { ERROR, isRequest } from "../protocol/jsonrpc.ts";
@@ -146,7 +146,7 @@ async function relay(link: Link, posted: Posted, caller: Caller): Promise<Answer
 async function readPosted(request: Request): Promise<Posted | Answer> {
   try {
     const text = await readBody(request);
-    const message: unknown = JSON.parse(text);
+    const message = parseJson(text);
     if (!isObject(message)) return invalid(400, "the body must be one JSON-RPC message.");
     const answers = "result" in message || "error" in message;
     const notifies = typeof message.method === "string" && !("id" in message);
@@ -154,6 +154,7 @@ async function readPosted(request: Request): Promise<Posted | Answer> {
     return invalid(400, "the body is no request, notification or response.");
   } catch (error) {
     if (error instanceof NoAnswer) return invalid(413, `the body is larger than ${MESSAGE_LIMIT}.`);
+    if (error instanceof Failure) return invalid(400, `${error.message}.`);
     return refusal(400, ERROR.parse, "the body is not JSON.");
   }
 }

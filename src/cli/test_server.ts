@@ -7,7 +7,7 @@ import { writeFiles } from "../common/files.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import type { Target } from "../target/target.ts";
 import { Dialer } from "../transport/dialer.ts";
-import { NoAnswer, type Transport, type TransportKind } from "../transport/transport.ts";
+import { NoAnswer, type TransportKind } from "../transport/transport.ts";
 import { transportContext } from "./connection.ts";
 import { withClientFor } from "./contract_client.ts";
 import type { Invocation } from "./invocation.ts";
@@ -17,10 +17,9 @@ import { contractOf, snapshotFiles } from "./planning.ts";
 export interface ServerUnderTest {
   /** What it is held to. */
   contract: Snapshot;
-  /** With the protocol version that the contract chose, if it chose one. */
-  target: Target;
+  /** Its target has the protocol version that the contract chose, if it chose one. */
+  dialer: Dialer;
   transportKind: TransportKind;
-  open(): Promise<Transport>;
 }
 
 /** Finds out how the server is reached, and what it publishes unless a snapshot says so. */
@@ -31,9 +30,8 @@ export async function meetServer(invocation: Invocation, target: Target): Promis
   try {
     return await withClientFor(invocation, target, stored, async (client) => ({
       contract: await contractFor(invocation, client, stored),
-      target: client.target,
+      dialer: client.dialer,
       transportKind: client.transportKind,
-      open: () => client.openTransport(),
     }));
   } catch (error) {
     if (!stored || outPath !== undefined || !openedBadly(error)) throw error;
@@ -41,8 +39,7 @@ export async function meetServer(invocation: Invocation, target: Target): Promis
     terminal.warn(`The server opens no connection, and is tested as ${storedPath} describes it.`);
     const dialer = new Dialer(target, await transportContext(invocation, target));
     const transportKind = target.kind === "stdio" ? "stdio" : stored.source.transport ?? "http";
-    const open = (): Promise<Transport> => Promise.resolve(dialer.transport(transportKind));
-    return { contract: stored, target, transportKind, open };
+    return { contract: stored, dialer, transportKind };
   }
 }
 

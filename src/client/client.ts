@@ -6,7 +6,8 @@ import { ERROR } from "../protocol/jsonrpc.ts";
 import { type Listing, Pager } from "../protocol/listings.ts";
 import type { Protection } from "../protocol/snapshot.ts";
 import type { Target } from "../target/target.ts";
-import type { SendOptions, Transport, TransportKind } from "../transport/transport.ts";
+import type { Dialer } from "../transport/dialer.ts";
+import type { SendOptions, TransportKind } from "../transport/transport.ts";
 import { pause } from "../transport/waiting.ts";
 import { NoReply, quote, RpcError } from "./replies.ts";
 import type { Opened, RequestOptions, Session } from "./session.ts";
@@ -37,6 +38,8 @@ export class Client {
   readonly transportKind: TransportKind;
   /** The URL after redirects, without secrets. */
   readonly shownUrl: string | undefined;
+  /** Makes more connections to the same server, also once this one is closed. */
+  readonly dialer: Dialer;
   private readonly session: Session;
   /** The opening of a new session, shared by all requests that found the old one gone. */
   private reopening: { lost: string; done: Promise<unknown> } | undefined;
@@ -45,6 +48,7 @@ export class Client {
     this.session = session;
     this.era = era;
     this.greeting = greeting;
+    this.dialer = session.dialer;
     this.target = session.dialer.target;
     this.shownUrl = session.dialer.endpoint?.shownUrl;
     this.transportKind = session.transport.kind;
@@ -57,7 +61,7 @@ export class Client {
 
   /** How the server hands out tokens, when one was needed. */
   async protection(): Promise<Protection | undefined> {
-    return await this.session.dialer.context.authorizer?.protection();
+    return await this.dialer.context.authorizer?.protection();
   }
 
   /** The result of a request. Throws {@link RpcError} when the server refuses it. */
@@ -71,7 +75,7 @@ export class Client {
       const result = await this.requestInSession(method, sent, options);
       if (this.era.name !== "modern" || result.resultType !== "input_required") return result;
       sent = { ...params, requestState: stateToReturn(method, result) };
-      await pause(round * ROUND_PAUSE_MS, this.session.dialer.context.signal);
+      await pause(round * ROUND_PAUSE_MS, this.dialer.context.signal);
     }
     throw new Failure(
       "failed",
@@ -97,11 +101,6 @@ export class Client {
       if (length > LIMITS.messageBytes) listed.fail(`it is larger than ${MESSAGE_LIMIT}`);
     }
     return listed;
-  }
-
-  /** A new, unopened connection of the same kind. The caller closes it. */
-  openTransport(): Promise<Transport> {
-    return Promise.resolve(this.session.dialer.transport(this.transportKind));
   }
 
   /** Ends the session and every process that was started. Safe to call twice. */

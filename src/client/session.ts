@@ -1,14 +1,16 @@
 import { Failure } from "../common/failure.ts";
 import { asArray, asObject, asString, type JsonObject } from "../common/json.ts";
 import { show } from "../common/text.ts";
-import { type Era, eraOf, type Greeting, HEADER, legacyEra } from "../protocol/era.ts";
+import { type Era, eraOf, type Greeting, legacyEra } from "../protocol/era.ts";
 import type { Exchange } from "../protocol/exchange.ts";
 import type { RequestId } from "../protocol/jsonrpc.ts";
 import type { Mirror } from "../protocol/mirrored_headers.ts";
+import { retryDelayMs } from "../protocol/rate_limit.ts";
+import { deletion, sessionIdIn } from "../protocol/sessions.ts";
 import { VERSIONS } from "../protocol/versions.ts";
 import type { Dialer } from "../transport/dialer.ts";
 import type { SendOptions, Transport, TransportKind } from "../transport/transport.ts";
-import { COURTESY_MS } from "../transport/waiting.ts";
+import { COURTESY_MS, pause } from "../transport/waiting.ts";
 import { isRevision } from "./published.ts";
 import { resultIn, RpcError, wordsIn } from "./replies.ts";
 
@@ -32,7 +34,7 @@ export class Session {
   /** The first line on stdout that was no message. */
   strayOutput: string | undefined;
   /** The session that a legacy HTTP server handed out. */
-  legacy: { id: string; era: Era } | undefined;
+  legacy: { id: string; version: string } | undefined;
   readonly transport: Transport;
   private lastId = 0;
 
@@ -73,8 +75,8 @@ export class Session {
     }
     const greeting = proposed.readGreeting(answer.result);
     const era = agreedEra(answer.result);
-    const id = answer.exchange.http?.headers[HEADER.session.toLowerCase()];
-    this.legacy = id ? { id, era } : undefined;
+    const id = sessionIdIn(answer.exchange);
+    this.legacy = id ? { id, version: era.version } : undefined;
     // Any status will do: whether it is the right one is for the tests to say.
     await this.send(era, era.openedNotification!);
     return { session: this, era, greeting };
@@ -85,10 +87,8 @@ export class Session {
     const { legacy } = this;
     this.legacy = undefined;
     if (legacy) {
-      const headers = legacy.era.headers({}, { sessionId: legacy.id });
-      const ending = { body: "", httpMethod: "DELETE", headers } as const;
       // The work is done, and a session that is left over expires.
-      await this.transport.send(ending, { timeoutMs: COURTESY_MS }).catch(() => {});
+      await this.transport.send(deletion(legacy), { timeoutMs: COURTESY_MS }).catch(() => {});
     }
     await this.transport.close();
   }
@@ -105,7 +105,23 @@ export class Session {
     return { result: resultIn(exchange, request, endpoint?.shownUrl ?? "The server"), exchange };
   }
 
+  /** Sends a message, and again after a 429 if the wait for it fits into the timeout. */
   private async send(era: Era, message: JsonObject, options?: RequestOptions): Promise<Exchange> {
+    const { context, target } = this.dialer;
+    const deadline = Date.now() + ((options?.timeoutMs ?? target.timeoutMs) || Infinity);
+    for (let retries = 0;; retries++) {
+      const exchange = await this.sendOnce(era, message, options);
+      const wait = retryDelayMs(exchange, retries);
+      if (wait === undefined || Date.now() + wait > deadline) return exchange;
+      await pause(wait, context.signal);
+    }
+  }
+
+  private async sendOnce(
+    era: Era,
+    message: JsonObject,
+    options?: RequestOptions,
+  ): Promise<Exchange> {
     const { context } = this.dialer;
     const id = message.id as RequestId | undefined;
     const name = id === undefined ? message.method : `${message.method} #${id}`;

@@ -35,13 +35,9 @@ export function mediaTypeOf(exchange: Exchange): string {
 }
 
 /** Files received text under messages or noise, and returns the message if it is one. */
-export function receive(
-  exchange: Exchange,
-  text: string,
-  parse: (text: string) => Json = parseJson,
-): Json | undefined {
+export function receive(exchange: Exchange, text: string): Json | undefined {
   try {
-    const message = parse(text);
+    const message = parseJson(text);
     exchange.messages.push(message);
     return message;
   } catch (error) {

@@ -34,6 +34,8 @@ export class CaseRunner {
   private readonly bystanders = new Map<number, { result: CaseResult; first: Delivered }>();
   /** The transports whose end some case has been failed for. */
   private readonly explained = new Set<number>();
+  /** A call timed out only in company. That must not cost a timeout again and again. */
+  private needsQuiet = false;
 
   constructor(
     private readonly connection: Connection,
@@ -73,7 +75,9 @@ export class CaseRunner {
   ): Promise<CaseResult | (() => Promise<CaseResult>)> {
     // Opening a session and listing the tools happen once, not once in each lane.
     const prepared = this.connection.ready && this.state.barredTools !== undefined;
-    if (!prepared || this.timeoutsOf(placed) !== undefined) return () => this.finish(placed);
+    if (!prepared || this.needsQuiet || this.timeoutsOf(placed) !== undefined) {
+      return () => this.finish(placed);
+    }
     const attempt = await this.attempt(placed.case);
     if (!Array.isArray(attempt)) {
       const { broken, silence, http } = attempt.exchange;
@@ -105,7 +109,10 @@ export class CaseRunner {
     const result = await this.conclude(placed, attempt);
     if (own) await this.connection.vacate();
     if (first && exchange?.broken !== undefined) this.explained.add(first.generation);
-    else if (first) this.bystanders.set(first.generation, { result, first: first.exchange });
+    else if (first) {
+      this.bystanders.set(first.generation, { result, first: first.exchange });
+      this.needsQuiet ||= first.exchange.silence === "timeout";
+    }
     return result;
   }
 

@@ -23,7 +23,7 @@ export class Connection {
   private readonly throttle: Throttle;
 
   constructor(
-    private readonly open: () => Promise<Transport>,
+    private readonly open: () => Transport,
     private readonly state: RunState,
     private readonly signal: AbortSignal,
   ) {
@@ -47,16 +47,12 @@ export class Connection {
     try {
       if (!this.transport) {
         this.generation++;
-        this.transport = await this.open();
+        this.transport = this.open();
       }
       const transport = this.transport;
       return await this.throttle.send(() => transport.send(outgoing));
     } catch (error) {
       if (!(error instanceof Failure) || error.kind === "cancelled") throw error;
-      // HTTP+SSE has no exchange to put a refusal in, yet one refused tool must not end the run.
-      if (error.kind === "credentials") {
-        return { http: { status: 401, headers: {} }, messages: [], noise: [error.message] };
-      }
       const silence = error instanceof NoAnswer ? error.reason : undefined;
       return this.broken = { messages: [], noise: [], broken: error.message, silence };
     }

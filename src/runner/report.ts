@@ -66,11 +66,11 @@ export function refusedEveryCall(results: CaseResult[]): boolean {
     telling.every(({ sent }) => sent?.status === 401 || sent?.status === 403);
 }
 
-/** What is wrong with a run as a whole. */
-export function problemsOf({ results, stopped }: Run): string[] {
+/** What is wrong with a run as a whole. `advice` says how to get better credentials. */
+export function problemsOf({ results, stopped }: Run, advice = ""): string[] {
   if (stopped) return [stopped];
   if (refusedEveryCall(results)) {
-    return ["The server refused the credentials for every call. Check the token and its scopes."];
+    return [`The server refused the credentials for every call.\n${advice}`];
   }
   const tested = results.some((it) =>
     it.verdict !== "skipped" || skipReasonOf(it) === "known-failure"

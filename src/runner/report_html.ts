@@ -30,7 +30,7 @@ export function* htmlReport(report: Report): Iterable<string> {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${report.ok ? "Passed" : "Failed"}: ${text(report.server)}</title>
+<title>${outcomeOf(report)}: ${text(report.server)}</title>
 <style>${STYLE}</style>
 ${overview(report)}`;
   yield* section("Failures", groups.map((group) => failures(group, report)));
@@ -49,7 +49,13 @@ function section(heading: string, blocks: string[]): string[] {
   return shown.length === 0 ? [] : [`<h2>${heading}</h2>\n`, ...shown];
 }
 
-function overview({ ok, server, protocolVersion, summary, durationMs, problems }: Report): string {
+function outcomeOf({ ok, summary }: Report): string {
+  if (!ok) return "Failed";
+  return summary.failed > 0 ? "Failures recorded" : "Passed";
+}
+
+function overview(report: Report): string {
+  const { ok, server, protocolVersion, summary, durationMs, problems } = report;
   const tallies: [Verdict, number, string][] = [
     ["pass", summary.passed, "passed"],
     ["fail", summary.failed, "failed"],
@@ -63,7 +69,7 @@ function overview({ ok, server, protocolVersion, summary, durationMs, problems }
     .map(([verdict, count]) => `<span class="${verdict}" style="flex: ${count}"></span>`);
   const skips = skipCounts(summary).map(([count, reason]) => `${count} skipped: ${reason}`);
   return `<header><h1>${text(server)}</h1>
-<span class="badge ${ok ? "pass" : "fail"}">${ok ? "Passed" : "Failed"}</span></header>
+<span class="badge ${ok ? "pass" : "fail"}">${outcomeOf(report)}</span></header>
 <p><small>${counted(summary.cases, "case")} in ${seconds(durationMs, 2)} s ·
 MCP ${text(protocolVersion)} · mcp2postman ${VERSION}</small></p>
 ${problems.map((problem) => `<p class="card problem fail">${text(problem)}</p>\n`).join("")}

@@ -13,7 +13,7 @@ import { type CaseResult, type PlacedCase, placedCases, type Run, toolOf } from 
 /** How a suite is run. */
 export interface RunOptions {
   /** A fresh connection to the server. The runner has one at a time, and closes it. */
-  open(): Promise<Transport>;
+  open(): Transport;
   /** How many read-only tools run side by side. */
   concurrency: number;
   strict: boolean;
@@ -65,7 +65,7 @@ export async function runSuite(suite: Suite, options: RunOptions): Promise<Run> 
     await connection.close();
   }
   runner.flagUnexplainedSilences();
-  return { results, stopped: connection.lost && secrets.redact(connection.lost) };
+  return { results, stopped: connection.lost };
 }
 
 /** Cases that run in order: those of one tool, or those between two tools. */

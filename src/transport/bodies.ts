@@ -1,4 +1,5 @@
 import { LIMITS } from "../common/limits.ts";
+import type { Exchange } from "../protocol/exchange.ts";
 import { tooLarge } from "./gathering.ts";
 
 /** Reads a stream of UTF-8 as text, piece by piece. */
@@ -38,6 +39,11 @@ export async function readBody(message: Request | Response): Promise<string> {
   let text = "";
   for (let piece; (piece = await reader.read()) !== undefined;) text += piece;
   return text;
+}
+
+/** The status and headers of a response. */
+export function headOf({ status, headers }: Response): Exchange["http"] {
+  return { status, headers: Object.fromEntries(headers) };
 }
 
 /** Whether a response is a stream of server-sent events. */

@@ -1,7 +1,12 @@
+import type { Exchange } from "../protocol/exchange.ts";
+
 /** A two-way stream of messages to one server: its standard streams, or HTTP+SSE. */
 export interface Channel {
-  /** Sends one message as it is. Throws when the server would not take it. */
-  write(text: string): Promise<void>;
+  /**
+   * Sends one message as it is. Returns the HTTP answer when that refuses the credentials or limits
+   * the rate, and throws when the server would not take the message for another reason.
+   */
+  write(text: string): Promise<Exchange | void>;
   /** Ends the connection and all that was started for it. Safe to call twice. */
   close(): Promise<void>;
 }

@@ -1,14 +1,12 @@
 import { asObject, type Json, type JsonObject } from "../common/json.ts";
-import { LIMITS, MESSAGE_LIMIT } from "../common/limits.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { isReply, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
 import type { Channel, OpenChannel } from "./channel.ts";
-import { Gathering, STRAY_REPLY_MS } from "./gathering.ts";
+import { Gathering, Noise, STRAY_REPLY_MS } from "./gathering.ts";
 import { answerTo, cancellationOf, isMessage, nameOf, objectIn } from "./messages.ts";
 import { NoAnswer, type SendOptions, type Transport, type TransportContext } from "./transport.ts";
 import { COURTESY_MS, Deadline, within } from "./waiting.ts";
 
-const KEPT_NOISE = { lines: 20, length: 4_096 };
 const SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId";
 /** How long a stray reply waits for the right one when it may be answering a notification. */
 const AFTER_NOTIFICATION_MS = 5_000;
@@ -31,10 +29,19 @@ interface Pending {
   body: string;
   options: RelayOptions;
   gathering: Gathering;
-  outcome: PromiseWithResolvers<void>;
+  /** Resolves with the HTTP answer, when that refused the request. */
+  outcome: PromiseWithResolvers<Exchange | void>;
   /** A message that needs no reply went just before it, which a faulty server may answer. */
   followsNotification: boolean;
   strayTimer?: ReturnType<typeof setTimeout>;
+}
+
+/** A reply that names no request: it is not JSON, or its id is null or wrong. */
+interface Stray {
+  text: string;
+  message: JsonObject | undefined;
+  /** The requests that were in flight when it came. */
+  suspects: Pending[];
 }
 
 /** Matches requests with replies on a channel, which it opens with the first message. */
@@ -45,9 +52,9 @@ export class ChannelTransport implements Transport {
   private readonly pending = new Set<Pending>();
   /** The ids of requests that we stopped waiting for. */
   private readonly abandoned = new Set<Json | undefined>();
-  private readonly unsent = new Set<Promise<void>>();
-  private noise: string[] = [];
-  private noiseLength = 0;
+  private readonly unsent = new Set<Promise<unknown>>();
+  private noise = new Noise();
+  private stray: Stray | undefined;
   private notified = false;
 
   constructor(
@@ -72,19 +79,18 @@ export class ChannelTransport implements Transport {
     const channel = this.channel ??= this.open({
       received: (text) => this.route(text),
       ended: (error) => {
-        if (this.noise.length === 0 || !(error instanceof NoAnswer)) return this.end(error);
+        if (this.noise.kept.length === 0 || !(error instanceof NoAnswer)) return this.end(error);
         this.end(new NoAnswer(error.reason, error.message + this.quoteNoise(), error.hint));
       },
     });
     const { id, body } = outgoing;
     const gathering = new Gathering(options);
-    const outcome = Promise.withResolvers<void>();
+    const outcome = Promise.withResolvers<Exchange | void>();
     deadline.signal.onabort = (): void => outcome.reject(deadline.signal.reason);
     if (id === undefined) {
       this.notified = true;
       channel.write(body).then(outcome.resolve, outcome.reject);
-      await outcome.promise;
-      return gathering.exchange;
+      return await outcome.promise ?? gathering.exchange;
     }
 
     const pending: Pending = {
@@ -97,10 +103,12 @@ export class ChannelTransport implements Transport {
     };
     this.pending.add(pending);
     this.abandoned.delete(id);
-    channel.write(body).catch(outcome.reject);
+    channel.write(body).then((refusal) => refusal && outcome.resolve(refusal), outcome.reject);
     try {
-      await outcome.promise;
+      const refusal = await outcome.promise;
+      if (refusal) return refusal;
     } catch (error) {
+      this.stray = undefined;
       this.abandon(id);
       this.tell(cancellationOf(nameOf(outgoing), id));
       throw error;
@@ -108,8 +116,8 @@ export class ChannelTransport implements Transport {
       clearTimeout(pending.strayTimer);
       this.pending.delete(pending);
     }
-    gathering.exchange.noise.unshift(...this.noise.splice(0));
-    this.noiseLength = 0;
+    gathering.exchange.noise.unshift(...this.noise.kept);
+    this.noise = new Noise();
     return gathering.exchange;
   }
 
@@ -123,7 +131,7 @@ export class ChannelTransport implements Transport {
     const message = objectIn(text);
     const [oldest] = this.pending;
     const only = this.pending.size === 1 ? oldest : undefined;
-    if (!message && only && REPLY_START.test(text)) this.takeStrayReply(only, text, undefined);
+    if (!message && oldest && REPLY_START.test(text)) this.holdStray(text, message);
     else if (!isMessage(message)) this.keepNoise(text);
     else if (isRequest(message)) {
       if (!oldest?.options.answers?.(message.method)) this.tell(answerTo(message));
@@ -134,10 +142,9 @@ export class ChannelTransport implements Transport {
       if (owner) {
         this.file(owner, text, message);
         this.settle(owner);
-      } else if (!this.abandoned.delete(message.id) && only) {
-        this.takeStrayReply(only, text, message);
-      }
+      } else if (!this.abandoned.delete(message.id)) this.holdStray(text, message);
     }
+    this.placeStray();
   }
 
   /** The one request, among several, that a notification names by its token or its id. */
@@ -151,21 +158,29 @@ export class ChannelTransport implements Transport {
     return subjects.length === 1 ? subjects[0] : undefined;
   }
 
+  private holdStray(text: string, message: JsonObject | undefined): void {
+    this.stray = { text, message, suspects: [...this.pending] };
+  }
+
   /**
-   * A reply with a null or wrong id can only be meant for the one request in flight. Where it may
-   * be something else, the right reply gets a moment to come.
+   * A stray reply is meant for the one suspect that gets no other. Where it may be something else,
+   * the right reply gets a moment to come.
    */
-  private takeStrayReply(pending: Pending, text: string, message: JsonObject | undefined): void {
+  private placeStray(): void {
+    if (!this.stray) return;
+    const { text, message, suspects } = this.stray;
+    const [pending, other] = suspects.filter((it) => this.pending.has(it));
+    if (other) return;
+    this.stray = undefined;
+    if (!pending) return;
     this.file(pending, text, message);
     const accept = (): void => {
       this.abandon(pending.id);
       this.settle(pending);
     };
-    if (message && !pending.followsNotification) accept();
-    else {pending.strayTimer ??= setTimeout(
-        accept,
-        message ? AFTER_NOTIFICATION_MS : STRAY_REPLY_MS,
-      );}
+    if (message && !pending.followsNotification && !this.notified) return accept();
+    const wait = message ? AFTER_NOTIFICATION_MS : STRAY_REPLY_MS;
+    pending.strayTimer ??= setTimeout(accept, wait);
   }
 
   private file(pending: Pending | undefined, text: string, message: JsonObject | undefined): void {
@@ -189,16 +204,16 @@ export class ChannelTransport implements Transport {
   }
 
   private keepNoise(text: string): void {
-    if (this.noise.length < KEPT_NOISE.lines && text.trim() !== "") {
-      this.noise.push(text.slice(0, KEPT_NOISE.length));
+    try {
+      if (!this.ending) this.noise.add(text);
+    } catch (error) {
+      this.end(error);
     }
-    if ((this.noiseLength += text.length + 1) <= LIMITS.messageBytes || this.ending) return;
-    this.end(new NoAnswer("closed", `The server's stray output is larger than ${MESSAGE_LIMIT}.`));
   }
 
   /** A program that is no MCP server often says so on stdout. */
   private quoteNoise(): string {
-    const [first] = this.noise;
+    const [first] = this.noise.kept;
     return first ? `\nIt wrote text that is not MCP:\n  ${first}` : "";
   }
 
@@ -206,7 +221,7 @@ export class ChannelTransport implements Transport {
   private tell(text: string | undefined): void {
     if (text === undefined || this.ending || this.unsent.size >= MOST_UNSENT) return;
     this.notified = true;
-    const written: Promise<void> = this.channel!.write(text)
+    const written: Promise<unknown> = this.channel!.write(text)
       .catch(() => {})
       .finally(() => this.unsent.delete(written));
     this.unsent.add(written);

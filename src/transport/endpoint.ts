@@ -23,7 +23,7 @@ interface HttpRequest {
 }
 
 /** Whether a status says that credentials are missing or not good enough. */
-function refusesCredentials(status: number | undefined): boolean {
+export function refusesCredentials(status: number | undefined): boolean {
   return status === 401 || status === 403;
 }
 
@@ -79,8 +79,13 @@ export class Endpoint implements Address {
     throw new Failure(
       "credentials",
       `${this.shownUrl} ${what} (HTTP ${status})${words ? `: ${words}` : "."}`,
-      this.context.authorizer?.advice() ?? "Pass a token with -H 'Authorization: Bearer …'.",
+      this.advice(),
     );
+  }
+
+  /** What to run or set after credentials were refused. */
+  advice(): string {
+    return this.context.authorizer?.advice() ?? "Pass a token with -H 'Authorization: Bearer …'.";
   }
 
   /** What to throw for an error met while sending or reading. */

@@ -1,7 +1,7 @@
 import { Failure } from "../common/failure.ts";
-import { isObject, type Json } from "../common/json.ts";
+import { isObject, type Json, parseJson } from "../common/json.ts";
 import { LIMITS, MESSAGE_LIMIT } from "../common/limits.ts";
-import { type Exchange, receive } from "../protocol/exchange.ts";
+import type { Exchange } from "../protocol/exchange.ts";
 import { isReply, isRequest } from "../protocol/jsonrpc.ts";
 import { NoAnswer, type SendOptions } from "./transport.ts";
 
@@ -9,16 +9,36 @@ import { NoAnswer, type SendOptions } from "./transport.ts";
 export const STRAY_REPLY_MS = 1_000;
 
 const KEPT_MESSAGES = 1_000;
-const KEPT_NOISE = 20;
+const KEPT_NOISE = { lines: 20, length: 4_096 };
+const MOST_NOISE_LINES = 100_000;
 
 /** The failure for an answer past the size limit. */
 export function tooLarge(): NoAnswer {
   return new NoAnswer("closed", `The server's answer is larger than ${MESSAGE_LIMIT}.`);
 }
 
+/** Text that is no message: the start of it is kept, and a flood of it is refused. */
+export class Noise {
+  readonly kept: string[] = [];
+  private lines = 0;
+  private length = 0;
+
+  /** Takes a line or an event. Throws {@link NoAnswer} past a limit. */
+  add(text: string): void {
+    if (this.kept.length < KEPT_NOISE.lines && text.trim() !== "") {
+      this.kept.push(text.slice(0, KEPT_NOISE.length));
+    }
+    this.length += text.length;
+    if (++this.lines <= MOST_NOISE_LINES && this.length <= LIMITS.messageBytes) return;
+    const limits = `${MESSAGE_LIMIT} or of ${MOST_NOISE_LINES} lines`;
+    throw new NoAnswer("closed", `The server's stray output is past ${limits}.`);
+  }
+}
+
 /** Builds one exchange from the texts that arrive, within the limits. */
 export class Gathering {
-  readonly exchange: Exchange = { messages: [], noise: [] };
+  private readonly noise = new Noise();
+  readonly exchange: Exchange = { messages: [], noise: this.noise.kept };
   private length = 0;
 
   constructor(private readonly options: SendOptions) {}
@@ -27,10 +47,11 @@ export class Gathering {
   take(text: string): Json | undefined {
     if ((this.length += text.length) > LIMITS.messageBytes) throw tooLarge();
     const message = this.parse(text);
-    const { messages, noise } = this.exchange;
+    const { messages } = this.exchange;
+    if (message === undefined) this.noise.add(text);
+    else messages.push(message);
     // The first ones and the latest are kept, so the reply always is.
     if (messages.length > KEPT_MESSAGES) messages.splice(-2, 1);
-    if (noise.length > KEPT_NOISE) noise.pop();
     if (isObject(message) && !isReply(message) && !isRequest(message)) {
       this.options.onNotification?.(message);
     }
@@ -39,8 +60,9 @@ export class Gathering {
 
   private parse(text: string): Json | undefined {
     try {
-      return receive(this.exchange, text, this.options.parse);
+      return (this.options.parse ?? parseJson)(text);
     } catch (error) {
+      if (error instanceof SyntaxError) return undefined;
       if (!(error instanceof Failure)) throw error;
       throw new NoAnswer("closed", `The server's answer cannot be read: ${error.message}.`);
     }

@@ -3,8 +3,9 @@ import { Failure } from "../common/failure.ts";
 import { CONTENT_HEADERS, eraOf, HEADER } from "../protocol/era.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { isReply, isRequest } from "../protocol/jsonrpc.ts";
+import { sessionIdIn } from "../protocol/sessions.ts";
 import { carriesMessage, SseParser } from "../protocol/sse.ts";
-import { isEventStream, readBody, TextReader } from "./bodies.ts";
+import { headOf, isEventStream, readBody, TextReader } from "./bodies.ts";
 import { discard, type Endpoint } from "./endpoint.ts";
 import { Gathering, STRAY_REPLY_MS } from "./gathering.ts";
 import { answerTo, cancellationOf, isMessage, nameOf } from "./messages.ts";
@@ -67,7 +68,7 @@ export class HttpTransport implements Transport {
     const { outgoing, gathering, signal } = call;
     const response = await this.request(outgoing, signal);
     const { exchange } = gathering;
-    exchange.http = { status: response.status, headers: Object.fromEntries(response.headers) };
+    exchange.http = headOf(response);
     if (isEventStream(response)) await this.readStreams(response, call);
     else {
       const body = await readBody(response);
@@ -169,6 +170,6 @@ function isLegacy(outgoing: Outgoing): boolean {
 
 /** The call's own headers, and the session that its answer opened if it was an `initialize`. */
 function sessionHeaders({ outgoing, gathering }: Call): Record<string, string> {
-  const opened = gathering.exchange.http?.headers[HEADER.session.toLowerCase()];
+  const opened = sessionIdIn(gathering.exchange);
   return { ...opened ? { [HEADER.session]: opened } : {}, ...outgoing.headers };
 }

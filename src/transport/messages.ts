@@ -1,4 +1,4 @@
-import { asObject, asString, isObject, type JsonObject } from "../common/json.ts";
+import { asObject, asString, isObject, type JsonObject, parseJson } from "../common/json.ts";
 import { ERROR, type RequestId } from "../protocol/jsonrpc.ts";
 import type { Outgoing } from "../protocol/exchange.ts";
 
@@ -8,12 +8,12 @@ export function isMessage(value: unknown): value is JsonObject {
   return "jsonrpc" in value || ("id" in value && ("result" in value || "error" in value));
 }
 
-/** The object that a text holds, if it holds one. */
+/** The object that a text holds, if it holds one within the limits. */
 export function objectIn(text: string): JsonObject | undefined {
   // A thrown SyntaxError for each line of a flood of logs would be slow.
   if (!/^\s*\{/.test(text)) return undefined;
   try {
-    return asObject(JSON.parse(text));
+    return asObject(parseJson(text));
   } catch {
     return undefined;
   }

@@ -1,7 +1,8 @@
+import type { Exchange } from "../protocol/exchange.ts";
 import { carriesMessage, SseParser } from "../protocol/sse.ts";
-import { isEventStream, readBody, TextReader } from "./bodies.ts";
+import { headOf, isEventStream, readBody, TextReader } from "./bodies.ts";
 import type { Channel, ChannelListener } from "./channel.ts";
-import { discard, type Endpoint } from "./endpoint.ts";
+import { discard, type Endpoint, refusesCredentials } from "./endpoint.ts";
 import { isMessage, objectIn } from "./messages.ts";
 import { withinOrigin } from "./redirects.ts";
 import { NoAnswer } from "./transport.ts";
@@ -32,7 +33,7 @@ export class SseChannel implements Channel {
     });
   }
 
-  async write(body: string): Promise<void> {
+  async write(body: string): Promise<Exchange | void> {
     const url = await this.postUrl.promise;
     const { signal } = this.closing;
     try {
@@ -40,8 +41,10 @@ export class SseChannel implements Channel {
       const response = await this.endpoint.request(request, { "Content-Type": "application/json" });
       const text = await readBody(response);
       const { status } = response;
-      this.endpoint.checkCredentials(status);
       if (response.ok) return;
+      if (refusesCredentials(status) || status === 429) {
+        return { http: headOf(response), messages: [], noise: text ? [text] : [] };
+      }
       if (isMessage(objectIn(text))) return this.listener.received(text);
       throw new NoAnswer("closed", `${this.endpoint.shownUrl} refused a message: HTTP ${status}.`);
     } catch (error) {

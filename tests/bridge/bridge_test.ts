@@ -206,7 +206,8 @@ Deno.test("foreign origins and hosts, other paths and bad bodies never reach a s
   assert.equal(await statusOf(fetch(bridge.url)), 405);
   assert.equal(await statusOf(fetch(`${bridge.url}x`)), 404);
   assert.equal((await (await bridge.post("{")).json()).error.code, -32700);
-  for (const body of ["[]", "{}", '{"id":null,"method":"m"}']) {
+  const deep = `{"id":1,"method":"initialize","params":${"[".repeat(200)}${"]".repeat(200)}}`;
+  for (const body of [deep, "[]", "{}", '{"id":null,"method":"m"}']) {
     assert.equal(await statusOf(bridge.post(body)), 400);
   }
   assert.equal(

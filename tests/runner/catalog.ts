@@ -1,3 +1,6 @@
+import { Refusal } from "../../examples/demo_server/features.ts";
+import { ERAS, errorResponse, serveLegacy } from "../../examples/demo_server/protocol.ts";
+
 const said = (text, isError = false) => ({ content: [{ type: "text", text }], isError });
 
 /**
@@ -22,4 +25,18 @@ export function catalogOf(...names) {
   }));
   const info = { name: "small", version: "1" };
   return { info, instructions: "", tools, resources: [], templates: [], prompts: [] };
+}
+
+/** The response of a legacy server with this catalog, for a transport of the test's own. */
+export function answerLegacy(catalog, { id, method, params = {} }) {
+  try {
+    return {
+      jsonrpc: "2.0",
+      id,
+      result: serveLegacy(catalog, ERAS.get("legacy"), { id, method, params }),
+    };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return errorResponse(error, id);
+  }
 }

@@ -2,14 +2,8 @@
  * A legacy stdio server. A valid call to a tool whose name ends in "crash", "hang" or "chatter" does
  * that. It logs its starts and its valid calls, and exits when another copy holds its lock.
  */
-import { Refusal } from "../../examples/demo_server/features.ts";
-import {
-  ERAS,
-  errorResponse,
-  parseMessage,
-  serveLegacy,
-} from "../../examples/demo_server/protocol.ts";
-import { catalogOf } from "./catalog.ts";
+import { parseMessage } from "../../examples/demo_server/protocol.ts";
+import { answerLegacy, catalogOf } from "./catalog.ts";
 
 const [folder, ...tools] = Deno.args;
 const catalog = catalogOf(...tools);
@@ -33,13 +27,7 @@ function answer(message) {
     if (name.endsWith("hang")) return;
     if (name.endsWith("chatter")) console.log("working on it");
   }
-  try {
-    const result = serveLegacy(catalog, ERAS.get("legacy"), message);
-    console.log(JSON.stringify({ jsonrpc: "2.0", id: message.id, result }));
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    console.log(JSON.stringify(errorResponse(error, message.id)));
-  }
+  console.log(JSON.stringify(answerLegacy(catalog, message)));
 }
 
 let pending = "";

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { scratch, spawnCli } from "../support/cli.ts";
+import { cli, scratch, spawnCli } from "../support/cli.ts";
+import { event, eventStream } from "../transport/targets.ts";
+import { answerLegacy } from "./catalog.ts";
 import { catalogOf, httpServer, runTest, stdioTarget, TOOLS_ONLY } from "./servers.ts";
 
 const limited = (wait) =>
@@ -100,6 +102,34 @@ Deno.test("a 429 is waited out before anything is sent again", async () => {
   assert.deepEqual([run.code, run.summary.skipped, early], [0, 0, 0]);
 });
 
+Deno.test("a 429 is waited out on connecting and listing too, if that fits the timeout", async () => {
+  for (const [wait, code] of [["0", 0], ["50", 1]]) {
+    let requests = 0;
+    const everyOther = (_, answer) => requests++ % 2 === 0 ? limited(wait) : answer();
+    await using server = httpServer(catalogOf("a"), everyOther, "modern");
+    const flags = ["--no-protocol-tests", "--timeout=40", "--protocol-version=2026-07-28"];
+    assert.equal((await cli(["test", ...server.target, ...flags])).code, code);
+  }
+});
+
+Deno.test("on HTTP+SSE a 429 is waited out, and a 403 is shown as one", async () => {
+  const catalog = catalogOf("a", "b");
+  let [stream, calls] = [undefined, 0];
+  const sse = (message) => {
+    const { name, id } = message;
+    if (name === "GET") return (stream = eventStream("event: endpoint\ndata: /mcp\n\n")).response;
+    if (!stream) return new Response(null, { status: 405 });
+    if (name === "a" && calls++ === 0) return limited("0");
+    if (name === "b") return new Response("scope b is missing", { status: 403 });
+    if (id !== undefined) stream.write(event(answerLegacy(catalog, message)));
+    return new Response(null, { status: 202 });
+  };
+  await using server = httpServer(catalog, sse);
+  const run = await runTest(...server.target, ...TOOLS_ONLY);
+  assert.deepEqual(run.having("fail"), ["b - valid, all attributes"]);
+  assert.match(run.stdout, /"actual":"HTTP 403","server":"scope b is missing"/);
+});
+
 Deno.test("endless 429s cost a bounded number of retries, and pass nothing", async () => {
   await using server = httpServer(
     catalogOf("a", "b"),
@@ -128,7 +158,8 @@ Deno.test("credentials refused for every call are exit 3, and for one tool exit 
       catalogOf("a", "b"),
       ({ name }, answer) => refused.includes(name) ? new Response(null, { status: 403 }) : answer(),
     );
-    assert.equal((await runTest(...server.target, ...TOOLS_ONLY)).code, code);
+    const run = await runTest(...server.target, ...TOOLS_ONLY);
+    assert.deepEqual([run.code, /Pass a token/.test(run.problems)], [code, code === 3]);
   }
 });
 

@@ -10,7 +10,7 @@ function wired() {
   let listener;
   const open = (given) => {
     listener = given;
-    return { write: (text) => Promise.resolve(written.push(JSON.parse(text))), close() {} };
+    return { write: (text) => Promise.resolve(void written.push(JSON.parse(text))), close() {} };
   };
   const transport = new ChannelTransport("stdio", open, { timeoutMs: 0, context: context() });
   const say = (...lines) =>
@@ -34,6 +34,30 @@ Deno.test("a reply with a null or wrong id belongs to the only request in flight
     wire.say(reply(id));
     assert.deepEqual((await sent).messages, [reply(id)]);
   }
+});
+
+Deno.test("among several requests, a stray reply goes to the one that gets no other", async () => {
+  await using wire = wired();
+  const sent = [1, 2, 3].map((id) => wire.send(outgoing(id)));
+  wire.say(reply(null), reply(3));
+  const later = wire.send(outgoing(4));
+  wire.say(reply(1), reply(4));
+  const ids = (await Promise.all([...sent, later])).map(({ messages }) => messages[0].id);
+  assert.deepEqual(ids, [1, null, 3, 4]);
+});
+
+Deno.test("a reply that is nested too deep fails its request", async () => {
+  await using wire = wired();
+  const sent = wire.send(outgoing(1));
+  wire.say(`{"jsonrpc":"2.0","id":1,"result":${"[".repeat(1e4)}${"]".repeat(1e4)}}`);
+  assert.match((await failureOf(sent)).message, /limit of 128/);
+});
+
+Deno.test("a flood of short stray lines is refused by their number", async () => {
+  await using wire = wired();
+  const sent = wire.send(outgoing(1));
+  for (let line = 0; line <= 100_000; line++) wire.say("");
+  assert.match((await failureOf(sent)).message, /100000 lines/);
 });
 
 Deno.test("a reply that is not JSON ends the wait, as noise", async () => {

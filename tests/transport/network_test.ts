@@ -40,7 +40,7 @@ Deno.test("a redirect within the origin is followed once, and the final URL is k
   );
   await using client = await clientOf(httpTarget(`${server.url}?key=sesame-123`));
   assert.equal(client.shownUrl, `${server.url}/?key={{query_key}}`);
-  await (await client.openTransport()).send(outgoing(1));
+  await client.dialer.transport("http").send(outgoing(1));
   assert.equal(server.seen.filter(({ url }) => url.includes("/mcp?")).length, 1);
 });
 

@@ -35,16 +35,15 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   checkFileOptions(options);
   const target = await resolveTarget(invocation);
   const baseline = await baselineOf(invocation) ?? new Map();
-  const server = await meetServer(invocation, target);
-  const { contract } = server;
-  const reach: Reach = server.transportKind === "http" ? "http" : "channel";
+  const { contract, dialer, transportKind } = await meetServer(invocation, target);
+  const reach: Reach = transportKind === "http" ? "http" : "channel";
   const suite = await planFromOptions(invocation, contract, reach);
   const selected = selectCases(suite, options.case);
   if (selected === suite) reportCoverage(invocation, suite);
 
   const startedAt = performance.now();
   const outcome = await runSuite(selected, {
-    open: server.open,
+    open: () => dialer.transport(transportKind),
     concurrency: options.concurrency,
     strict: options.strict,
     allowWrites: options["allow-writes"],
@@ -53,10 +52,11 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
     onResult: progressBar(terminal, casesIn(selected.folders).length),
   });
   const { results } = outcome;
-  const [summary, problems] = [summarize(results), problemsOf(outcome)];
+  const summary = summarize(results);
+  const problems = problemsOf(outcome, dialer.endpoint?.advice()).map((it) => secrets.redact(it));
   const commandLine = {
     program: PROGRAM,
-    targetFlags: flagsFor(invocation, server.target),
+    targetFlags: flagsFor(invocation, dialer.target),
     suiteFlags: shapingFlags(options),
     secrets,
   };
