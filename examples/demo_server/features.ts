@@ -74,8 +74,11 @@ export function serveFeature(
       return { resourceTemplates: definitions(catalog.templates, params) };
     case "prompts/list":
       return { prompts: definitions(catalog.prompts, params) };
-    case "tools/call":
-      return find(catalog.tools, "name", params.name, "tool").call(argumentsOf(params));
+    case "tools/call": {
+      const tool = toolNamed(catalog, params.name);
+      if (!tool) throw invalidParams(`Unknown tool: ${params.name}`);
+      return tool.call(argumentsOf(params));
+    }
     case "resources/read":
       return readResource(catalog, params, modern);
     case "prompts/get":
@@ -85,6 +88,17 @@ export function serveFeature(
     default:
       throw new Refusal(-32601, `Method not found: ${method}`, modern ? 404 : 200);
   }
+}
+
+const toolIndexes = new WeakMap<Catalog, Map<unknown, Tool>>();
+
+/** The first tool of a name. It is looked up in an index, since the benchmark has thousands. */
+export function toolNamed(catalog: Catalog, name: unknown): Tool | undefined {
+  if (!toolIndexes.has(catalog)) {
+    const entries = catalog.tools.map((tool) => [tool.definition.name, tool] as const);
+    toolIndexes.set(catalog, new Map(entries.reverse()));
+  }
+  return toolIndexes.get(catalog)!.get(name);
 }
 
 function invalidParams(message: string): Refusal {

@@ -1,5 +1,5 @@
 import { asObject, getOwn, type Json } from "../../src/common/json.ts";
-import { type Catalog, Refusal } from "./features.ts";
+import { type Catalog, Refusal, toolNamed } from "./features.ts";
 import {
   checkMeta,
   declaredVersion,
@@ -100,7 +100,7 @@ function checkMirroredHeaders(catalog: Catalog, message: Message, headers: Heade
   const namedBy = getOwn(NAMED_BY, method);
   if (namedBy) compare("Mcp-Name", params[namedBy]);
   if (method !== "tools/call") return;
-  const tool = catalog.tools.find(({ definition }) => definition.name === params.name);
+  const tool = toolNamed(catalog, params.name);
   for (const [key, schema] of Object.entries(asObject(tool?.definition.inputSchema.properties))) {
     const name = asObject(schema)["x-mcp-header"];
     if (name) compare(`Mcp-Param-${name}`, getOwn(asObject(params.arguments), key));

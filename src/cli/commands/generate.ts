@@ -108,7 +108,9 @@ function nextSteps(
 ): string {
   const collection = paths.collection === "-" ? "COLLECTION" : shellQuote(paths.collection);
   const secrets = emptySecrets.map((key) => ` --env-var "${key}=…"`).join("");
-  const newman = `  newman run ${collection} -e ${shellQuote(paths.environment)}${secrets}`;
+  // newman would wait for ever on a server that hangs, or asks something in the middle of a call.
+  const options = `-e ${shellQuote(paths.environment)} --timeout-request 60000${secrets}`;
+  const newman = `  newman run ${collection} ${options}`;
   if (!needsBridge(snapshot)) return `Run it:\n${newman}`;
 
   const { stdio } = snapshot.source;
