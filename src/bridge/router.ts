@@ -42,7 +42,7 @@ export class Router {
   async answer(request: Request, caller: Caller): Promise<Answer> {
     const { headers, method } = request;
     const foreign = foreignHeader(headers);
-    if (foreign) return invalid(403, `the ${foreign} header is not this machine's.`);
+    if (foreign) return invalid(403, `the ${foreign} header does not name the bridge itself.`);
     if (URL.parse(request.url)?.pathname !== BRIDGE_PATH) {
       return invalid(404, `the endpoint is ${BRIDGE_PATH}.`);
     }

@@ -90,10 +90,10 @@ export async function writeValues(
   const wanted = valuesWanted(results, contract, secrets);
   const existing = readTextIfPresent(path, "values file");
   const content = await withBlanks(existing, wanted, path);
-  if (content === existing) return terminal.note(`There is nothing to add to ${path}.`);
-  writeFiles([{ path, content }]);
+  if (content !== existing) writeFiles([{ path, content }]);
+  const done = content === existing ? `There is nothing to add to ${path}.` : `Wrote ${path}.`;
   const advice = wanted.length > 0
-    ? "Fill it in, and pass it to --values."
-    : "Nothing needs values.";
-  terminal.note(`Wrote ${path}. ${advice}`);
+    ? "Fill in the arguments that are commented out, and pass it to --values."
+    : "No call was refused for its values.";
+  terminal.note(`${done} ${advice}`);
 }

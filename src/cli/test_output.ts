@@ -9,13 +9,18 @@ const BAR_WIDTH = 24;
 const REDRAW_MS = 80;
 const LABEL_WIDTH = "expected  ".length;
 
-/** Draws a progress bar as results come in. */
+/** Draws a progress bar as results come in, and names each for `--debug`. */
 export function progressBar(terminal: Terminal, total: number): (result: CaseResult) => void {
   let [done, failed, drawnAt] = [0, 0, -Infinity];
   return (result) => {
+    const { case: { name }, verdict, sent, durationMs } = result;
+    const status = sent?.status === undefined ? "" : `HTTP ${sent.status}, `;
+    terminal.debug(
+      `${name}: ${verdict} (${sent ? `${status}${Math.round(durationMs)} ms` : "not sent"})`,
+    );
     done++;
-    if (result.verdict === "fail") failed++;
-    if (performance.now() - drawnAt < REDRAW_MS && result.durationMs < REDRAW_MS) return;
+    if (verdict === "fail") failed++;
+    if (performance.now() - drawnAt < REDRAW_MS && durationMs < REDRAW_MS) return;
     drawnAt = performance.now();
     const bar = "█".repeat(Math.floor(BAR_WIDTH * done / total)).padEnd(BAR_WIDTH, "░");
     terminal.status(`${bar} ${done}/${total}${failed > 0 ? `, ${failed} failed` : ""}`);

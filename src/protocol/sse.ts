@@ -17,7 +17,8 @@ export class SseParser {
   private line = "";
   private type = "";
   private id = "";
-  private data: string | undefined;
+  private data: string[] = [];
+  private dataLength = 0;
   private started = false;
   private afterCarriageReturn = false;
 
@@ -38,7 +39,7 @@ export class SseParser {
       this.line = "";
     }
     this.line += unfinished;
-    if (this.line.length + (this.data?.length ?? 0) > LIMITS.messageBytes) {
+    if (this.line.length + this.dataLength > LIMITS.messageBytes) {
       throw new Failure("failed", `An event from the server is larger than ${MESSAGE_LIMIT}.`);
     }
     return events;
@@ -47,16 +48,21 @@ export class SseParser {
   private takeLine(line: string, events: SseEvent[]): void {
     if (line === "") {
       this.lastEventId = this.id;
-      if (this.data !== undefined) events.push({ type: this.type || "message", data: this.data });
+      if (this.data.length > 0) {
+        events.push({ type: this.type || "message", data: this.data.join("\n") });
+      }
       this.type = "";
-      this.data = undefined;
+      this.data = [];
+      this.dataLength = 0;
       return;
     }
     const colon = line.indexOf(":");
     const field = colon < 0 ? line : line.slice(0, colon);
     const value = colon < 0 ? "" : line.slice(line[colon + 1] === " " ? colon + 2 : colon + 1);
-    if (field === "data") this.data = this.data === undefined ? value : `${this.data}\n${value}`;
-    else if (field === "event") this.type = value;
+    if (field === "data") {
+      this.data.push(value);
+      this.dataLength += line.length;
+    } else if (field === "event") this.type = value;
     else if (field === "id" && !value.includes("\0")) this.id = value;
     else if (field === "retry" && /^\d+$/.test(value)) this.retryMs = Number(value);
   }

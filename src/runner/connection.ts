@@ -54,7 +54,9 @@ export class Connection {
     } catch (error) {
       if (!(error instanceof Failure) || error.kind === "cancelled") throw error;
       const silence = error instanceof NoAnswer ? error.reason : undefined;
-      return this.broken = { messages: [], noise: [], broken: error.message, silence };
+      // A finding is one line, in which quoted lines must stay apart.
+      const broken = error.message.replace(/(?<!:)\n {2}/g, " | ").replace(/\n */g, " ");
+      return this.broken = { messages: [], noise: [], broken, silence };
     }
   }
 

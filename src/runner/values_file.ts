@@ -6,7 +6,7 @@ import type { Blank, Wanted } from "./values_wanted.ts";
 
 const LONGEST_COMMENT = 400;
 
-const EMPTY_FILE = `// The server refused the values that were invented for these.
+const EMPTY_FILE = `// Tools, prompts and templates that refuse invented values are listed here.
 // Remove the // before each argument that needs a real value, fill it in,
 // and pass this file to --values.
 {

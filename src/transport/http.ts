@@ -46,11 +46,16 @@ export class HttpTransport implements Transport {
     const { signal } = deadline;
     signal.throwIfAborted();
     this.waiting.add(deadline);
+    const gathering = new Gathering(options);
     try {
-      return await this.exchange({ outgoing, gathering: new Gathering(options), signal });
+      return await this.exchange({ outgoing, gathering, signal });
     } catch (error) {
       if (signal.aborted) this.cancel(outgoing);
-      throw this.endpoint.explain(error, signal);
+      const failure = this.endpoint.explain(error, signal);
+      const unreachable = failure instanceof NoAnswer && failure.reason === "unreachable";
+      // Once an answer has begun, the request did arrive, and must not pass for one never sent.
+      if (!unreachable || !gathering.exchange.http) throw failure;
+      throw new NoAnswer("closed", failure.message, failure.hint);
     } finally {
       this.waiting.delete(deadline);
     }

@@ -7,7 +7,10 @@ import { ProcessTree, programOf } from "./process_tree.ts";
 import { NoAnswer, type TransportContext } from "./transport.ts";
 import { within } from "./waiting.ts";
 
-const STDERR_TAIL = { length: 4_096, lines: 12 };
+/** How much of stderr is kept, and how much of that fits into a finding. */
+const STDERR_TAIL = { length: 4_096, quoted: 400 };
+/** The frames of a JavaScript, Java or Python stack trace, which would crowd out its message. */
+const STACK_FRAMES = /^[ \t]+(?:at .*|File ".*(?:\r?\n {4}.*)*)/gm;
 /** How long a server gets to exit after its input closes, and then after SIGTERM. */
 const EXIT_MS = { unasked: 500, asked: 1_000 };
 /** How long the exit and the end of the output wait for each other. */
@@ -84,8 +87,7 @@ export class StdioChannel implements Channel {
       ? `was ended by ${exit.signal}`
       : `exited with status ${exit.code}`;
     this.context.debug(`the server ${fate}`);
-    const lines = this.stderrTail.split(/\r?\n/).filter((line) => line.trim() !== "");
-    const quoted = lines.slice(-STDERR_TAIL.lines).map((line) => `\n  ${line}`).join("");
+    const quoted = lastLinesOf(this.stderrTail);
     const lastWords = quoted && ` Its last lines on stderr:${quoted}`;
     throw new NoAnswer("closed", `The server ${fate}.${lastWords}`, this.hint());
   }
@@ -109,4 +111,14 @@ export class StdioChannel implements Channel {
     this.stderr.cancel();
     await within(this.gone, EXIT_MS.asked);
   }
+}
+
+/** Whole lines from the end, where a dying server says why, each indented on a line of its own. */
+function lastLinesOf(stderr: string): string {
+  let quoted = "";
+  for (const line of stderr.replace(STACK_FRAMES, "").split(/\r?\n/).reverse()) {
+    if (quoted !== "" && quoted.length + line.length > STDERR_TAIL.quoted) break;
+    if (line.trim() !== "") quoted = `\n  ${line}${quoted}`;
+  }
+  return quoted;
 }

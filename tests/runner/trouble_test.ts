@@ -40,6 +40,20 @@ Deno.test("a call that may write is not sent again when it kills the server", as
   assert.equal(dir.read("log").match(/call write_crash/g).length, 1);
 });
 
+Deno.test("a call that may write is not sent again when its stream cannot be resumed", async () => {
+  await using server = httpServer(catalogOf("write"), ({ name, params, headers }, answer) => {
+    if (headers.has("last-event-id")) {
+      return new Response(null, { status: 307, headers: { location: "http://[" } });
+    }
+    const valid = name === "write" && typeof params.arguments.id === "string";
+    return valid ? eventStream("id: 1\nretry: 0\ndata:\n\n").end() : answer();
+  });
+  const only = ["--allow-writes", "--case", "write - valid, all attributes"];
+  const run = await runTest(...server.target, ...only);
+  assert.deepEqual(checksFailed(run), ["transport.answer"]);
+  assert.equal(server.seen.filter((name) => name === "write").length, 1);
+});
+
 Deno.test("a call that hangs fails alone, and the run goes on", async () => {
   const over = Promise.withResolvers();
   await using server = httpServer(catalogOf("a", "b"), async ({ name, params }, answer) => {

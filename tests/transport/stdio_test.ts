@@ -42,6 +42,15 @@ Deno.test("a server that dies is quoted from the end of its stderr", async () =>
   assert.equal((await failureOf(transport.send(outgoing(2)))).message, message);
 });
 
+Deno.test("the message of a stack trace is quoted, and its frames are not", async () => {
+  const python = '  File "a.py", line 1\n    f()\n'.repeat(20);
+  const trace = `Error: first\n${"    at f (a.js:1:1)\n".repeat(20)}${python}KeyError: last`;
+  const script = `console.error(${JSON.stringify(trace)}); Deno.exit(1)`;
+  await using transport = transportOf(stdioTarget([Deno.execPath(), "eval", script]));
+  const { message } = await failureOf(transport.send(outgoing(1)));
+  assert.match(message, /stderr:\n {2}Error: first\n {2}KeyError: last$/);
+});
+
 Deno.test("a program that prints its usage and exits is quoted from its stdout", async () => {
   const target = stdioTarget([Deno.execPath(), "eval", "console.log('usage: tool serve')"]);
   assert.match((await failureOf(clientOf(target))).message, /status 0.*usage: tool serve$/s);
