@@ -6,24 +6,43 @@ const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 const READS = words(`count describe fetch find get inspect list lookup query read retrieve search
   show view`);
 
+/** In list_push or search_index_delete, the first word is a noun. */
+const MAY_BE_NOUNS = words("count list query search view");
+
+/** Verbs that suit a read-only tool, though they are no proof of one. */
+const EXAMINES = words(`analyse analyze calculate check compare compute estimate explain preview
+  summarise summarize track validate verify`);
+
+/** Verbs that change something, unless they name what is read: get_change_log. */
+const WRITES_OR_NOUNS = words(`change edit grant install invite mark pay purchase refund register
+  reply reset rollback set start stop sync update upload`);
+
 /** Verbs that change something, wherever they stand in a name. */
-const WRITES = words(`activate add append apply approve assign attach ban buy cancel change clear
-  click clone create deactivate decrement del delete destroy detach disable dismiss drop edit enable
-  erase evict expire flush grant increment insert install invalidate invite kill logout mark migrate
-  modify move mute overwrite pay pop prune publish purchase purge put reboot rebuild refund register
-  reindex reject remove rename reorder replace reply reset restart restore revert revoke rm rollback
-  rotate save sell send set shutdown start stop submit subscribe sync terminate toggle truncate
-  update upload upsert wipe withdraw write`);
+const WRITES = words(`activate add append apply approve assign attach ban buy cancel clear click
+  clone create deactivate decrement del delete destroy detach disable discard dismiss drop enable
+  enroll erase evict expire flush forget increment insert invalidate kill logout migrate modify
+  move mute notify nuke overwrite pop prune publish purge put reboot rebuild reindex reject remove
+  rename reorder replace restart restore revert revoke rm rotate save sell send shred shutdown submit
+  subscribe terminate toggle truncate upsert wipe withdraw write ${
+  [...WRITES_OR_NOUNS].join(" ")
+}`);
 
 /** Verbs that write when they lead a name, and are mostly nouns after a reading verb. */
 const WRITES_WHEN_LEADING = words(`archive block book charge close comment commit copy deploy fork
   import lock merge order patch pin post push schedule share store transfer`);
 
-/** Verbs that may or may not write, so that they are no product prefix. */
-const OTHER_ACTIONS = words(`accept ack acknowledge build call clean cleanup complete configure
-  confirm connect consume convert do download empty exec execute export finish fix flag follow force
-  format generate index init invoke launch load make manage new open process refresh release
-  resolve retry run select shuffle sort switch tag track trigger trim use`);
+/** Words that make a noun of the one before: order_status. */
+const FACTS = words("details diff history info status statuses");
+
+/** Verbs that may or may not write, so that they are a second action wherever they stand. */
+const ACTS = words(`accept ack acknowledge acquire cleanup configure confirm consume exec execute
+  extend hide invoke refresh shuffle trim vacuum`);
+
+/** More such verbs. They are often nouns, so they only count as being no product prefix. */
+const ACTS_WHEN_LEADING = words(`broadcast build bump call claim clean complete connect convert do
+  download empty export finish fix flag follow force format forward generate index init launch load
+  log make manage new open optimize print process record release resolve retry run select sort
+  switch tag track trigger use`);
 
 /** Verbs that only compute when all that they act on is plain data: add, add_numbers. */
 const COMPUTES = words(
@@ -55,14 +74,20 @@ export function isReadOnly(tool: JsonObject): boolean {
 
 function plainlyWrites(name: string[]): boolean {
   if (name.every((word) => COMPUTES.has(word) || PLAIN_DATA.has(word))) return false;
-  const firstRead = name.findIndex((word) => READS.has(word));
+  const reading = name.findIndex((word) => READS.has(word) || EXAMINES.has(word));
   return name.some((word, index) => {
     const joined = JOINS.has(name[index - 1] ?? "");
-    // Further on, a verb is part of what is read: get_workspace_update.
-    const isObjectOfReading = firstRead >= 0 && index > firstRead + 1 && !joined;
-    if (isIn(WRITES, word)) return !isObjectOfReading;
-    return isIn(WRITES_WHEN_LEADING, word) && (joined || (index <= 1 && firstRead < 0));
+    if (isIn(WRITES, word)) return joined || !isWhatIsRead(name, reading, index);
+    const leads = index <= 1 && reading < 0 && !FACTS.has(name[index + 1] ?? "");
+    return isIn(WRITES_WHEN_LEADING, word) && (joined || leads);
   });
+}
+
+/** Whether a writing verb is part of the object of a reading one, as in get_issue_create_form. */
+function isWhatIsRead(name: string[], reading: number, index: number): boolean {
+  if (reading < 0 || index < reading) return false;
+  if (index === name.length - 1 && MAY_BE_NOUNS.has(name[reading]!)) return false;
+  return index > reading + 1 || WRITES_OR_NOUNS.has(name[index]!);
 }
 
 function plainlyReads(name: string[]): boolean {
@@ -70,17 +95,17 @@ function plainlyReads(name: string[]): boolean {
   if (at < 0 || at > 1) return false;
   const verb = name[at]!;
   const rest = name.slice(at + 1);
-  if (rest.some((word) => JOINS.has(word) || isIn(WRITES, word))) return false;
+  if (rest.some((word) => JOINS.has(word) || isIn(WRITES, word) || ACTS.has(word))) return false;
   // A bare query is any statement at all.
   if (verb === "query" && rest.every((word) => /^(?:sql|db|database|raw)$/.test(word))) {
     return false;
   }
-  // In list_push or view_share, the first word is the noun.
-  const lastActs = rest.length === 1 && isIn(WRITES_WHEN_LEADING, rest[0]!);
-  if (lastActs && /^(?:list|view|count|search|query)$/.test(verb)) return false;
+  if (MAY_BE_NOUNS.has(verb) && isIn(WRITES_WHEN_LEADING, rest.at(-1) ?? "")) return false;
   if (at === 0) return true;
 
-  const prefixActs = [WRITES, WRITES_WHEN_LEADING, OTHER_ACTIONS].some((it) => isIn(it, name[0]!));
+  const prefixActs = [WRITES, WRITES_WHEN_LEADING, ACTS, ACTS_WHEN_LEADING].some((it) =>
+    isIn(it, name[0]!)
+  );
   // In shred_list or seen_read, the prefix may be a verb that we do not know; git_fetch writes.
   const verbMayBeNoun = rest.length === 0 && /^(?:list|view|count|read|fetch)$/.test(verb);
   return !prefixActs && !verbMayBeNoun;

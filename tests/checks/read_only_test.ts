@@ -15,7 +15,8 @@ Deno.test("without annotations, a name that plainly reads is called", () => {
 Deno.test("without annotations, any doubt switches a tool off", () => {
   const names = `search_and_replace mark_notification_as_read get_or_create_user search_replace
     mark_read delete_list save_search rebuild_search_index list_push git_fetch query query_sql
-    fetch_then_store unlock_view shred_list echo think add run_search getAndDelete a_b_get_user`;
+    fetch_then_store unlock_view shred_list echo think add run_search getAndDelete a_b_get_user
+    query_execute list_item_archive search_index_refresh forget_search_history acquire_read_lock`;
   assert.equal(called(names), "");
   assert.ok(
     !isReadOnly({ name: "get_next_job", description: "Removes the next job and returns it" }),
@@ -23,10 +24,12 @@ Deno.test("without annotations, any doubt switches a tool off", () => {
 });
 
 Deno.test("readOnlyHint is believed unless the name plainly writes", () => {
-  const reading = "add add_numbers echo run_query get_workspace_update deploy_logs_get think";
+  const reading = "add add_numbers echo run_query get_workspace_update deploy_logs_get think " +
+    "get_start_time list_change_requests get_invite order_status track_order check_for_update";
   assert.equal(called(reading, { readOnlyHint: true }), reading);
   const writing = `communication_email_send delete_list add_comment slack_post_message resend_invite
-    get_or_create_user search_and_replace`;
+    get_or_create_user search_and_replace search_index_delete board_list_update update_status
+    validate_and_save`;
   assert.equal(called(writing, { readOnlyHint: true }), "");
 });
 
