@@ -45,7 +45,8 @@ function byWord<T>(rows: [words: string, meaning: T][]): Map<string, T> {
 const UNKNOWN: Meaning = { kind: "unknown", samples: [PLAIN_TEXT] };
 const PROSE: Meaning = { kind: "prose", samples: [PLAIN_TEXT] };
 const OPAQUE = token(PLAIN_TEXT);
-const FILE = token("example.txt");
+// Some tools that claim to only read save to the file, so it must be nobody's.
+const FILE = token("mcp2postman-example.txt");
 const DATE = like(FORMATS.date);
 const INSTANT = like(FORMATS["date-time"]);
 const LINK = like(FORMATS.uri, "host");
@@ -168,7 +169,8 @@ export function textHint(name: string, description = ""): TextHint {
   const samples = samplesFor(meaning, name);
   const quoted = QUOTED.exec(text)?.[2] ?? LISTED.exec(text)?.[1] ??
     (kind === "prose" ? undefined : CHOICES.exec(text)?.[2]);
-  if (quoted === undefined) return { kind, samples };
+  const mayOverwrite = meaning === FILE && /\b(?:sav|writ|output)/i.test(`${name} ${text}`);
+  if (quoted === undefined || mayOverwrite) return { kind, samples };
   const harmless = withReservedHosts(quoted, kind === "host") as string;
   return { kind: kind === "unknown" ? "token" : kind, samples: [harmless, ...samples] };
 }

@@ -3,7 +3,7 @@ import { LIMITS } from "../common/limits.ts";
 import { clip, show } from "../common/text.ts";
 import { type Pattern, readPattern } from "./pattern/pattern.ts";
 import { References, type Unresolved } from "./references.ts";
-import { ANYTHING, appliedBy, NOTHING, Schema, schemaOf } from "./schema.ts";
+import { ANYTHING, appliedBy, isNothing, NOTHING, Schema, schemaOf } from "./schema.ts";
 
 const TYPES = new Set<Json>(["array", "boolean", "integer", "null", "number", "object", "string"]);
 const REFERENCE_KEYWORDS = ["$ref", "$dynamicRef", "$recursiveRef"];
@@ -78,6 +78,10 @@ class Reader {
       }
     }
     this.#depth--;
+    // A closed tuple that states its length too has one rule, not two that no value breaks alone.
+    if (isNothing(schema.items) && schema.maxItems! >= (schema.prefixItems?.length ?? 0)) {
+      delete schema.maxItems;
+    }
     if (raw.nullable === true && schema.type?.includes("null") === false) {
       schema.type = [...schema.type, "null"];
       schema.nullable = true;

@@ -1,4 +1,5 @@
 import type { Json } from "../common/json.ts";
+import { REDACTED } from "../common/secrets.ts";
 import { harmlessSwitch, isDrastic, numberHint, textHint } from "./hints.ts";
 import { numbersNear, rangeOf } from "./numbers.ts";
 import { withReservedHosts } from "./reserved_hosts.ts";
@@ -30,6 +31,7 @@ export function* offeredBy(flat: Schema, name: string): Generator<Sample> {
 
 function isSuitable(value: Json, flat: Schema, name: string): boolean {
   if (typeof value === "boolean") return harmlessSwitch(name) !== !value;
+  if (JSON.stringify(value).includes(REDACTED)) return false;
   if (typeof value === "string") return formatOf(flat)?.shape.test(value) ?? true;
   if (typeof value !== "number") return true;
   if (flat.multipleOf && !Number.isInteger(value / flat.multipleOf)) return false;

@@ -192,3 +192,11 @@ Deno.test("the budget is shared, so a large attribute leaves room for the last o
     "further violations of 'big'",
   ]);
 });
+
+Deno.test("a closed tuple that also states its length gets an item too many", () => {
+  const schema = toolWith({ type: "array", prefixItems: [{}, {}], items: false, maxItems: 2 });
+  const made = calls(schema);
+  assert.deepEqual(labelsOf(made.violations), ["'x' with an item too many"]);
+  assert.deepEqual(made.leftOut, []);
+  assertAjvAgrees(schema, made);
+});

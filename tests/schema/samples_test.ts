@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { REDACTED } from "../../src/common/secrets.ts";
 import { FORMATS } from "../../src/schema/formats.ts";
 import { sampleText } from "../../src/schema/hints.ts";
 import { assertAjvAgrees, calls, sampleOf, toolWith } from "./judge.ts";
@@ -22,6 +23,7 @@ Deno.test("numbers keep to bounds and steps", () => {
   assert.equal(sampleOf({ type: "integer", minimum: 8, multipleOf: 2.5 }), 10);
   assert.equal(sampleOf({ type: "number", minimum: 0.06, maximum: 0.07, multipleOf: 0.01 }), 0.06);
   assert.equal(sampleOf({ type: "integer", minimum: 5, exclusiveMinimum: true }), 6);
+  assert.equal(sampleOf({ ...TEXT, default: `key=${REDACTED}`, examples: ["b"] }), "b");
   assert.equal(sampleOf({ allOf: [{ multipleOf: 4 }, { multipleOf: 3, minimum: 1 }] }), 12);
 });
 
@@ -43,7 +45,7 @@ Deno.test("names and descriptions give plausible text", () => {
       "user@example.com",
       "2025-01-15",
       "2025-01-16",
-      "example.txt",
+      "mcp2postman-example.txt",
       "UTC",
       "example",
     ],
@@ -54,6 +56,7 @@ Deno.test("names and descriptions give plausible text", () => {
   assert.equal(sampleText("repo", "In the form owner/repo"), "example/example");
   assert.equal(sampleText("scope", "Local ones ('local') or all ('all')"), "local");
   assert.equal(sampleText("range", "Cells (e.g., 'A1:C3')"), "A1:C3");
+  assert.equal(sampleText("file", "Saves to it, e.g. 'notes.md'"), "mcp2postman-example.txt");
   assert.equal(sampleText("style", "One of: bullet, prose"), "bullet");
   assert.equal(sampleText("site", "For example `https://github.com/a`"), "https://example.com/a");
 });
