@@ -3,6 +3,7 @@ import { show } from "../common/text.ts";
 import type { Era } from "../protocol/era.ts";
 import { type Exchange, mediaTypeOf, replyIn } from "../protocol/exchange.ts";
 import { ERROR, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
+import { since } from "../protocol/versions.ts";
 import { fail, type Finding, pass, skip, warn } from "./finding.ts";
 
 /** An exchange, read as the answer to a request. With neither result nor error it is unusable. */
@@ -18,7 +19,10 @@ export function readAnswer(exchange: Exchange, id: RequestId | undefined, era: E
   const obstacle = obstacleIn(exchange);
   if (obstacle) return { findings: [obstacle] };
   const reply = replyIn(exchange, id);
-  if (!reply) return { findings: [missingReply(exchange)] };
+  // Other JSON, such as a web framework's error page, is one fault and not one for each member.
+  if (!reply || !["jsonrpc", "result", "error"].some((key) => key in reply)) {
+    return { findings: [missingReply(exchange, era)] };
+  }
 
   const findings = [...replyFaults(reply, id, era), ...carrierFaults(exchange, reply, era)];
   if (!findings.some((finding) => finding.verdict === "fail")) findings.push(pass("rpc.response"));
@@ -88,9 +92,12 @@ export function errorFaults(error: JsonObject[string], era: Era): Finding[] {
   return [fail("rpc.error-code", `revision ${era.version} forbids this error code`, details)];
 }
 
-function missingReply(exchange: Exchange): Finding {
-  if (exchange.unresumed) {
+function missingReply(exchange: Exchange, era: Era): Finding {
+  // The modern era has no way to resume a stream.
+  if (exchange.unresumed && era.name === "legacy") {
     const message = "the server closed its stream early, and only `mcp2postman test` can resume it";
+    // Earlier revisions say that a server should not do so.
+    if (!since(era.version, "2025-11-25")) return warn("rpc.response", message);
     return skip("rpc.response", "proves-nothing", message);
   }
   return fail("rpc.response", "the answer holds no JSON-RPC response", {

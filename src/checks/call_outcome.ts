@@ -4,7 +4,7 @@ import type { Exchange } from "../protocol/exchange.ts";
 import { ERROR, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
 import { outcomeOf, readAnswer, serverWords } from "./answer.ts";
 import type { Subject } from "./expectation.ts";
-import { fail, type Finding, skip } from "./finding.ts";
+import { fail, type Finding, skip, verdictOf } from "./finding.ts";
 import { judgeInputRequired, judgeResult } from "./results.ts";
 
 /** The method that calls each kind of subject. */
@@ -36,7 +36,9 @@ export function readCall(
   era: Era,
 ): CallOutcome {
   const { findings, result, error } = readAnswer(exchange, id, era);
-  if (!result && !error) return { kind: exchange.unresumed ? "undecided" : "failed", findings };
+  if (!result && !error) {
+    return { kind: verdictOf(findings) === "fail" ? "failed" : "undecided", findings };
+  }
   if (era.name === "modern" && result?.resultType === "input_required") {
     return { kind: "undecided", findings: [...findings, judgeInputRequired(result)] };
   }

@@ -2,10 +2,9 @@ import type { Exchange } from "../protocol/exchange.ts";
 import { ERROR } from "../protocol/jsonrpc.ts";
 import { CALL_METHOD, type CallOutcome, type Refusal } from "./call_outcome.ts";
 import { outcomeOf, serverWords } from "./answer.ts";
-import type { CheckId } from "./catalog.ts";
 import type { Delivery, RejectionExpectation, UnknownExpectation } from "./expectation.ts";
 import { fail, type Finding, pass, skip, warn } from "./finding.ts";
-import type { RunState } from "./run_state.ts";
+import { isNews, type RunState } from "./run_state.ts";
 
 const AN_ERROR = "a JSON-RPC error or an isError result";
 const SAYS_UNKNOWN = /unknown|not found|no such|does not exist|not registered|unrecogni[sz]ed/i;
@@ -23,6 +22,7 @@ export function judgeInvalidCall(
 
   const subject = state.subject(expect.subject);
   const attribute = expect.path[0] ?? "";
+  const isNameless = expect.subject.name === "";
   const unproved = (why: string): Finding[] => [
     ...outcome.findings,
     skip("call.rejected", "proves-nothing", why, { server: outcome.words }),
@@ -30,20 +30,25 @@ export function judgeInvalidCall(
   if (subject.control === "refused" || subject.control === "failed") {
     return unproved("the valid call was refused too");
   }
+  if (subject.refused.has(attribute)) {
+    return unproved("a valid value of the attribute was refused too");
+  }
   if (outcome.code === ERROR.headerMismatch || exchange.http?.status === 404) {
-    const mirrored = delivery.mirrors?.some((mirror) => mirror.path[0] === attribute);
+    // A read with no URI lacks its Mcp-Name too.
+    const mirrored = outcome.code === ERROR.headerMismatch &&
+      (isNameless || delivery.mirrors?.some((mirror) => mirror.path[0] === attribute));
     if (mirrored) return unproved("the server judged the mirrored header, not the argument");
     const message = "the call is refused for another reason than its arguments";
+    if (!isNews(subject.reported, message)) return unproved(`as in an earlier case, ${message}`);
     const details = { expected: AN_ERROR, actual: outcomeOf(exchange), server: outcome.words };
     return [...outcome.findings, fail("call.rejected", message, details)];
   }
 
   // A request without a subject of its own, such as a read with no URI, has all others as controls.
-  const othersAccepted = expect.subject.name === ""
+  const othersAccepted = isNameless
     ? state.anyAccepted.get(CALL_METHOD[expect.subject.kind])
     : undefined;
-  const controlled = othersAccepted ??
-    (subject.control === "accepted" && !subject.refused.has(attribute));
+  const controlled = othersAccepted ?? subject.control === "accepted";
   const named = expect.path.some((name) => !/^\d+$/.test(name) && mentions(outcome.words, name));
   const coded = outcome.code === ERROR.invalidParams && othersAccepted !== false;
   if (!controlled && !named && !coded) {
@@ -70,9 +75,12 @@ export function judgeUnknownCall(
   const othersAccepted = state.anyAccepted.get(CALL_METHOD[subject.kind]);
   const coded = outcome.code === ERROR.invalidParams ||
     outcome.code === ERROR.legacyResourceNotFound;
-  const named = outcome.words.includes(subject.name) || SAYS_UNKNOWN.test(outcome.words);
+  const named = outcome.words.includes(subject.name);
+  // "Method not found" and "<name> failed" could be said of any call.
+  const saysSo = SAYS_UNKNOWN.test(outcome.words) &&
+    (named || outcome.words.toLowerCase().includes(subject.kind));
   const aboutTheName = outcome.code !== ERROR.headerMismatch &&
-    (named || (othersAccepted ?? coded));
+    (saysSo || (othersAccepted ?? (coded || named)));
   if (!aboutTheName) {
     const message = "nothing shows that the refusal is about the name";
     const details = { server: outcome.words };
@@ -109,11 +117,13 @@ function codeSlip({ code, words }: Refusal, due?: number[]): Finding | undefined
 function wronglyAccepted(expect: RejectionExpectation, exchange: Exchange): Finding {
   const details = { expected: AN_ERROR, actual: "success", server: serverWords(exchange) };
   const place = expect.path.length > 0 ? ` at '${expect.path.join(".")}'` : "";
-  const isExtra = expect.rule === "additionalProperties" || expect.rule === "unevaluatedProperties";
-  const [verdict, check]: [typeof fail, CheckId] = isExtra
-    ? [warn, "call.extra-property"]
-    : [fail, "call.rejected"];
-  return verdict(check, `the server accepts a call that breaks ${expect.rule}${place}`, details);
+  const message = `the server accepts a call that breaks ${expect.rule}${place}`;
+  if (expect.rule === "additionalProperties" || expect.rule === "unevaluatedProperties") {
+    return warn("call.extra-property", message, details);
+  }
+  const mayHaveDefault = expect.rule === "required" && expect.subject.kind === "tool";
+  const hint = mayHaveDefault ? "; if it has a default, do not list it as required" : "";
+  return fail("call.rejected", message + hint, details);
 }
 
 /** Whether text names an attribute. One as short as "a" must be set off like a name. */

@@ -4,18 +4,16 @@ import { type Exchange, type Outgoing, replyIn } from "../protocol/exchange.ts";
 import { ERROR } from "../protocol/jsonrpc.ts";
 import { readCall } from "./call_outcome.ts";
 import type { Delivery, Expectation } from "./expectation.ts";
-import { fail, type Finding, skip } from "./finding.ts";
+import { fail, type Finding } from "./finding.ts";
 import { judgeInvalidCall, judgeUnknownCall } from "./invalid_calls.ts";
 import { judgeOpening, judgeVersion } from "./lifecycle.ts";
 import { judgeListing } from "./listing.ts";
+import { foldRepeat } from "./repeats.ts";
 import { judgeRule } from "./rules.ts";
 import { isNews, type RunState, type Steps } from "./run_state.ts";
 import { openSession } from "./session.ts";
 import { settle } from "./settle.ts";
 import { judgeValidCall } from "./valid_calls.ts";
-
-/** Faults in the form of an answer, which one cause repeats in every case of a subject. */
-const FORM_CHECKS = /^(?:http|rpc|result|auth)\./;
 
 /** Turns what came back for a case into its findings. Both runners judge with this. */
 export function* judge(
@@ -25,12 +23,10 @@ export function* judge(
   received: Exchange,
   state: RunState,
 ): Steps<Finding[]> {
-  const exchange = delivery.session ? received : yield* afterLostSession(outgoing, received, state);
-  let findings = yield* findingsFor(expect, delivery, outgoing, exchange, state);
-  if ("subject" in expect) {
-    const { reported } = state.subject(expect.subject);
-    findings = findings.map((finding) => foldRepeat(finding, reported));
-  }
+  const needsLiveSession = delivery.session === undefined || delivery.session === "ends";
+  const exchange = needsLiveSession ? yield* afterLostSession(outgoing, received, state) : received;
+  const findings = (yield* findingsFor(expect, delivery, outgoing, exchange, state))
+    .map((finding) => foldRepeat(finding, expect, state));
   const [stray] = exchange.http ? [] : exchange.noise;
   if (stray !== undefined && isNews(state.reported, "transport.stdout")) {
     const message = "the server writes other text than MCP messages to stdout; logs go to stderr";
@@ -73,12 +69,4 @@ function* afterLostSession(
   const id = state.session?.id;
   if (id === undefined) return exchange;
   return yield { ...outgoing, headers: { ...outgoing.headers, [HEADER.session]: id } };
-}
-
-function foldRepeat(finding: Finding, reported: Set<string>): Finding {
-  const { check, verdict, message } = finding;
-  if (verdict !== "fail" || !FORM_CHECKS.test(check) || isNews(reported, `${check} ${message}`)) {
-    return finding;
-  }
-  return skip(check, "already-reported", `as in an earlier case, ${message}`);
 }

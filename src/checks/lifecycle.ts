@@ -3,16 +3,17 @@ import { show } from "../common/text.ts";
 import { type Era, eraOf, legacyEra, modernEra } from "../protocol/era.ts";
 import { type Exchange, type Outgoing, replyIn } from "../protocol/exchange.ts";
 import { ERROR } from "../protocol/jsonrpc.ts";
+import { deletion, sessionIdIn } from "../protocol/sessions.ts";
 import { LATEST_LEGACY_VERSION } from "../protocol/versions.ts";
 import { obstacleIn, outcomeOf, readAnswer, serverWords } from "./answer.ts";
 import { compareCapabilities } from "./drift.ts";
 import { judgeChanges } from "./changes.ts";
 import type { OpeningExpectation, VersionExpectation } from "./expectation.ts";
-import { fail, type Finding, pass, warn } from "./finding.ts";
+import { fail, type Finding, pass, skip, warn } from "./finding.ts";
 import { judgeResult } from "./results.ts";
 import { judgeRefusal } from "./rules.ts";
 import type { RunState, Steps } from "./run_state.ts";
-import { deletion, isLegacyVersion, sessionFrom, sessionIdIn } from "./session.ts";
+import { isLegacyVersion, sessionFrom } from "./session.ts";
 
 /** Judges `initialize` or `server/discover`, and keeps the session that it opens. */
 export function judgeOpening(
@@ -73,10 +74,7 @@ export function* judgeVersion(
   if (modern && spoken === "maybe" && !result.supportedVersions) {
     return [pass("version.negotiation")];
   }
-  return [
-    ...findings,
-    ...judgeGreeting(expect, era, result),
-  ];
+  return [...findings, ...judgeGreeting(expect, era, result)];
 }
 
 function judgeGreeting(expect: VersionExpectation, era: Era, result: JsonObject): Finding[] {
@@ -110,6 +108,9 @@ function negotiated(expect: VersionExpectation, era: Era, result: JsonObject): F
 function refusedVersion(expect: VersionExpectation, exchange: Exchange, state: RunState): Finding {
   const check = expect.spoken === "never" ? "version.unknown" : "version.negotiation";
   const details = { actual: outcomeOf(exchange), server: serverWords(exchange) };
+  if (state.reported.has("lifecycle.open")) {
+    return skip(check, "already-reported", "the server refused the opening request too", details);
+  }
   if (expect.spoken === "yes") {
     const message = `the server refuses ${expect.version}, which its contract names`;
     return fail(check, message, { expected: "a result", ...details });
@@ -129,7 +130,7 @@ function judgeUnsupported(
 ): Finding[] {
   const rule = { statuses: [400], codes: [ERROR.unsupportedVersion] };
   const refusal = { check: "version.unknown", anyStatus: expect.anyStatus } as const;
-  const findings = judgeRefusal(refusal, rule, outgoing, exchange, state.era);
+  const findings = judgeRefusal(refusal, rule, outgoing, exchange, state);
   if (findings.some(({ verdict }) => verdict !== "pass")) return findings;
   const { supported, requested } = asObject(asObject(replyIn(exchange, outgoing.id)?.error).data);
   if (asArray(supported).includes(state.era.version) && requested === expect.version) {

@@ -1,12 +1,13 @@
 import { asObject, type JsonObject } from "../common/json.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import type { RequestId } from "../protocol/jsonrpc.ts";
+import { deletion } from "../protocol/sessions.ts";
 import { outcomeOf, serverWords } from "./answer.ts";
 import type { Delivery } from "./expectation.ts";
 import { fail, type Finding, skip } from "./finding.ts";
 import { listToolsOnce } from "./listing.ts";
 import { isNews, type RunState, type Session, type Steps } from "./run_state.ts";
-import { beginSession, closeSession, deletion, openSession } from "./session.ts";
+import { beginSession, closeSession, openSession } from "./session.ts";
 import { settle } from "./settle.ts";
 import { HOW_TO_ALLOW_WRITES } from "./tool_listing.ts";
 

@@ -19,8 +19,9 @@ const uri = where(
 );
 const base64 = where("Base64 text", (value) => {
   if (typeof value !== "string") return false;
-  const digits = value.replace(/\s/g, "").replace(/={1,2}$/, "");
-  return !/[^A-Za-z\d+/]/.test(digits) && digits.length % 4 !== 1;
+  // Encoders for mail break their lines, and decoders forgive that.
+  const text = value.replace(/[\r\n]/g, "");
+  return text.length % 4 === 0 && !/[^A-Za-z\d+/]/.test(text.replace(/={1,2}$/, ""));
 });
 const priority = where(
   "a number from 0 to 1",

@@ -77,11 +77,7 @@ export function judgeRule(
       noteDeletion(state, exchange);
       return [obstacleIn(exchange) ?? judgeDeletion(exchange)];
   }
-  const rule = refusalRule(expect, state.era);
-  if (rule.challenge && state.reported.has("lifecycle.open")) {
-    return [skip(expect.check, "proves-nothing", "the server refused the real credentials too")];
-  }
-  return judgeRefusal(expect, rule, outgoing, exchange, state.era);
+  return judgeRefusal(expect, refusalRule(expect, state.era), outgoing, exchange, state);
 }
 
 /** Judges the answer to a request that must be turned down. */
@@ -90,7 +86,7 @@ export function judgeRefusal(
   rule: RefusalRule,
   outgoing: Outgoing,
   exchange: Exchange,
-  era: Era,
+  { era, reported }: RunState,
 ): Finding[] {
   const obstacle = obstacleIn(exchange, rule.challenge ? [401, 403] : rule.statuses);
   if (obstacle) return [obstacle];
@@ -99,6 +95,9 @@ export function judgeRefusal(
   const reply = replyIn(exchange, outgoing.id);
   const error = reply?.jsonrpc === undefined && rule.bodyOptional ? undefined : reply?.error;
   const refused = (status ?? 0) >= 400 || error !== undefined;
+  if (refused && reported.has("lifecycle.open")) {
+    return [skip(check, "proves-nothing", "the server refused the opening request too")];
+  }
   const statusFits = status === undefined || (rule.statuses?.includes(status) ?? true);
   const codeFits = !rule.codes ||
     (error === undefined ? rule.bodyOptional : rule.codes.includes(asObject(error).code as number));
@@ -114,7 +113,9 @@ export function judgeRefusal(
   }
 
   const tolerated = rule.tolerates === "anything" || (rule.tolerates !== undefined && refused);
-  const message = refused ? "the request is refused in the wrong way" : "the request is accepted";
+  const message = refused
+    ? "the request is refused in the wrong way"
+    : "the request is not refused";
   return [(tolerated ? warn : fail)(check, message, {
     expected: describe(rule, status !== undefined),
     actual: outcomeOf(exchange) + (challengeFits || !refused ? "" : ", and no challenge"),

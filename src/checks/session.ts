@@ -1,7 +1,8 @@
 import { asObject, type JsonObject } from "../common/json.ts";
-import { type Era, eraOf, HEADER } from "../protocol/era.ts";
+import { type Era, eraOf } from "../protocol/era.ts";
 import { type Exchange, type Outgoing, replyIn } from "../protocol/exchange.ts";
 import { isRequest, type RequestId } from "../protocol/jsonrpc.ts";
+import { deletion, sessionIdIn } from "../protocol/sessions.ts";
 import { VERSIONS } from "../protocol/versions.ts";
 import type { RunState, Session, Steps } from "./run_state.ts";
 
@@ -12,11 +13,6 @@ export function inSession(message: JsonObject, era: Era, session: Session | unde
     id: isRequest(message) ? message.id : undefined,
     headers: era.headers(message, { sessionId: session?.id }),
   };
-}
-
-/** The session id of an answer, if it has one. */
-export function sessionIdIn(exchange: Exchange): string | undefined {
-  return exchange.http?.headers[HEADER.session.toLowerCase()];
 }
 
 /** Whether a version can be the outcome of `initialize`. */
@@ -64,12 +60,6 @@ export function* resumeSession(state: RunState, session: Session): Steps<void> {
   const era = eraOf(session.version);
   const exchange = yield inSession(era.request(state.nextId(), "ping"), era, session);
   if (exchange.http?.status === 200) state.session = session;
-}
-
-/** The DELETE that ends a session. */
-export function deletion(session: Session): Outgoing {
-  const headers = eraOf(session.version).headers({}, { sessionId: session.id });
-  return { body: "", httpMethod: "DELETE", headers };
 }
 
 /** Takes the answer to the DELETE of the run's session. */

@@ -23,6 +23,8 @@ export function settle(
     for (const key of ["message", "expected", "actual", "server", "at"] as const) {
       if (finding[key] !== undefined) shown[key] = fit(finding[key]);
     }
+    // Servers often send indented JSON as their message.
+    if (shown.server) shown.server = shown.server.replace(/ {2,}/g, " ");
     if (shown.verdict === "warning" && state.settings.strict) shown.verdict = "fail";
     if (shown.verdict !== "fail" || !listed.has(`${shown.check} ${shown.at ?? ""}`)) return shown;
     return { ...shown, verdict: "skipped", reason: "known-failure" };

@@ -1,4 +1,4 @@
-import { isObject, type Json } from "../common/json.ts";
+import { asObject, asString, isObject, type Json } from "../common/json.ts";
 
 /** The first place where a value is not what the specification says. */
 export interface Mismatch {
@@ -26,7 +26,12 @@ export function oneOf(...allowed: string[]): Shape {
 export function arrayOf(item: Shape): Shape {
   return (value) => {
     if (!Array.isArray(value)) return { path: "", expected: "an array", actual: value };
-    return firstMismatch(value.entries(), ([index, member]) => inside(`[${index}]`, item(member)));
+    return firstMismatch(value.entries(), ([index, member]) => {
+      const mismatch = item(member);
+      // Nobody counts to the fortieth tool.
+      const step = mismatch && JSON.stringify(asString(asObject(member).name) ?? index);
+      return inside(`[${step}]`, mismatch);
+    });
   };
 }
 

@@ -31,11 +31,11 @@ function acceptance(expect: SuccessExpectation, subject: SubjectState): Finding 
   if (!expect.adds || subject.control !== "refused" || !isNews(subject.reported, "optional")) {
     return pass("call.accepted");
   }
-  const names = (expect.varies ?? []).map((name) => `'${name}'`);
-  const culprit = names.length === 1 ? names[0] : `one of ${names.join(", ")}`;
+  const names = expect.varies ?? [];
+  const culprit = (names.length === 1 ? "" : "one of ") + listed(names);
   return fail("call.optional", `optional attribute ${culprit} is really required`, {
-    expected: "the call without it to be accepted, as the schema promises",
-    actual: "only the call with it is accepted",
+    expected: "a schema that requires it, or one of several; --values cannot mend that",
+    actual: "the call with it is accepted, and the simplest call is refused",
   });
 }
 
@@ -53,8 +53,9 @@ function refusal(expect: SuccessExpectation, refused: Refusal, subject: SubjectS
     const message = "refused, as an earlier and simpler call was";
     return skip("call.accepted", "already-reported", message, { server });
   }
-  // A refused edge says nothing against the attribute's other values.
-  if (expect.adds && !expect.edge) varies.forEach((name) => subject.refused.add(name));
+  // An edge says nothing against an attribute's other values, nor a combination against each part.
+  const blamesAttributes = expect.adds && !expect.edge && (varies.length === 1 || expect.invented);
+  if (blamesAttributes) varies.forEach((name) => subject.refused.add(name));
 
   const ranAlone = !expect.control && subject.control === undefined;
   if (!expect.invented && !ranAlone) {
@@ -65,8 +66,12 @@ function refusal(expect: SuccessExpectation, refused: Refusal, subject: SubjectS
     return skip("call.needs-values", "already-reported", message, { server });
   }
   const { kind, name } = expect.subject;
-  const which = expect.control || ranAlone ? "" : ` for '${varies.join("', '")}'`;
-  const message = `${kind} ${name} needs values: the server refused the ones sent${which}. ` +
+  const what = expect.control || ranAlone ? "this valid call" : `the sample for ${listed(varies)}`;
+  const message = `${kind} ${name} needs values: the server refused ${what}. ` +
     "If it needs real data, give that with --values";
   return fail("call.needs-values", message, { server });
+}
+
+function listed(names: string[]): string {
+  return names.map((name) => `'${name}'`).join(", ");
 }

@@ -150,7 +150,11 @@ function validCalls(tool: Named, calls: Calls, { options }: Planner): PlannedCal
     const invented = everything.invented && !triedAlone;
     planned.push(varied("all attributes", { ...everything, invented }));
   }
-  for (const edge of calls.edges) planned.push({ ...varied(edge.label, edge), edge: true });
+  for (const edge of calls.edges) {
+    // What became of an attribute's other values does not explain a refused null.
+    const varies = edge.varies.filter((name) => edge.args[name] !== null);
+    planned.push({ ...varied(edge.label, { ...edge, varies }), edge: true });
+  }
   return planned;
 }
 

@@ -16,6 +16,7 @@ const REFUSING = [
   scenario("isError", succeed(toolCall, toolError(DOWN)), refuse(anyCall, -32603, 200, DOWN)),
   scenario("-32603", refuse(anyCall, -32603, 200, DOWN)),
   scenario("-32602", refuse(anyCall, -32602, 200, DOWN)),
+  scenario("-32601", refuse(anyCall, -32601, 200, "Method not found")),
   scenario("403", refuse(anyCall, -32602, 403, "Forbidden")),
 ];
 

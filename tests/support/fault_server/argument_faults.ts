@@ -1,7 +1,7 @@
 /** Tools that hold their arguments to another schema than the one they publish. */
 import { asObject } from "../../../src/common/json.ts";
 import { toolError } from "./catalog.ts";
-import { CONSTRAINED_TOOLS } from "./contract.ts";
+import { CONSTRAINED_TOOLS, readOnlyTool } from "./contract.ts";
 import type { Edits } from "./edits.ts";
 import { fails, type Fault, MODERN, ONCE, warns } from "./scenario.ts";
 import { badArguments, refuse, status, succeed, success, type When } from "./twists.ts";
@@ -103,6 +103,17 @@ export const ARGUMENT_FAULTS: Fault[] = [
   refused("text outside ASCII", "get_text", "word.pattern", "^[ -~]*$"),
 
   fails(
+    "call.accepted",
+    "null is refused, and so is a value that must name something that exists",
+    {
+      publish: { tools: [readOnlyTool("get_page", { cursor: { type: ["string", "null"] } })] },
+      enforce: { get_page: { "properties.cursor.const": "unguessable" } },
+      flags: TOOLS_ONLY,
+      only: /'cursor' as null/,
+      also: ["call.needs-values"],
+    },
+  ),
+  fails(
     "call.optional",
     "an optional attribute is really required",
     enforcing("get_text", { "required.+": "code" }, / - valid, /),
@@ -127,6 +138,14 @@ export const ARGUMENT_FAULTS: Fault[] = [
   fails("http.status", "a valid call is answered 500", refuse(echo, -32603, 500, "Crashed")),
   fails("http.status", "bad arguments are answered 500", refuse(badEcho, -32603, 500)),
   fails("http.status", "a tool error is sent with 502", status(badEcho, 502)),
+  fails("call.rejected", "bad arguments are answered 404", refuse(badEcho, -32602, 404), ONCE),
+  fails(
+    "call.rejection-code",
+    "bad arguments are -32603 in a strict run",
+    refuse(badEcho, -32603),
+    { flags: ["--strict"] },
+    ONCE,
+  ),
   warns("call.rejection-code", "bad arguments are -32603", refuse(badEcho, -32603)),
   fails(
     "call.rejected",

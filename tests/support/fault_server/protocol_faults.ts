@@ -132,6 +132,7 @@ const LEGACY_ERA: Fault[] = [
     status(refusal("No such session"), 400),
     ONCE,
   ),
+  warns("session.delete", "DELETE is always answered 404", ignoreDelete(404), ONCE),
   warns("session.delete", "DELETE is answered 400", ignoreDelete(400), ONCE),
   fails("http.status", "DELETE is answered 500", ignoreDelete(500), ONCE),
 ];
@@ -141,7 +142,7 @@ const MODERN_ERA: Fault[] = [
     "lifecycle.open",
     "server/discover is not implemented",
     refuse(discover, -32601, 404, "No such method"),
-    { also: ["version.negotiation"] },
+    ONCE,
   ),
   fails(
     "result.shape",

@@ -3,6 +3,7 @@ import { asObject } from "../../../src/common/json.ts";
 import type { Edits } from "./edits.ts";
 import { fails, type Fault, LEGACY, MODERN, ONCE, warns } from "./scenario.ts";
 import {
+  anyAnswer,
   badArguments,
   change,
   edit,
@@ -120,10 +121,32 @@ export const ENVELOPE_FAULTS: Fault[] = [
     raw(media, 202, "application/json", null),
     ONCE,
   ),
+  fails(
+    "rpc.response",
+    "a web framework answers for the server",
+    raw(media, 422, "application/json", '{"detail":"Unprocessable"}'),
+    ONCE,
+  ),
+  fails(
+    "rpc.response",
+    "a stream with event ids ends without a response",
+    stream(media, () => `id: 1\n${event(NOTIFICATION)}`),
+    MODERN,
+    ONCE,
+  ),
+  fails("rpc.version", "no answer has jsonrpc", edit(anyAnswer, { jsonrpc: undefined }), ONCE),
+  fails(
+    "result.cache",
+    "no read has ttlMs",
+    edit(success("resources/read"), { "result.ttlMs": undefined }),
+    MODERN,
+    ONCE,
+  ),
 ];
 
 /** Faults in the results of tools, resources and prompts. */
 export const RESULT_FAULTS: Fault[] = [
+  misshapen("an image holds plain words", media, "content.1.data", "this is not base64"),
   misshapen("a tool result has no content", media, "content"),
   misshapen("content is text", media, "content", "Hello"),
   misshapen("isError is text", media, "isError", "false"),

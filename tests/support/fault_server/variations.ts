@@ -189,6 +189,24 @@ export const VARIATIONS: Scenario[] = [
     MODERN,
   ),
   scenario("it has no sessions", withoutSessionIds, assumeSession, ignoreDelete(405), LEGACY),
+  scenario(
+    "a new session ends the one before",
+    (call, next) =>
+      [null, call.lastSession].includes(call.headers.get("Mcp-Session-Id"))
+        ? next()
+        : { status: 404, headers: new Headers(), body: null },
+    LEGACY,
+  ),
+  scenario(
+    "it misses the Mcp-Name of a read before it misses the URI",
+    refuse(
+      ({ message, headers }) => message.method === "resources/read" && !headers.has("Mcp-Name"),
+      -32020,
+      400,
+      "Mcp-Name is required",
+    ),
+    MODERN,
+  ),
   scenario("it answers DELETE with 405", ignoreDelete(405), LEGACY),
   scenario(
     "it has no listing of templates",
