@@ -101,6 +101,7 @@ function plainlyReads(name: string[]): boolean {
     return false;
   }
   if (MAY_BE_NOUNS.has(verb) && isIn(WRITES_WHEN_LEADING, rest.at(-1) ?? "")) return false;
+  if (MAY_BE_NOUNS.has(verb) && rest.length === 1 && ACTS_WHEN_LEADING.has(rest[0]!)) return false;
   if (at === 0) return true;
 
   const prefixActs = [WRITES, WRITES_WHEN_LEADING, ACTS, ACTS_WHEN_LEADING].some((it) =>

@@ -15,7 +15,7 @@ Deno.test("without annotations, a name that plainly reads is called", () => {
 Deno.test("without annotations, any doubt switches a tool off", () => {
   const names = `search_and_replace mark_notification_as_read get_or_create_user search_replace
     mark_read delete_list save_search rebuild_search_index list_push git_fetch query query_sql
-    fetch_then_store unlock_view shred_list echo think add run_search getAndDelete a_b_get_user
+    list_sort query_run fetch_then_store unlock_view shred_list echo think add run_search getAndDelete a_b_get_user
     query_execute list_item_archive search_index_refresh forget_search_history acquire_read_lock`;
   assert.equal(called(names), "");
   assert.ok(

@@ -168,3 +168,23 @@ Deno.test("a collection waits out a rate limit", async () => {
   const { totals, green } = await runNewman(dir.file("c.json"), { folder: "tool: add" });
   assert.deepEqual([green, totals.skipped], [true, 0]);
 });
+
+Deno.test("a stream that ends without its reply fails, unless the server says when to resume", async () => {
+  using dir = scratch();
+  await using demo = demoHttp("legacy");
+  let stream = "";
+  await using server = serve(async (request) => {
+    const body = await request.text();
+    if (!body.includes('"ping"')) {
+      return fetch(demo.url, { method: "POST", headers: request.headers, body });
+    }
+    return new Response(stream, { headers: { "Content-Type": "text/event-stream" } });
+  });
+  await cli(["generate", ...demo.target, "--base-url", server.url, "-o", dir.file("c.json")]);
+  const statuses = [];
+  for (stream of ["id: 1\ndata:\n\n", "id: 1\nretry: 10\ndata:\n\n"]) {
+    const { requests } = await runNewman(dir.file("c.json"), { folder: "ping" });
+    statuses.push(requests[0]!.assertions.map(({ status }) => status));
+  }
+  assert.deepEqual(statuses, [["failed"], ["skipped"]]);
+});

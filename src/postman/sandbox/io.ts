@@ -52,7 +52,9 @@ export function exchangeOf(response: PmResponse | undefined, why = "no answer ca
   const parser = new SseParser();
   for (const event of parser.push(text)) if (carriesMessage(event)) receive(exchange, event.data);
   // A stream resumes by a GET that may stay open, which Postman would wait on for ever.
-  if (parser.lastEventId !== "" && !exchange.messages.some(isReply)) exchange.unresumed = true;
+  // A server that means it to be resumed says when; without that, the stream merely broke off.
+  const resumable = parser.lastEventId !== "" && parser.retryMs !== undefined;
+  if (resumable && !exchange.messages.some(isReply)) exchange.unresumed = true;
   return exchange;
 }
 
