@@ -4,10 +4,9 @@ import { wordsOf } from "./text.ts";
 /** What stands where a secret was. */
 export const REDACTED = "[redacted]";
 
-/** Where a value is hidden. Each place includes those before it. */
-const REACH = { messages: 0, prose: 1, data: 2, identifiers: 3 } as const;
+/** Where a value is hidden. Each place includes those before it; a message is prose. */
+const REACH = { prose: 0, data: 1, identifiers: 2 } as const;
 
-const PROSE_KEY = /^(?:description|title|instructions)$/;
 const IDENTIFIER_KEY = /^(?:name|uri|uriTemplate|enum|const|required|pattern|\$ref|mimeType)$/;
 
 const CREDENTIAL_WORD =
@@ -70,13 +69,19 @@ export class Secrets {
 
   /** A message without any known secret. Redact before cutting text short. */
   redact(text: string): string {
-    return hide(text, this.foundIn(text), REACH.messages);
+    return hide(text, this.foundIn(text), REACH.prose);
   }
 
   /** What a server published, without its secrets. The value itself when it holds none. */
   redactData<T extends Json>(data: T): T {
     const found = this.known.size > 0 ? this.foundIn(JSON.stringify(data)) : [];
-    return found.length > 0 ? hideInData(data, "", found) as T : data;
+    if (found.length === 0) return data;
+    const terms = JSON.stringify(data, (key, value) => isProse(key, value) ? undefined : value);
+    // A word that the contract itself uses stays in its descriptions too.
+    const secret = found.filter(([text, { named, reach }]) =>
+      named || reach > REACH.prose || !terms.includes(text)
+    );
+    return hideInData(data, "", secret) as T;
   }
 
   private remember(value: string, named: boolean): void {
@@ -87,11 +92,11 @@ export class Secrets {
     this.known.set(value, { spellings: spellingsOf(value), reach, named, plain });
   }
 
-  /** The spellings that a text holds, longest first, so that one within another goes whole. */
+  /** Each spelling of the secrets in a text, longest first, so that one within another goes whole. */
   private foundIn(text: string): [string, Secret][] {
     return [...this.known.values()]
+      .filter(({ spellings }) => spellings.some((spelling) => text.includes(spelling)))
       .flatMap((secret) => secret.spellings.map((it): [string, Secret] => [it, secret]))
-      .filter(([spelling]) => text.includes(spelling))
       .sort(([a], [b]) => b.length - a.length);
   }
 }
@@ -106,7 +111,7 @@ function isWorthHiding(value: string, named: boolean): boolean {
 }
 
 function reachOf(value: string, named: boolean, plain: boolean): number {
-  if (!named) return looksRandom(value) ? REACH.data : plain ? REACH.messages : REACH.prose;
+  if (!named) return looksRandom(value) ? REACH.data : REACH.prose;
   // The password "postgres" is also the name of a server, a tool and a database.
   if (plain && value.length <= 8) return REACH.prose;
   return /^[a-z_-]{1,19}$/i.test(value) ? REACH.data : REACH.identifiers;
@@ -134,6 +139,10 @@ function spellingsOf(value: string): string[] {
   return [...new Set([...once, ...once.map(inJson)])];
 }
 
+function isProse(key: string, value: unknown): boolean {
+  return typeof value === "string" && /^(?:description|title|instructions)$/.test(key);
+}
+
 function hideInData(
   value: Json | undefined,
   key: string,
@@ -142,7 +151,7 @@ function hideInData(
   // What a server calls itself identifies nothing in a request.
   if (key === "server_info") return mapStrings(value, (text) => hide(text, found, REACH.data));
   if (typeof value === "string") {
-    const place = PROSE_KEY.test(key) ? "prose" : IDENTIFIER_KEY.test(key) ? "identifiers" : "data";
+    const place = isProse(key, value) ? "prose" : IDENTIFIER_KEY.test(key) ? "identifiers" : "data";
     return hide(value, found, REACH[place]);
   }
   if (Array.isArray(value)) return value.map((item) => hideInData(item, key, found)!);

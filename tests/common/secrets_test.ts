@@ -53,10 +53,18 @@ Deno.test("the surer a credential, the more of a contract it is hidden in", () =
     const hidden = Object.entries(knowing({ [name]: value }).redactData(entry));
     return hidden.filter(([, text]) => !text.includes(value)).map(([key]) => key).join();
   };
-  assert.equal(hiddenIn("X-Tenant", "acme-corp-2024"), "description");
+  assert.equal(hiddenIn("X-Tenant", "acme-corp-2024"), "");
   assert.equal(hiddenIn("X-Custom", "9f8e7d6c5b4a3"), "description,default");
   assert.equal(hiddenIn("PGPASSWORD", "abc"), "description,name");
   assert.equal(hiddenIn("apiKey", "9f8e7d"), "description,default,uri,name");
+});
+
+Deno.test("any value that only a description quotes is hidden, whatever its characters", () => {
+  const secrets = knowing({ "X-Team": "swordfish", "X-Note": 'a"b\\c é' });
+  assert.deepEqual(
+    secrets.redactData({ description: 'swordfish and a"b\\c é' }),
+    { description: "[redacted] and [redacted]" },
+  );
 });
 
 Deno.test("a plain word is hidden only where it stands alone", () => {
