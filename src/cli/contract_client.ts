@@ -4,6 +4,7 @@ import { eraOf } from "../protocol/era.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import { VERSIONS } from "../protocol/versions.ts";
 import type { Target } from "../target/target.ts";
+import { NoAnswer } from "../transport/transport.ts";
 import { withClient } from "./connection.ts";
 import type { Invocation } from "./invocation.ts";
 
@@ -26,7 +27,10 @@ export async function withClientFor<T>(
       });
     } catch (error) {
       const mayBeTheVersion = !connected && error instanceof Failure && error.kind === "failed";
-      if (!mayBeTheVersion) throw error;
+      // Only a modern greeting is met with silence by a server that is well.
+      const silent = error instanceof NoAnswer && error.reason === "timeout" &&
+        eraOf(contract!.protocol_version).name === "legacy";
+      if (!mayBeTheVersion || silent) throw error;
     }
   }
   return await withClient(invocation, target, work);

@@ -20,9 +20,12 @@ export function requireDistinctFiles(paths: Record<string, string | undefined>):
 
 function identityOf(path: string): string {
   try {
-    return Deno.realPathSync(path);
+    // Asking first keeps Deno from prompting for a folder above those that it has granted.
+    if (Deno.permissions.querySync({ name: "read", path }).state !== "granted") return path;
+    return Deno.realPathSync(path).replaceAll("\\", "/");
   } catch {
-    // A file that does not exist yet is known by its spelling.
-    return path.replace(/^(?:\.[/\\])+/, "");
+    // A file that does not exist yet is known by its folder and its name.
+    const [, folder, name] = /^(?:(.*)[/\\])?([^/\\]*)$/s.exec(path)!;
+    return path === "." || path === "" ? path : `${identityOf(folder ?? ".")}/${name}`;
   }
 }
