@@ -20,7 +20,8 @@ export function outputPaths(
   const slug = serverName(snapshot).replace(/[^A-Za-z0-9]+/g, "-").slice(0, LONGEST_SLUG)
     .replace(/^-|-$/g, "").toLowerCase() || "mcp-server";
   const collection = options.output ?? `${slug}.postman_collection.json`;
-  const stem = collection === "-" ? slug : collection.replace(/(\.postman_collection)?\.json$/, "");
+  const isStream = collection === "-" || /^\/dev\/(?!shm\/)/.test(collection);
+  const stem = isStream ? slug : collection.replace(/(\.postman_collection)?\.json$/, "");
   return {
     collection,
     environment: options["environment-out"] ?? `${stem}.postman_environment.json`,

@@ -63,7 +63,7 @@ async function commands() {
       ]
     ) {
       const name = words.filter((word) => /^[a-z]+$/.test(word) && word !== "hello").join(" ");
-      againstEmpty(`${name}, ${tools} tools`, product(...words, ...server.target), 15);
+      againstEmpty(`${name}, ${tools} tools`, product(...words, ...server.target), 41);
     }
     Deno.removeSync(dir.file("workload.postman_environment.json"));
   }
