@@ -21,7 +21,7 @@ export function bearerChallenge(header: string | null | undefined): Challenge | 
 }
 
 /** The scopes of a space-separated list. */
-export function scopesIn(text: string | undefined): string[] {
+function scopesIn(text: string | undefined): string[] {
   return union((text ?? "").split(/\s+/).filter((scope) => scope !== ""));
 }
 

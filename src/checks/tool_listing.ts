@@ -13,7 +13,7 @@ export const HOW_TO_ALLOW_WRITES =
   "use --allow-writes or --allow-tool GLOB, or set the collection variable allowWrites to true";
 
 /** What is wrong with a tool's `x-mcp-header` annotations. Only the modern era has them. */
-export function annotationProblems(tool: JsonObject, era: Era): string[] {
+function annotationProblems(tool: JsonObject, era: Era): string[] {
   return era.name === "modern" ? readMirrors(tool.inputSchema).problems : [];
 }
 
