@@ -33,7 +33,13 @@ const SHAPES: Record<string, [Test, string]> = {
     (value) => mapOf(isText)(value) && Object.keys(asObject(value)).every(isListingName),
     "reasons by listing name",
   ],
-  protection: [mapOf(isText), "an object of strings"],
+  protection: [
+    (value) => {
+      const { open_listing = true, ...texts } = asObject(value);
+      return isObject(value) && open_listing === true && mapOf(isText)(texts);
+    },
+    'an object of strings, with "open_listing" true or absent',
+  ],
   source: [isObject, "an object"],
   warnings: [listOf(isText), "a list of strings"],
 };

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { snapshotFrom } from "../../src/client/snapshot_shape.ts";
 import { type NewmanRun, runNewman } from "../support/newman.ts";
 import { CLIENT, protectedServer } from "./protected_server.ts";
 
@@ -76,6 +77,8 @@ Deno.test("a server that lists openly gets a collection with a token, and no fal
       : undefined;
   assert.equal((await server.run("generate", ...FILES, ...AS_CLIENT)).code, 0);
   assert.equal(server.home.json("s.json").protection.open_listing, true);
+  const stored = server.home.json("s.json");
+  assert.deepEqual(snapshotFrom(stored, "s.json").protection, stored.protection);
   const run = await newmanOn(server, {
     oauthClientId: CLIENT.id,
     oauthClientSecret: CLIENT.secret,
