@@ -1,9 +1,11 @@
 import { Failure } from "../common/failure.ts";
-import { asObject, type JsonObject, parseJson } from "../common/json.ts";
+import type { JsonObject } from "../common/json.ts";
 import { clip, oneLine } from "../common/text.ts";
 import { VERSION } from "../common/version.ts";
+import { isLoopback } from "../protocol/tokens.ts";
 import { readBody } from "../transport/bodies.ts";
 import { createFetch } from "../transport/fetcher.ts";
+import { objectIn } from "../transport/messages.ts";
 import { explainNetworkError } from "../transport/network_errors.ts";
 import { Deadline } from "../transport/waiting.ts";
 import type { AuthContext } from "./context.ts";
@@ -35,8 +37,8 @@ export function quoted({ secrets }: AuthContext, text: string): string {
  */
 export function secureUrl(context: AuthContext, text: string, role: string): URL {
   const url = URL.parse(text);
-  const local = url?.protocol === "http:" && isLoopback(url) &&
-    isLoopback(new URL(context.target.url));
+  const local = url?.protocol === "http:" && isLoopback(url.origin) &&
+    isLoopback(new URL(context.target.url).origin);
   if (url && (url.protocol === "https:" || local)) return url;
   throw new Failure(
     "credentials",
@@ -66,7 +68,11 @@ export async function ask(context: AuthContext, url: URL, question: Question): P
     const { status } = response;
     context.debug(`OAuth: ${method} ${shown}: HTTP ${status}`);
     const location = status >= 300 && status < 400 && response.headers.get("location");
-    return { status, location: location || undefined, json: objectIn(await readBody(response)) };
+    return {
+      status,
+      location: location || undefined,
+      json: objectIn(await readBody(response)) ?? {},
+    };
   } catch (error) {
     throw signal.aborted ? signal.reason : explainNetworkError(error, shown);
   }
@@ -89,16 +95,4 @@ export function outageAt(context: AuthContext, url: string, status: number): Fai
     `${quoted(context, url)} answered HTTP ${status}.`,
     "Try again later.",
   );
-}
-
-function isLoopback({ hostname }: URL): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-}
-
-function objectIn(text: string): JsonObject {
-  try {
-    return asObject(parseJson(text));
-  } catch {
-    return {};
-  }
 }

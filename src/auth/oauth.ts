@@ -2,12 +2,11 @@
 import * as oauth from "oauth4webapi";
 import { Failure, messageOf } from "../common/failure.ts";
 import { asString, type JsonObject } from "../common/json.ts";
+import { basicCredentials, renewalTime } from "../protocol/tokens.ts";
 import { methodsFor, privateKey } from "./client_identity.ts";
 import type { AuthContext } from "./context.ts";
 import { type Answer, ask, outageAt, quoted, secureUrl } from "./http.ts";
 import type { AuthMethod, Grant, Tokens } from "./types.ts";
-
-const RENEWAL_MARGIN_MS = 30_000;
 
 /** An authorization server said no. `code` is its `error`, such as "invalid_grant". */
 export class Denial extends Failure {
@@ -169,9 +168,7 @@ async function requestTokens(
     const endpoint = quoted(context, grant.server.token_endpoint);
     throw new Failure("credentials", `${endpoint} did not answer with a Bearer access_token.`);
   }
-  const lifetime = Number(body.expires_in) * 1000;
-  const renewAt = askedAt + lifetime - Math.min(RENEWAL_MARGIN_MS, lifetime / 2);
-  return { access, refresh, renewAt: lifetime > 0 ? renewAt : undefined };
+  return { access, refresh, renewAt: renewalTime(askedAt, body.expires_in) };
 }
 
 /** Sends a request as the client, and notes on the client which method the server took. */
@@ -226,7 +223,7 @@ async function authenticationBy(
   if (method === "none" || !client.secret) return oauth.None();
   if (method === "client_secret_post") return oauth.ClientSecretPost(client.secret);
   // The library also escapes "-", "_" and ".", which the many servers that do not decode refuse.
-  const basic = btoa(`${encodeURIComponent(client.id)}:${encodeURIComponent(client.secret)}`);
+  const basic = basicCredentials(client.id, client.secret);
   context.secrets.add(basic, "token");
   return (_server, _client, _body, headers) => headers.set("authorization", `Basic ${basic}`);
 }

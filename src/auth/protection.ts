@@ -1,4 +1,5 @@
 import { messageOf } from "../common/failure.ts";
+import { refusesCredentials } from "../protocol/exchange.ts";
 import type { Protection } from "../protocol/snapshot.ts";
 import { firstScopes } from "./challenge.ts";
 import { secretMethods } from "./client_identity.ts";
@@ -20,7 +21,7 @@ export async function describeProtection(
   if (!listing) return undefined;
   const { status } = listing;
   // A 400 says nothing of tokens: a server of the legacy era may only miss its session.
-  const listsOpenly = status < 300 || (!seen && status !== 401 && status !== 403);
+  const listsOpenly = status < 300 || (!seen && !refusesCredentials(status));
   const openness = listsOpenly ? { open_listing: true as const } : {};
   if (grant) {
     const { dynamic, method } = grant.client;

@@ -1,7 +1,7 @@
 import { asArray, asObject, asString, isObject, type JsonObject } from "../common/json.ts";
 import { show } from "../common/text.ts";
 import type { Era } from "../protocol/era.ts";
-import { type Exchange, mediaTypeOf, replyIn } from "../protocol/exchange.ts";
+import { type Exchange, mediaTypeOf, refusesCredentials, replyIn } from "../protocol/exchange.ts";
 import { ERROR, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
 import { since } from "../protocol/versions.ts";
 import { fail, type Finding, pass, skip, warn } from "./finding.ts";
@@ -49,7 +49,7 @@ export function obstacleIn(exchange: Exchange, expected: number[] = []): Finding
   if (status >= 500) return fail("http.status", "the server failed", details);
   if (status === 429) return fail("http.status", "the server limits the rate of requests", details);
   if (status < 400) return fail("http.status", "the server redirects the request", details);
-  if (status !== 401 && status !== 403) return undefined;
+  if (!refusesCredentials(status)) return undefined;
   return fail("auth.accepted", "the server refused the credentials, or got none", details);
 }
 

@@ -1,7 +1,7 @@
 import { asObject } from "../common/json.ts";
 import { HEADER } from "../protocol/era.ts";
 import { type Exchange, type Outgoing, replyIn } from "../protocol/exchange.ts";
-import { ERROR } from "../protocol/jsonrpc.ts";
+import { saysSessionIsGone } from "../protocol/sessions.ts";
 import { readCall } from "./call_outcome.ts";
 import type { Delivery, Expectation } from "./expectation.ts";
 import { fail, type Finding } from "./finding.ts";
@@ -60,9 +60,8 @@ function* afterLostSession(
   state: RunState,
 ): Steps<Exchange> {
   const sent = outgoing.headers?.[HEADER.session];
-  if (exchange.http?.status !== 404 || sent === undefined) return exchange;
   const { code } = asObject(replyIn(exchange, outgoing.id)?.error);
-  if (code === ERROR.methodNotFound || code === ERROR.invalidParams) return exchange;
+  if (sent === undefined || !saysSessionIsGone(exchange.http?.status, code)) return exchange;
 
   if (state.session?.id === sent) state.session = undefined;
   yield* openSession(state);

@@ -1,3 +1,4 @@
+import { LONGEST_TIMER_MS } from "../common/limits.ts";
 import { VERSIONS } from "../protocol/versions.ts";
 
 /** One option. The parser, the help, the completions and the manual all come from these. */
@@ -15,8 +16,6 @@ export interface OptionSpec {
 type Group = Record<string, OptionSpec>;
 
 const PORT = { min: 0, max: 65_535 } as const;
-// A timer of more than 2^31 - 1 milliseconds fires at once.
-const LONGEST_WAIT_MS = 2 ** 31 - 1;
 
 const TARGET = {
   url: { value: "URL", help: "A server over Streamable HTTP or the legacy HTTP+SSE transport" },
@@ -43,12 +42,12 @@ const CONNECTION = {
   "ca-file": { value: "FILE", help: "Also trust the certificates in a PEM file" },
   timeout: {
     value: "SECONDS",
-    number: { min: 0, max: Math.floor(LONGEST_WAIT_MS / 1000), fractions: true },
+    number: { min: 0, max: Math.floor(LONGEST_TIMER_MS / 1000), fractions: true },
     help: "The limit for each operation: 60 unless given, 0 for none",
   },
   "timeout-request": {
     value: "MS",
-    number: { min: 0, max: LONGEST_WAIT_MS },
+    number: { min: 0, max: LONGEST_TIMER_MS },
     help: "The same limit, in milliseconds",
   },
   "protocol-version": {

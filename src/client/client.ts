@@ -4,6 +4,7 @@ import { LIMITS, MESSAGE_LIMIT } from "../common/limits.ts";
 import type { Era, Greeting } from "../protocol/era.ts";
 import { ERROR } from "../protocol/jsonrpc.ts";
 import { type Listing, Pager } from "../protocol/listings.ts";
+import { saysSessionIsGone } from "../protocol/sessions.ts";
 import type { Protection } from "../protocol/snapshot.ts";
 import type { Target } from "../target/target.ts";
 import type { Dialer } from "../transport/dialer.ts";
@@ -22,12 +23,6 @@ const ROUND_PAUSE_MS = 25;
 export class Listed extends Pager {
   /** Resources are advertised, but their templates are not implemented. That is no failure. */
   unsupported = false;
-
-  /** Ends the listing as incomplete. */
-  fail(reason: string): void {
-    this.incomplete = reason;
-    this.more = false;
-  }
 }
 
 /** An open connection to a server, in whichever era it speaks. */
@@ -98,7 +93,7 @@ export class Client {
         if (!(error instanceof Failure) || error.kind !== "failed") throw error;
         recordFailure(listed, error);
       }
-      if (length > LIMITS.messageBytes) listed.fail(`it is larger than ${MESSAGE_LIMIT}`);
+      if (length > LIMITS.messageBytes) listed.stop(`it is larger than ${MESSAGE_LIMIT}`);
     }
     return listed;
   }
@@ -117,7 +112,7 @@ export class Client {
     try {
       return await this.session.request(this.era, method, params, options);
     } catch (error) {
-      if (used === undefined || !saysSessionIsGone(error)) throw error;
+      if (used === undefined || !lostItsSession(error)) throw error;
     }
     if (this.reopening?.lost !== used) {
       this.reopening = { lost: used, done: this.session.initialize(this.era.version, true) };
@@ -127,10 +122,9 @@ export class Client {
   }
 }
 
-function saysSessionIsGone(error: unknown): boolean {
-  if (error instanceof NoReply) return error.status === 404;
-  return error instanceof RpcError && error.status === 404 &&
-    error.error.code !== ERROR.methodNotFound;
+function lostItsSession(error: unknown): boolean {
+  if (error instanceof NoReply) return saysSessionIsGone(error.status);
+  return error instanceof RpcError && saysSessionIsGone(error.status, error.error.code);
 }
 
 /** The state of an `input_required` result, unless it wants input that we cannot give. */
@@ -158,5 +152,5 @@ function recordFailure(listed: Listed, failure: Failure): void {
     listed.unsupported = true;
     listed.more = false;
   } else if (refusal) listed.refused(failure.message);
-  else listed.fail(failure.message);
+  else listed.stop(failure.message);
 }

@@ -1,7 +1,7 @@
 import { Failure } from "../common/failure.ts";
 import { asArray, asObject, asString, type JsonObject, setOwn } from "../common/json.ts";
 import { ERROR } from "../protocol/jsonrpc.ts";
-import type { CompletedValues, Snapshot } from "../protocol/snapshot.ts";
+import { type CompletedValues, promptArguments, type Snapshot } from "../protocol/snapshot.ts";
 import { templateVariables } from "../protocol/uri_template.ts";
 import { since } from "../protocol/versions.ts";
 import { type Client, RpcError } from "./client.ts";
@@ -26,7 +26,7 @@ export async function completeArguments(
   const prompts = await completer.completeAll(snapshot.prompts.map((prompt) => ({
     key: prompt.name,
     ref: { type: "ref/prompt", name: prompt.name },
-    names: asArray(prompt.arguments).flatMap((argument) => asString(asObject(argument).name) ?? []),
+    names: promptArguments(prompt).map(({ name }) => name),
   })));
   const templates = await completer.completeAll(snapshot.resource_templates.map((template) => ({
     key: template.uriTemplate,

@@ -2,9 +2,9 @@ import type { Secrets } from "../common/secrets.ts";
 import { shellQuote } from "../common/shell.ts";
 import { clip, oneLine } from "../common/text.ts";
 import { type Listing, LISTINGS } from "../protocol/listings.ts";
-import type { Snapshot, Source } from "../protocol/snapshot.ts";
+import { advertises, type Snapshot, type Source } from "../protocol/snapshot.ts";
 import type { Client, Listed } from "./client.ts";
-import { advertises, warningsAbout } from "./published.ts";
+import { warningsAbout } from "./published.ts";
 
 const LONGEST_WARNING = 400;
 

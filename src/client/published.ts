@@ -1,15 +1,9 @@
-import type { JsonObject } from "../common/json.ts";
 import { counted, show } from "../common/text.ts";
 import type { Pager } from "../protocol/listings.ts";
 
 /** Whether a value has the form of a protocol revision, which is a date. */
 export function isRevision(value: unknown): value is string {
   return typeof value === "string" && /^\d{4}-\d\d-\d\d$/.test(value);
-}
-
-/** Whether a server says that it has a capability. */
-export function advertises(capabilities: JsonObject, name: string): boolean {
-  return Boolean(capabilities[name]);
 }
 
 /** What was left out of a listing, or ended it early, without making it partial. */

@@ -4,8 +4,7 @@ import type { JsonObject } from "../common/json.ts";
 import { parseRoundedJsonc } from "../common/jsonc.ts";
 import { eraOf } from "../protocol/era.ts";
 import { type ListingName, LISTINGS } from "../protocol/listings.ts";
-import { type Snapshot, SNAPSHOT_FORMAT } from "../protocol/snapshot.ts";
-import { advertises } from "./published.ts";
+import { offers, type Snapshot, SNAPSHOT_FORMAT } from "../protocol/snapshot.ts";
 
 /** Reads a snapshot file, ours or one of mcp2postman 1.0. A partial one is refused. */
 export async function readSnapshot(path: string): Promise<Snapshot> {
@@ -19,9 +18,8 @@ export async function readSnapshot(path: string): Promise<Snapshot> {
 /** What goes in a snapshot file. A count is null for a capability that is not advertised. */
 export function snapshotDocument(snapshot: Snapshot): JsonObject {
   const counts: JsonObject = {};
-  for (const { name, capability } of Object.values(LISTINGS)) {
-    const { length } = snapshot[name];
-    counts[name] = length > 0 || advertises(snapshot.capabilities, capability) ? length : null;
+  for (const { name } of Object.values(LISTINGS)) {
+    counts[name] = offers(snapshot, name) ? snapshot[name].length : null;
   }
   const era = eraOf(snapshot.protocol_version).name;
   return { ...snapshot, era, counts, format: SNAPSHOT_FORMAT };

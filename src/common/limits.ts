@@ -9,5 +9,8 @@ export const LIMITS = {
   sampleBytes: 64 * 1024,
 } as const;
 
+/** A timer that is set for longer fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /** How messages name {@link LIMITS.messageBytes}. */
 export const MESSAGE_LIMIT = `the limit of ${LIMITS.messageBytes / 1024 / 1024} MiB`;

@@ -1,4 +1,4 @@
-import { type Json, type JsonObject, parseJson } from "../common/json.ts";
+import type { Json, JsonObject } from "../common/json.ts";
 import { isReply, type RequestId } from "./jsonrpc.ts";
 
 /** One thing to send, exactly as given: tests send broken messages on purpose. */
@@ -34,22 +34,13 @@ export function mediaTypeOf(exchange: Exchange): string {
   return (exchange.http?.headers["content-type"] ?? "").split(";")[0]!.trim().toLowerCase();
 }
 
-/** Files received text under messages or noise, and returns the message if it is one. */
-export function receive(exchange: Exchange, text: string): Json | undefined {
-  try {
-    const message = parseJson(text);
-    exchange.messages.push(message);
-    return message;
-  } catch (error) {
-    // Anything but a syntax error is a limit, and ends the exchange.
-    if (!(error instanceof SyntaxError)) throw error;
-    if (text.trim() !== "") exchange.noise.push(text);
-    return undefined;
-  }
-}
-
 /** The reply with the given id, or else the last reply of any id, so that it can be judged. */
 export function replyIn(exchange: Exchange, id: RequestId | undefined): JsonObject | undefined {
   const replies = exchange.messages.filter(isReply);
   return replies.find((reply) => reply.id === id) ?? replies[replies.length - 1];
+}
+
+/** Whether a status says that credentials are missing or not good enough. */
+export function refusesCredentials(status: number | undefined): boolean {
+  return status === 401 || status === 403;
 }

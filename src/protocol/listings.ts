@@ -115,7 +115,8 @@ export class Pager {
     else this.stop(reason);
   }
 
-  private stop(reason: string): void {
+  /** Ends the listing as incomplete. */
+  stop(reason: string): void {
     this.incomplete = reason;
     this.more = false;
   }

@@ -17,7 +17,7 @@ const NAME_SOURCE: Record<string, string> = {
 const HEADER_TOKEN = /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/;
 
 /** Whether text may be the name of an HTTP header. */
-function isHeaderName(text: string): boolean {
+export function isHeaderName(text: string): boolean {
   return HEADER_TOKEN.test(text);
 }
 

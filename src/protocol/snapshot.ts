@@ -1,5 +1,5 @@
-import { asString, type JsonObject } from "../common/json.ts";
-import type { ListingName } from "./listings.ts";
+import { asArray, asObject, asString, type JsonObject } from "../common/json.ts";
+import { type ListingName, LISTINGS } from "./listings.ts";
 
 /** The format tag of a snapshot file. */
 export const SNAPSHOT_FORMAT = "mcp2postman/snapshot@1";
@@ -65,4 +65,31 @@ export type Snapshot = {
 export function serverName(snapshot: Snapshot): string {
   const { title, name } = snapshot.server_info;
   return asString(title) || asString(name) || "MCP server";
+}
+
+/** One argument of a prompt. */
+export interface PromptArgument {
+  name: string;
+  required: boolean;
+  description?: string;
+}
+
+/** The well-formed arguments of a prompt. Of two with one name, the first stands. */
+export function promptArguments(prompt: JsonObject): PromptArgument[] {
+  const found = new Map<string, PromptArgument>();
+  for (const { name, required, description } of asArray(prompt.arguments).map(asObject)) {
+    if (typeof name !== "string" || found.has(name)) continue;
+    found.set(name, { name, required: required === true, description: asString(description) });
+  }
+  return [...found.values()];
+}
+
+/** Whether a server says that it has a capability. */
+export function advertises(capabilities: JsonObject, name: string): boolean {
+  return Boolean(capabilities[name]);
+}
+
+/** Whether the server has a kind of thing. A snapshot need not record capabilities. */
+export function offers(snapshot: Snapshot, name: ListingName): boolean {
+  return snapshot[name].length > 0 || advertises(snapshot.capabilities, LISTINGS[name].capability);
 }

@@ -1,5 +1,6 @@
 import { type Finding, SKIP_REASONS, type SkipReason, type Verdict } from "../checks/finding.ts";
 import { counted } from "../common/text.ts";
+import { refusesCredentials } from "../protocol/exchange.ts";
 import type { StaleEntries } from "./known_failures.ts";
 import { type CaseResult, groupOf, type Run, subjectOf } from "./result.ts";
 
@@ -63,7 +64,7 @@ export function refusedEveryCall(results: CaseResult[]): boolean {
   const toolCalls = calls.filter((result) => subjectOf(result.case)?.kind === "tool");
   const telling = toolCalls.length > 0 ? toolCalls : calls;
   return telling.length > 0 &&
-    telling.every(({ sent }) => sent?.status === 401 || sent?.status === 403);
+    telling.every(({ sent }) => refusesCredentials(sent?.status));
 }
 
 /** What is wrong with a run as a whole. `advice` says how to get better credentials. */

@@ -1,10 +1,9 @@
 import type { Subject } from "../checks/expectation.ts";
 import { asString, getOwn, type Json } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
-import type { Snapshot } from "../protocol/snapshot.ts";
+import { promptArguments, type Snapshot } from "../protocol/snapshot.ts";
 import { templateVariables } from "../protocol/uri_template.ts";
 import { attributesOf } from "../schema/attributes.ts";
-import { promptArguments } from "../suite/values.ts";
 import { isFailure } from "./known_failures.ts";
 import { type CaseResult, groupOf, subjectOf } from "./result.ts";
 

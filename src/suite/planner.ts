@@ -66,12 +66,6 @@ export class Planner {
     return this.case(method, this.request(method), expect);
   }
 
-  /** Whether the server has a kind of thing. A snapshot need not record capabilities. */
-  offers(name: ListingName): boolean {
-    const advertised = this.snapshot.capabilities[LISTINGS[name].capability] ?? null;
-    return advertised !== null || this.snapshot[name].length > 0;
-  }
-
   /** Notes something that gets no case. */
   leaveOut(subject: Subject, what: string, why: Coverage["leftOut"][number]["why"]): void {
     this.coverage.leftOut.push({ subject, what, why });
@@ -90,10 +84,4 @@ export function folder(
 ): Folder | undefined {
   const present = items.filter((item): item is Folder | Case => !!item);
   return present.length > 0 ? { ...head, items: present } : undefined;
-}
-
-/** The first entry of each identity. A snapshot from elsewhere may hold one twice. */
-export function distinct<T>(entries: T[], identity: (entry: T) => string): T[] {
-  const seen = new Set<string>();
-  return entries.filter((entry) => seen.size < seen.add(identity(entry)).size);
 }

@@ -1,18 +1,17 @@
 import type { Expectation, Subject } from "../checks/expectation.ts";
 import { asString, getOwn, type JsonObject } from "../common/json.ts";
-import type { Named } from "../protocol/snapshot.ts";
+import { type Named, offers, type PromptArgument, promptArguments } from "../protocol/snapshot.ts";
 import { sampleText } from "../schema/hints.ts";
-import { distinct, folder, label, type Planner, REFUSED } from "./planner.ts";
+import { folder, label, type Planner, REFUSED } from "./planner.ts";
 import type { Case, Folder } from "./suite.ts";
 import { UNKNOWN_NAME } from "./tool_cases.ts";
-import { type PromptArgument, promptArguments } from "./values.ts";
 
 /** The folder "03 Prompts". */
 export function promptsFolder(planner: Planner): Folder | undefined {
-  if (!planner.options.prompts || !planner.offers("prompts")) return undefined;
+  if (!planner.options.prompts || !offers(planner.snapshot, "prompts")) return undefined;
   return folder({ name: "03 Prompts" }, [
     planner.listing("prompts"),
-    ...distinct(planner.snapshot.prompts, ({ name }) => name).flatMap((it) => casesOf(it, planner)),
+    ...planner.snapshot.prompts.flatMap((it) => casesOf(it, planner)),
     planner.options.protocolTests && planner.case(
       `prompts/get unknown prompt${REFUSED}`,
       planner.request("prompts/get", { name: UNKNOWN_NAME }),
@@ -24,7 +23,7 @@ export function promptsFolder(planner: Planner): Folder | undefined {
 function casesOf(prompt: Named, planner: Planner): Case[] {
   const { options, snapshot } = planner;
   const subject: Subject = { kind: "prompt", name: prompt.name };
-  const all = distinct(promptArguments(prompt), ({ name }) => name);
+  const all = promptArguments(prompt);
   const required = all.filter((argument) => argument.required);
   const optional = all.filter((argument) => !argument.required).map(({ name }) => name);
   const real: JsonObject = {

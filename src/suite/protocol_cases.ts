@@ -4,6 +4,7 @@ import { asObject, type JsonObject } from "../common/json.ts";
 import { HEADER } from "../protocol/era.ts";
 import { LISTINGS } from "../protocol/listings.ts";
 import { mirroredHeaders } from "../protocol/mirrored_headers.ts";
+import { offers } from "../protocol/snapshot.ts";
 import { since } from "../protocol/versions.ts";
 import { UNKNOWN_VERSION } from "./lifecycle_cases.ts";
 import { folder, type Planner, REFUSED } from "./planner.ts";
@@ -44,7 +45,7 @@ function ruleCase(
 
 /** A method that changes nothing, and that a server cannot exempt from its rules. */
 function probeMethod(planner: Planner): string {
-  const listing = Object.values(LISTINGS).find(({ name }) => planner.offers(name));
+  const listing = Object.values(LISTINGS).find(({ name }) => offers(planner.snapshot, name));
   return listing?.method ?? (planner.era.name === "modern" ? "server/discover" : "ping");
 }
 

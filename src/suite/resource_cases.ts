@@ -2,10 +2,10 @@ import type { Subject } from "../checks/expectation.ts";
 import { Failure } from "../common/failure.ts";
 import { asString, getOwn, type JsonObject } from "../common/json.ts";
 import { REDACTED } from "../common/secrets.ts";
-import type { Snapshot } from "../protocol/snapshot.ts";
+import { offers, type Snapshot } from "../protocol/snapshot.ts";
 import { expandTemplate, templateVariables } from "../protocol/uri_template.ts";
 import { sampleText } from "../schema/hints.ts";
-import { distinct, folder, label, type Planner, REFUSED } from "./planner.ts";
+import { folder, label, type Planner, REFUSED } from "./planner.ts";
 import type { Case, Folder } from "./suite.ts";
 
 const UNKNOWN_URI = "mcp2postman://no-such-resource";
@@ -15,9 +15,9 @@ type Template = Snapshot["resource_templates"][number];
 /** The folder "02 Resources". */
 export function resourcesFolder(planner: Planner): Folder | undefined {
   const { options, snapshot } = planner;
-  const offered = planner.offers("resources") || planner.offers("resource_templates");
+  const offered = offers(snapshot, "resources") || offers(snapshot, "resource_templates");
   if (!options.resources || !offered) return undefined;
-  const templates = distinct(snapshot.resource_templates, ({ uriTemplate }) => uriTemplate);
+  const templates = snapshot.resource_templates;
   // A template that starts with a variable may serve any URI at all.
   const servesAnything = templates.some(({ uriTemplate }) => uriTemplate.startsWith("{"));
 
@@ -25,7 +25,7 @@ export function resourcesFolder(planner: Planner): Folder | undefined {
     planner.listing("resources"),
     !snapshot.unsupported?.includes("resource_templates") &&
     planner.listing("resource_templates", templates.length === 0 || undefined),
-    ...distinct(snapshot.resources, ({ uri }) => uri).map((resource) => {
+    ...snapshot.resources.map((resource) => {
       const name = asString(resource.name) || resource.uri;
       const subject: Subject = { kind: "resource", name: resource.uri };
       return readCase(name, subject, resource, { uri: resource.uri }, planner);

@@ -9,11 +9,11 @@ import { isReadOnly } from "../checks/read_only.ts";
 import { Failure } from "../common/failure.ts";
 import { asObject, asString, isObject, type JsonObject } from "../common/json.ts";
 import { readMirrors } from "../protocol/mirrored_headers.ts";
-import type { Named } from "../protocol/snapshot.ts";
+import { type Named, offers } from "../protocol/snapshot.ts";
 import { schemaProblem } from "../schema/problems.ts";
 import type { Calls, InvalidCall, ValidCall } from "../schema/types.ts";
 import { matchGlobs } from "./globs.ts";
-import { distinct, folder, label, type Planner, REFUSED } from "./planner.ts";
+import { folder, label, type Planner, REFUSED } from "./planner.ts";
 import { type Case, casesIn, type Folder } from "./suite.ts";
 import { toolCalls } from "./tool_calls.ts";
 
@@ -23,12 +23,12 @@ export const UNKNOWN_NAME = "mcp2postman_no_such_name";
 /** The folder "01 Tools". */
 export function toolsFolder(planner: Planner): Folder | undefined {
   const { options, coverage } = planner;
-  const tools = distinct(planner.snapshot.tools, ({ name }) => name);
+  const { tools } = planner.snapshot;
   const names = tools.map(({ name }) => name);
   const included = matchGlobs(options.includeTools, names, "--include-tool");
   const excluded = matchGlobs(options.excludeTools, names, "--exclude-tool");
   const allowed = matchGlobs(options.allowTools, names, "--allow-tool");
-  if (!planner.offers("tools")) return undefined;
+  if (!offers(planner.snapshot, "tools")) return undefined;
   const selected = tools.filter(({ name }) =>
     (included.size === 0 || included.has(name)) && !excluded.has(name)
   );
@@ -38,13 +38,10 @@ export function toolsFolder(planner: Planner): Folder | undefined {
 
   const findings: Pick<ListingExpectation, "allGuarded" | "brokenSchemas"> = {};
   const listing = planner.listing("tools");
-  // Of two tools with one name, either may be the one that answers.
-  const writers = new Set(
-    planner.snapshot.tools.filter((it) => !isReadOnly(it)).map((it) => it.name),
-  );
   const folders = selected.map((tool) => {
+    const readOnly = isReadOnly(tool);
     const unswitched = allowed.has(tool.name) ? "allowed" : "allowWrites";
-    const permit = writers.has(tool.name) || allowed.has(tool.name) ? unswitched : "read-only";
+    const permit = readOnly && !allowed.has(tool.name) ? "read-only" : unswitched;
     if (permit === "allowWrites" && !options.allowWrites) coverage.switchedOff.push(tool.name);
     for (const key of ["inputSchema", "outputSchema"]) {
       const problem = isObject(tool[key]) && schemaProblem(tool[key]);
@@ -52,7 +49,7 @@ export function toolsFolder(planner: Planner): Folder | undefined {
         (findings.brokenSchemas ??= []).push({ tool: tool.name, problem: `${key}: ${problem}` });
       }
     }
-    return toolFolder(tool, permit, !writers.has(tool.name), planner);
+    return toolFolder(tool, permit, readOnly, planner);
   });
   coverage.tools = selected.length;
 

@@ -1,18 +1,9 @@
 import { rounded } from "../common/exact_json.ts";
 import { Failure } from "../common/failure.ts";
-import {
-  asArray,
-  asObject,
-  asString,
-  getOwn,
-  isObject,
-  type Json,
-  type JsonObject,
-  setOwn,
-} from "../common/json.ts";
+import { asObject, getOwn, isObject, type Json, type JsonObject, setOwn } from "../common/json.ts";
 import { didYouMean } from "../common/suggest.ts";
 import { clip, show } from "../common/text.ts";
-import type { Named, Snapshot } from "../protocol/snapshot.ts";
+import { promptArguments, type Snapshot } from "../protocol/snapshot.ts";
 import { templateVariables } from "../protocol/uri_template.ts";
 import { givenProblems } from "../schema/given.ts";
 import type { Compile } from "../schema/types.ts";
@@ -24,26 +15,10 @@ export interface Values {
   templates: Record<string, JsonObject>;
 }
 
-/** One argument of a prompt. */
-export interface PromptArgument {
-  name: string;
-  required: boolean;
-  description?: string;
-}
-
 /** What a values file can name, and what is wrong with the values given for it. */
 interface Receiver {
   key: string;
   problems(given: JsonObject): string[];
-}
-
-/** The well-formed arguments of a prompt. */
-export function promptArguments(prompt: Named): PromptArgument[] {
-  return asArray(prompt.arguments).map(asObject).flatMap(({ name, required, description }) =>
-    typeof name === "string"
-      ? { name, required: required === true, description: asString(description) }
-      : []
-  );
 }
 
 /** Reads the content of a values file, and names everything in it that does not fit the server. */

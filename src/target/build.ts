@@ -1,5 +1,7 @@
 import { Failure } from "../common/failure.ts";
+import { LONGEST_TIMER_MS } from "../common/limits.ts";
 import { namesCredential, type Secrets } from "../common/secrets.ts";
+import { isHeaderName } from "../protocol/mirrored_headers.ts";
 import { addValueSecrets, publicWords } from "./command.ts";
 import { optionalVariable, type Part, textOf } from "./expansion.ts";
 import type { Field } from "./field.ts";
@@ -17,9 +19,6 @@ import type {
 import { addUrlSecrets, splitUrl } from "./url.ts";
 
 const DEFAULT_TIMEOUT_MS = 60_000;
-// A timer that is set for longer fires at once.
-const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const CLIENT_SECRET_VARIABLE = "MCP2POSTMAN_CLIENT_SECRET";
 
 /** What the flags say. Each wins over the description. */
@@ -39,7 +38,7 @@ export function buildTarget(server: Description, flags: Overrides, secrets: Secr
   const timeoutMs = flags.timeoutMs ?? server.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const settings: TargetSettings = {
     protocolVersion: flags.protocolVersion ?? server.protocolVersion ?? "auto",
-    timeoutMs: Math.min(Math.ceil(timeoutMs), LONGEST_TIMEOUT_MS),
+    timeoutMs: Math.min(Math.ceil(timeoutMs), LONGEST_TIMER_MS),
     config: server.config,
     saved: server.saved,
   };
@@ -193,7 +192,7 @@ function addBasicSecrets(header: string, secrets: Secrets): void {
 
 /** A malformed name is not shown: it is often a name and a value run together. */
 export function checkedHeaderName(given: string, place?: Field): string {
-  if (HEADER_NAME.test(given.trim())) return given.trim();
+  if (isHeaderName(given.trim())) return given.trim();
   const problem = "header's name is empty or has a forbidden character";
   const hint = 'A name has letters, digits and hyphens, as in "X-Api-Key: value".';
   place?.fail(`this ${problem}`, hint);

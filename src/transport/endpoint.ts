@@ -1,5 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { VERSION } from "../common/version.ts";
+import { refusesCredentials } from "../protocol/exchange.ts";
 import type { HttpTarget } from "../target/target.ts";
 import { createFetch, type Fetch } from "./fetcher.ts";
 import { explainNetworkError } from "./network_errors.ts";
@@ -20,11 +21,6 @@ interface HttpRequest {
   anonymous?: boolean;
   /** Another URL in the same origin. */
   url?: string;
-}
-
-/** Whether a status says that credentials are missing or not good enough. */
-export function refusesCredentials(status: number | undefined): boolean {
-  return status === 401 || status === 403;
 }
 
 /** A server's URL with the user's headers, tokens and redirects. Both HTTP transports use it. */

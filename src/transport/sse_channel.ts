@@ -1,8 +1,8 @@
-import type { Exchange } from "../protocol/exchange.ts";
+import { type Exchange, refusesCredentials } from "../protocol/exchange.ts";
 import { carriesMessage, SseParser } from "../protocol/sse.ts";
 import { headOf, isEventStream, readBody, TextReader } from "./bodies.ts";
 import type { Channel, ChannelListener } from "./channel.ts";
-import { discard, type Endpoint, refusesCredentials } from "./endpoint.ts";
+import { discard, type Endpoint } from "./endpoint.ts";
 import { isMessage, objectIn } from "./messages.ts";
 import { withinOrigin } from "./redirects.ts";
 import { NoAnswer } from "./transport.ts";

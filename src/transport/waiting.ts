@@ -1,11 +1,9 @@
 import { Failure } from "../common/failure.ts";
+import { LONGEST_TIMER_MS } from "../common/limits.ts";
 import { NoAnswer } from "./transport.ts";
 
 /** How long a parting message, such as a cancellation, may hold up the exit. */
 export const COURTESY_MS = 500;
-
-// A longer delay overflows, and the timer fires at once.
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The promise's value, or undefined when it takes longer than `ms`. */
 export async function within<T>(promise: Promise<T>, ms: number): Promise<T | undefined> {

@@ -1,6 +1,7 @@
-import { asArray, asObject, asString, type JsonObject } from "../../common/json.ts";
+import { asString, type JsonObject } from "../../common/json.ts";
 import { oneLine } from "../../common/text.ts";
 import type { ListingName } from "../../protocol/listings.ts";
+import { promptArguments } from "../../protocol/snapshot.ts";
 import { type Attribute, attributesOf } from "../../schema/attributes.ts";
 
 /** What follows a list in which {@link labelOf} has marked an argument. */
@@ -8,9 +9,11 @@ export const LEGEND = "(* = required)";
 
 /** The arguments that a prompt declares, which are all strings. */
 export function promptAttributes(prompt: JsonObject): Attribute[] {
-  return asArray(prompt.arguments).map(asObject).flatMap(({ name, required }) =>
-    typeof name === "string" ? { name, required: required === true, types: ["string"] } : []
-  );
+  return promptArguments(prompt).map(({ name, required }) => ({
+    name,
+    required,
+    types: ["string"],
+  }));
 }
 
 /** How an entry of a listing is named: `add(a*, b*)`, or its URI. */

@@ -18,7 +18,6 @@ import { narrowPermissions } from "../permissions.ts";
 import { contractOf, planFromOptions, reportCoverage, snapshotFiles } from "../planning.ts";
 import { hasTarget, resolveTarget, targetFlags } from "../target_options.ts";
 
-const NOTICEABLE_MS = 200;
 const OWNER_ONLY = 0o600;
 
 /** Writes the Postman collection that tests a server, and its environment. */
@@ -65,7 +64,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   }
   files.push(...snapshotFiles(invocation, snapshot));
   // Planning never yields, so a Ctrl+C during a long plan is heard only now.
-  if (performance.now() > NOTICEABLE_MS) await pause(0, invocation.signal);
+  await pause(0, invocation.signal);
   writeFiles(files);
   if (paths.collection === "-") terminal.printContent(collection.text);
   else if (options.json) {

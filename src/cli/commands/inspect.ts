@@ -4,7 +4,7 @@ import { asString } from "../../common/json.ts";
 import { harmless, oneLine } from "../../common/text.ts";
 import { eraOf } from "../../protocol/era.ts";
 import { type Listing, LISTINGS } from "../../protocol/listings.ts";
-import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
+import { offers, serverName, type Snapshot } from "../../protocol/snapshot.ts";
 import { labelOf, LEGEND, needsLegend } from "../by_hand/entries.ts";
 import { conclude, type Outcome, perform } from "../by_hand/perform.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
@@ -71,11 +71,11 @@ function showSnapshot(terminal: Terminal, snapshot: Snapshot): void {
   if (marked) terminal.print(`\n${LEGEND}`);
 }
 
-function headingOf({ name, noun, capability }: Listing, snapshot: Snapshot): string {
+function headingOf({ name, noun }: Listing, snapshot: Snapshot): string {
   const title = `${noun[0]!.toUpperCase()}${noun.slice(1)}s`;
   const count = snapshot[name].length;
   if (snapshot.partial?.[name]) return `${title} (${count}, partial):`;
   if (snapshot.unsupported?.includes(name)) return `${title}: not implemented`;
-  if (count === 0 && !snapshot.capabilities[capability]) return `${title}: not advertised`;
+  if (!offers(snapshot, name)) return `${title}: not advertised`;
   return `${title} (${count}):`;
 }

@@ -1,10 +1,11 @@
 import type { Client, Listed } from "../../client/client.ts";
-import { advertises, warningsAbout } from "../../client/published.ts";
+import { warningsAbout } from "../../client/published.ts";
 import { parseExactJson, rounded } from "../../common/exact_json.ts";
 import { Failure } from "../../common/failure.ts";
 import { asString, type JsonObject } from "../../common/json.ts";
 import { clip, counted, oneLine, show } from "../../common/text.ts";
 import { type Listing, LISTINGS } from "../../protocol/listings.ts";
+import { advertises } from "../../protocol/snapshot.ts";
 import { labelOf, LEGEND, needsLegend } from "../by_hand/entries.ts";
 import { mirrorsOf, perform } from "../by_hand/perform.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";

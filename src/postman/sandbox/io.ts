@@ -1,4 +1,5 @@
-import { type Exchange, mediaTypeOf, receive } from "../../protocol/exchange.ts";
+import { parseJson } from "../../common/json.ts";
+import { type Exchange, mediaTypeOf } from "../../protocol/exchange.ts";
 import { isReply } from "../../protocol/jsonrpc.ts";
 import { carriesMessage, SseParser } from "../../protocol/sse.ts";
 import type { Host, PmResponse } from "./pm.ts";
@@ -56,6 +57,17 @@ export function exchangeOf(response: PmResponse | undefined, why = "no answer ca
   const resumable = parser.lastEventId !== "" && parser.retryMs !== undefined;
   if (resumable && !exchange.messages.some(isReply)) exchange.unresumed = true;
   return exchange;
+}
+
+/** Files received text under messages or noise. */
+function receive(exchange: Exchange, text: string): void {
+  try {
+    exchange.messages.push(parseJson(text));
+  } catch (error) {
+    // Anything but a syntax error is a limit, and ends the exchange.
+    if (!(error instanceof SyntaxError)) throw error;
+    if (text.trim() !== "") exchange.noise.push(text);
+  }
 }
 
 function nothing(): Exchange {

@@ -1,12 +1,10 @@
 import { Failure } from "../../common/failure.ts";
 import { asObject, asString } from "../../common/json.ts";
 import { show } from "../../common/text.ts";
+import { basicCredentials, isLoopback, renewalTime } from "../../protocol/tokens.ts";
 import { VARIABLE } from "../names.ts";
 import type { Io } from "./io.ts";
 import { type Pm, variable } from "./pm.ts";
-
-const SAFE_ENDPOINT =
-  /^(?:https:|http:\/\/(?:localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?(?:[/?]|$))/i;
 
 /** The client-credentials token of a run. It lives in memory, so no export can hold it. */
 export class TokenSource {
@@ -25,16 +23,15 @@ export class TokenSource {
     const client = url && variable(pm, VARIABLE.clientId);
     if (!client) return undefined;
     if (renew || this.current?.client !== client || Date.now() >= this.current.renewAt) {
-      const { token, seconds } = yield* this.fetch(pm, url, client);
+      const { token, renewAt } = yield* this.fetch(pm, url, client);
       this.issued.push(token);
-      const lifeMs = Math.max(seconds * 900, (seconds - 30) * 1000);
-      this.current = { header: `Bearer ${token}`, client, renewAt: Date.now() + lifeMs };
+      this.current = { header: `Bearer ${token}`, client, renewAt };
     }
     return this.current.header;
   }
 
-  private *fetch(pm: Pm, url: string, client: string): Io<{ token: string; seconds: number }> {
-    if (!SAFE_ENDPOINT.test(url)) {
+  private *fetch(pm: Pm, url: string, client: string): Io<{ token: string; renewAt: number }> {
+    if (!/^https:/i.test(url) && !isLoopback(url)) {
       throw new Failure("credentials", `${VARIABLE.tokenUrl} must be https, or on loopback`);
     }
     const secret = variable(pm, VARIABLE.clientSecret);
@@ -46,7 +43,8 @@ export class TokenSource {
       resource: variable(pm, VARIABLE.resource),
       ...this.secretInBody && { client_id: client, client_secret: secret },
     }).filter(([, value]) => value);
-    const basic = btoa(`${encodeURIComponent(client)}:${encodeURIComponent(secret)}`);
+    const basic = basicCredentials(client, secret);
+    const askedAt = Date.now();
     const exchange = yield {
       url,
       method: "POST",
@@ -62,7 +60,7 @@ export class TokenSource {
     const token = asString(answer.access_token);
     // Postman would resolve braces in a header as a variable.
     if (token && !token.includes("{{")) {
-      return { token, seconds: Number(answer.expires_in) || Infinity };
+      return { token, renewAt: renewalTime(askedAt, answer.expires_in) ?? Infinity };
     }
     const why = exchange.broken ??
       `HTTP ${exchange.http?.status}, ${show(answer.error_description ?? answer.error)}`;
