@@ -33,3 +33,15 @@ export function settle(
   const skipped = settled.some(({ verdict }) => verdict === "skipped");
   return skipped ? settled.filter(({ verdict }) => verdict !== "pass") : settled;
 }
+
+/** Whether the settled findings of its case show that a known failure is gone. */
+export function passesNow({ check, at }: KnownFailure, findings: Finding[]): boolean {
+  const ofCheck = findings.filter((finding) => finding.check === check);
+  // A check may be missing because an earlier one ended the case.
+  if (ofCheck.length === 0) {
+    const mayHaveEnded = ({ verdict, reason }: Finding): boolean =>
+      verdict === "fail" || (verdict === "skipped" && reason !== "known-failure");
+    return findings.length > 0 && !findings.some(mayHaveEnded);
+  }
+  return ofCheck.every((it) => it.verdict === "pass" || (it.at !== at && it.at !== undefined));
+}

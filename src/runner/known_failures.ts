@@ -1,5 +1,6 @@
 import type { Expectation, KnownFailure } from "../checks/expectation.ts";
 import type { Finding } from "../checks/finding.ts";
+import { passesNow } from "../checks/settle.ts";
 import { type Baseline, type BaselineEntry, lineOf } from "../suite/baseline.ts";
 import type { Case } from "../suite/suite.ts";
 import type { CaseResult, PlacedCase } from "./result.ts";
@@ -31,7 +32,7 @@ export function staleEntries(
   const stillStrays = results.some((result) => result.findings.some(isStrayOutput));
   return {
     passing: entries.filter((entry) =>
-      passes(entry, findings.get(entry.case) ?? []) && !(stillStrays && isStrayOutput(entry))
+      passesNow(entry, findings.get(entry.case) ?? []) && !(stillStrays && isStrayOutput(entry))
     ),
     orphaned: entries.filter((entry) => !existing.has(entry.case)),
   };
@@ -74,15 +75,4 @@ function entriesOf(baseline: Baseline): BaselineEntry[] {
 
 function wasJudged({ findings, verdict, sent }: CaseResult): boolean {
   return sent !== undefined && (verdict !== "skipped" || findings.some(isFailure));
-}
-
-function passes({ check, at }: KnownFailure, findings: Finding[]): boolean {
-  const ofCheck = findings.filter((finding) => finding.check === check);
-  // A check may be missing because an earlier one ended the case.
-  if (ofCheck.length === 0) {
-    const mayHaveEnded = ({ verdict, reason }: Finding): boolean =>
-      verdict === "fail" || (verdict === "skipped" && reason !== "known-failure");
-    return findings.length > 0 && !findings.some(mayHaveEnded);
-  }
-  return ofCheck.every((it) => it.verdict === "pass" || (it.at !== at && it.at !== undefined));
 }

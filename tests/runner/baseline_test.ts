@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { formatBaseline, parseBaseline } from "../../src/suite/baseline.ts";
 import { cli, scratch } from "../support/cli.ts";
+import { runNewman } from "../support/newman.ts";
 import { catalogOf, httpServer, runTest, TOOLS_ONLY } from "./servers.ts";
 
 const format = "mcp2postman/baseline@1";
@@ -67,6 +68,30 @@ Deno.test("stale entries are reported and dropped, and those that were not judge
   assert.match(stdout, /that now pass\n {2}fixed - .*\n\n.*no longer exists\n {2}gone - .*\n\n/);
   await runTest(...flags, "--update-baseline");
   assert.deepEqual(dir.json("known.json").failures, kept);
+});
+
+Deno.test("a collection skips a known failure, and names one that now passes", async () => {
+  using dir = scratch();
+  await using server = httpServer(catalogOf("fixed", "picky_still"));
+  const file = dir.write("known.json", {
+    format,
+    failures: ["fixed", "picky_still"].map(needsValues),
+  });
+  const flags = [...server.target, ...TOOLS_ONLY, "--baseline", file];
+  assert.equal(
+    (await cli(["generate", ...flags, "-o", "c.postman_collection.json"], { cwd: dir.path })).code,
+    0,
+  );
+  const run = await runNewman(dir.file("c.postman_collection.json"), {
+    environment: dir.file("c.postman_environment.json"),
+  });
+  const saying = (words) =>
+    run.requests.filter((it) => it.assertions.some(({ name }) => name.includes(words))).map((it) =>
+      it.name
+    );
+  assert.ok(run.green);
+  assert.deepEqual(saying("skipped: known failure"), [needsValues("picky_still").case]);
+  assert.deepEqual(saying("a known failure now passes"), [needsValues("fixed").case]);
 });
 
 Deno.test("each change from a stored contract is its own entry, judged in the contract's era", async () => {

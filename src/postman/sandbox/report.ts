@@ -1,5 +1,7 @@
 import { CHECKS } from "../../checks/catalog.ts";
+import type { KnownFailure } from "../../checks/expectation.ts";
 import type { Finding } from "../../checks/finding.ts";
+import { passesNow } from "../../checks/settle.ts";
 import type { Pm } from "./pm.ts";
 
 /** Shows each finding as one Postman test. Postman has no warnings, so those are skips too. */
@@ -15,6 +17,16 @@ export function report(pm: Pm, findings: Finding[]): void {
       if (verdict === "pass") return;
       throw Object.assign(new Error(explain(finding)), { name: "AssertionError" });
     });
+  }
+}
+
+/** Names the entries of the baseline that are no longer needed. */
+export function reportMended(pm: Pm, findings: Finding[], known: KnownFailure[] = []): void {
+  for (const { check, at } of known.filter((entry) => passesNow(entry, findings))) {
+    // Stray output never reaches a collection, so its absence proves nothing.
+    if (check === "transport.stdout") continue;
+    const place = at === undefined ? "" : `: ${at}`;
+    pm.test(`a known failure now passes; drop it from the baseline${place} [${check}]`, () => {});
   }
 }
 

@@ -11,7 +11,7 @@ import type { Outgoing } from "../../protocol/exchange.ts";
 import { type ScriptSettings, VARIABLE } from "../names.ts";
 import { exchangeOf, type Io, perform } from "./io.ts";
 import { type Host, type Pm, variable } from "./pm.ts";
-import { report } from "./report.ts";
+import { report, reportMended } from "./report.ts";
 import { deliveryOf, requireResolved, resolvedBody, rewrite } from "./saved_request.ts";
 import { TokenSource } from "./token.ts";
 import { Wire } from "./wire.ts";
@@ -72,7 +72,9 @@ export class CollectionRun {
     this.pending = undefined;
     this.state.settings.secrets = () => this.secretsOf(pm);
     const exchange = yield* wire.retried(pm, outgoing, exchangeOf(pm.response));
-    report(pm, yield* wire.run(pm, judge(expect, delivery, outgoing, exchange, this.state)));
+    const findings = yield* wire.run(pm, judge(expect, delivery, outgoing, exchange, this.state));
+    report(pm, findings);
+    reportMended(pm, findings, expect.known);
     this.storeSession(pm);
   }
 
