@@ -18,4 +18,7 @@ if (code === 0) {
     reporters: ["cli"],
   });
   Deno.exitCode = green ? 0 : 1;
+  console.error(
+    "\nThe demo's server and files were temporary. A collection like this one is in examples/.",
+  );
 }
