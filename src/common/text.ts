@@ -34,6 +34,11 @@ export function show(value: Json | undefined): string {
   return value === undefined ? "nothing" : JSON.stringify(value);
 }
 
+/** A value, short enough to stand inside a sentence or a name. */
+export function brief(value: Json | undefined): string {
+  return clip(show(value), 60);
+}
+
 /** "1 tool", "2 tools". */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;

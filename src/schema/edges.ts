@@ -1,5 +1,5 @@
 import type { Json } from "../common/json.ts";
-import { clip, show } from "../common/text.ts";
+import { brief } from "../common/text.ts";
 import { alternativesOf, typesOf } from "./alternatives.ts";
 import { itemsFor, type Supply } from "./containers.ts";
 import { harmlessSwitch, numberHint, textHint } from "./hints.ts";
@@ -44,7 +44,7 @@ function* memberEdges({ shown, name, flat }: Place, members: Json[]): Generator<
     ? [...members.slice(0, KEPT_AT_EACH_END), ...members.slice(-KEPT_AT_EACH_END)]
     : members;
   for (const member of kept) {
-    const label = `'${shown}' as ${clip(show(member), 60)}`;
+    const label = `'${shown}' as ${brief(member)}`;
     if (member === null && flat.nullable) continue;
     if (typeof member === "boolean" && harmlessSwitch(name) === !member) continue;
     const hint = typeof member === "number" ? numberHint(name, flat.description) : undefined;
@@ -62,7 +62,7 @@ function branchName(flat: Schema, flats: Schema[]): string {
   if (rivals.length === 1) return type;
   for (const [name, property] of flat.properties ?? []) {
     const members = alternativesOf(property).flatMap((branch) => branch.enum ?? [undefined, null]);
-    if (members.length === 1) return `${type} with ${name} ${clip(show(members[0]), 60)}`;
+    if (members.length === 1) return `${type} with ${name} ${brief(members[0])}`;
   }
   return `${type} ${rivals.indexOf(flat) + 1}`;
 }

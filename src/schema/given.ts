@@ -1,7 +1,7 @@
 import { rounded } from "../common/exact_json.ts";
 import { isObject, type Json, type JsonObject } from "../common/json.ts";
 import { didYouMean } from "../common/suggest.ts";
-import { clip, show } from "../common/text.ts";
+import { brief, clip, show } from "../common/text.ts";
 import {
   allowedTypes,
   alternativesOf,
@@ -81,7 +81,7 @@ function hintFor({ keyword, path }: Violation, schema: Schema, value: Json): str
     return didYouMean(String(value), members.filter((member) => typeof member === "string"));
   }
   if (types.includes("string")) return `Write it in quotes: ${show(String(value))}.`;
-  if (types.includes("array")) return `Write it as a list: [${clip(show(value), 60)}].`;
+  if (types.includes("array")) return `Write it as a list: [${brief(value)}].`;
   const isQuotedLiteral = typeof value === "string" && /^(?:-?[\d.]+|true|false)$/.test(value);
   return isQuotedLiteral ? `Write it without quotes: ${value}.` : undefined;
 }

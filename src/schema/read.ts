@@ -1,6 +1,6 @@
 import { asString, canonical, isObject, type Json, type JsonObject } from "../common/json.ts";
 import { LIMITS } from "../common/limits.ts";
-import { clip, show } from "../common/text.ts";
+import { brief, clip } from "../common/text.ts";
 import { type Pattern, readPattern } from "./pattern/pattern.ts";
 import { References, type Unresolved } from "./references.ts";
 import { ANYTHING, appliedBy, isNothing, NOTHING, Schema, schemaOf } from "./schema.ts";
@@ -233,10 +233,6 @@ export function commonMembers(members: Json[] | undefined, others: Json[]): Json
 
 function isNames(value: Json | undefined): value is string[] {
   return Array.isArray(value) && value.every((name) => typeof name === "string");
-}
-
-function brief(value: Json | undefined): string {
-  return clip(show(value), 60);
 }
 
 const VISITING = -1;

@@ -2,7 +2,7 @@ import { rounded } from "../common/exact_json.ts";
 import { Failure } from "../common/failure.ts";
 import { asObject, getOwn, isObject, type Json, type JsonObject, setOwn } from "../common/json.ts";
 import { didYouMean } from "../common/suggest.ts";
-import { clip, show } from "../common/text.ts";
+import { brief } from "../common/text.ts";
 import { promptArguments, type Snapshot } from "../protocol/snapshot.ts";
 import { templateVariables } from "../protocol/uri_template.ts";
 import { givenProblems } from "../schema/given.ts";
@@ -116,10 +116,6 @@ function misfits(
     const wanted = expected(value);
     return wanted ? `"${name}" is ${brief(value)}, but must be ${wanted}.` : [];
   });
-}
-
-function brief(value: Json | undefined): string {
-  return clip(show(value), 60);
 }
 
 function withHint(problem: string, hint: string | undefined): string {

@@ -39,6 +39,10 @@ export interface Host {
 
 /** The text of a variable, with the variables in it resolved. Empty when it is not set. */
 export function variable(pm: Pm, name: string): string {
-  const text = String(pm.variables.get(name) ?? "");
+  return resolved(pm, String(pm.variables.get(name) ?? ""));
+}
+
+/** Text with its variables filled in. Asking Postman is slow, and most text has none. */
+export function resolved(pm: Pm, text: string): string {
   return text.includes("{{") ? pm.variables.replaceIn(text) : text;
 }

@@ -1,7 +1,7 @@
 import type { Delivery } from "../../checks/expectation.ts";
 import { Failure } from "../../common/failure.ts";
 import { DELIVERY_HEADER, GUARDED_TOOL, withoutVariables } from "../names.ts";
-import type { Pm } from "./pm.ts";
+import { type Pm, resolved } from "./pm.ts";
 
 const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g;
 
@@ -17,7 +17,7 @@ export function resolvedBody(pm: Pm, { tool }: Delivery): string {
   if (tool && body.includes(GUARDED_TOOL)) {
     body = body.replace(`"${GUARDED_TOOL}"`, () => withoutVariables(JSON.stringify(tool.name)));
   }
-  if (body.includes("{{")) body = pm.variables.replaceIn(body);
+  body = resolved(pm, body);
   // Postman lets people write comments in a body, and strips them.
   if (/^\s*\/[/*]|[,{[\s]\/[/*]/.test(body)) {
     body = body.replace(STRING_OR_COMMENT, (part) => part[0] === '"' ? part : "");

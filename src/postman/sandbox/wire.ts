@@ -5,7 +5,7 @@ import type { Exchange, Outgoing } from "../../protocol/exchange.ts";
 import { retryDelayMs } from "../../protocol/rate_limit.ts";
 import { withoutVariables } from "../names.ts";
 import type { Io } from "./io.ts";
-import type { Pm } from "./pm.ts";
+import { type Pm, resolved } from "./pm.ts";
 import type { TokenSource } from "./token.ts";
 
 /** The headers that the script derives, whatever the saved request shows. */
@@ -19,11 +19,9 @@ export class Wire {
   private readonly userAuthorization: string | undefined;
 
   constructor(pm: Pm, private readonly tokens: TokenSource) {
-    const resolved = (text: string): string =>
-      text.includes("{{") ? pm.variables.replaceIn(text) : text;
     this.url = pm.request.url.toString();
     for (const { key, value, disabled } of pm.request.headers.all()) {
-      const text = disabled || DERIVED.test(key) ? "" : resolved(String(value ?? ""));
+      const text = disabled || DERIVED.test(key) ? "" : resolved(pm, String(value ?? ""));
       if (text === "") continue;
       if (key.toLowerCase() === "authorization") this.userAuthorization = text;
       else this.userHeaders[key] = text;
@@ -31,7 +29,7 @@ export class Wire {
     // A token that the app's OAuth helper got reaches the request, but not the script's own.
     const { auth } = pm.request;
     const helperToken = auth?.parameters().get(auth.type === "oauth2" ? "accessToken" : "token");
-    if (helperToken) this.userAuthorization ??= `Bearer ${resolved(String(helperToken))}`;
+    if (helperToken) this.userAuthorization ??= `Bearer ${resolved(pm, String(helperToken))}`;
   }
 
   /** Every header of a request. */
