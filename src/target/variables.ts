@@ -61,18 +61,18 @@ export class Variables {
           const problem = `refers to itself, or nests deeper than ${DEEPEST_NESTING} variables`;
           throw new Failure("usage", `The variable {{${name}}} in ${place} ${problem}.`);
         }
-        let value = known.get(name);
-        if (value === undefined) {
-          known.set(name, value = textOf(resolveWithin(given, [...outer, name])));
-          this.secrets.add(value, name);
-        }
+        const value = known.get(name) ?? textOf(resolveWithin(given, [...outer, name]));
+        known.set(name, value);
         if ((length += value.length) > LIMITS.messageBytes) {
           throw new Failure("usage", `The variables in ${place} grow past ${MESSAGE_LIMIT}.`);
         }
         return [{ text: value, variable: name }];
       });
     };
-    return resolveWithin(text, []);
+    const parts = resolveWithin(text, []);
+    // Only now: searching values on their way to the limit would hold up the refusal for seconds.
+    for (const [name, value] of known) this.secrets.add(value, name);
+    return parts;
   }
 
   /**
