@@ -25,7 +25,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: binaries
-          path: dist/
+          path: dist/mcp2postman-*
 
   smoke-test:
     needs: build

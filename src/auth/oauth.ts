@@ -1,5 +1,5 @@
 /** The conversations with an authorization server, and the only user of oauth4webapi. */
-import * as oauth from "oauth4webapi";
+import type { Client, ClientAuth, TokenEndpointRequestOptions } from "oauth4webapi";
 import { Failure, messageOf } from "../common/failure.ts";
 import { asString, type JsonObject } from "../common/json.ts";
 import { basicCredentials, renewalTime } from "../protocol/tokens.ts";
@@ -7,6 +7,9 @@ import { methodsFor, privateKey } from "./client_identity.ts";
 import type { AuthContext } from "./context.ts";
 import { type Answer, ask, outageAt, quoted, secureUrl } from "./http.ts";
 import type { AuthMethod, Grant, Tokens } from "./types.ts";
+
+// Not a static import, which the built script would load for every command.
+const oauth = await import("oauth4webapi");
 
 /** An authorization server said no. `code` is its `error`, such as "invalid_grant". */
 export class Denial extends Failure {
@@ -31,9 +34,9 @@ export interface Authorization {
 
 /** One of the library's requests, which all take these arguments among their own. */
 type Send = (
-  client: oauth.Client,
-  authentication: oauth.ClientAuth,
-  options: oauth.TokenEndpointRequestOptions,
+  client: Client,
+  authentication: ClientAuth,
+  options: TokenEndpointRequestOptions,
 ) => Promise<Response>;
 
 /** Prepares the authorization code grant, with PKCE. */
@@ -218,7 +221,7 @@ async function authenticationBy(
   context: AuthContext,
   { client, server }: Grant,
   method: AuthMethod,
-): Promise<oauth.ClientAuth> {
+): Promise<ClientAuth> {
   if (method === "private_key_jwt") return oauth.PrivateKeyJwt(await privateKey(context, server));
   if (method === "none" || !client.secret) return oauth.None();
   if (method === "client_secret_post") return oauth.ClientSecretPost(client.secret);

@@ -1,14 +1,13 @@
-import variant from "@jitl/quickjs-singlefile-browser-release-sync";
-import chaiSource from "chai" with { type: "text" };
-import {
-  newQuickJSWASMModuleFromVariant,
-  newVariant,
-  type QuickJSContext,
-  type QuickJSHandle,
-} from "quickjs-emscripten-core";
+import type { QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core";
 import { messageOf } from "../common/failure.ts";
 import { asObject, asString, type Json, type JsonObject, parseJson } from "../common/json.ts";
 import { installPm, type ScriptEvent, type ScriptInput } from "./pm.ts";
+
+// Not static imports, which the built script would load for every command.
+const { runInNewContext } = await import("node:vm");
+const { newQuickJSWASMModuleFromVariant, newVariant } = await import("quickjs-emscripten-core");
+const { default: variant } = await import("@jitl/quickjs-singlefile-browser-release-sync");
+const { default: chaiSource } = await import("chai", { with: { type: "text" } });
 
 /** What one script may use. */
 export interface ScriptLimits {
@@ -47,8 +46,6 @@ export async function runSandboxed(
   input: ScriptInput,
   limits: ScriptLimits,
 ): Promise<ScriptOutcome> {
-  // A bundle hoists a static import of this, and every command would pay for it.
-  const { runInNewContext } = await import("node:vm");
   const pages = (mib: number): number => mib * MIB / WASM_PAGE_BYTES;
   const wasmMemory = new WebAssembly.Memory({
     initial: pages(INITIAL_MIB),

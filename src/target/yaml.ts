@@ -1,7 +1,10 @@
-import { type Document, isNode, parseDocument, visit } from "yaml";
+import type { Document } from "yaml";
 import { Failure } from "../common/failure.ts";
 import { type JsonPath, placeAt } from "../common/jsonc.ts";
 import { Field } from "./field.ts";
+
+// Not a static import, which the built script would load for every command.
+const { isNode, parseDocument, visit } = await import("yaml");
 
 /** The root of a YAML file. An error quotes nothing from it, since it may hold secrets. */
 export function yamlField(text: string, path: string): Field {

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { variablesAllowed } from "./environment.ts";
 
-// A bundler would hoist a static import, and every command would pay for loading it.
+// Not a static import, which the built script would load for every command.
 const { Agent, request } = await import("node:https");
 
 const BODILESS_STATUSES = [204, 205, 304];

@@ -14,12 +14,15 @@ export interface CliOptions {
   stdin?: string;
   /** Deno's own flags, in place of `-A`. */
   flags?: string[];
+  /** Another script than `main.ts`. */
+  entry?: string;
 }
 
 /** Starts the product as a process with all three streams piped. The caller ends it. */
-export function spawnCli(args: string[], { cwd, env, flags = ["-A"] }: CliOptions = {}) {
+export function spawnCli(args: string[], options: CliOptions = {}) {
+  const { cwd, env, flags = ["-A"], entry = projectPath("main.ts") } = options;
   return new Deno.Command(Deno.execPath(), {
-    args: ["run", "--quiet", "--no-prompt", ...flags, projectPath("main.ts"), ...args],
+    args: ["run", "--quiet", "--no-prompt", ...flags, entry, ...args],
     cwd,
     env,
     stdin: "piped",
