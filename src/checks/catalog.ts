@@ -6,7 +6,7 @@ export const CHECKS = {
   "collection.script": "the request can be prepared and judged",
 
   "transport.answer": "the server answers",
-  "transport.stdout": "stdout holds only MCP messages",
+  "transport.stdout": "stdout holds only MCP messages, and one reply to each request",
   "http.status": "the HTTP status fits the answer",
   "http.content-type": "the answer is JSON or an event stream",
   "http.sse-data": "every event holds a JSON-RPC message",

@@ -27,12 +27,19 @@ export function* judge(
   const exchange = needsLiveSession ? yield* afterLostSession(outgoing, received, state) : received;
   const findings = (yield* findingsFor(expect, delivery, outgoing, exchange, state))
     .map((finding) => foldRepeat(finding, expect, state));
-  const [stray] = exchange.http ? [] : exchange.noise;
-  if (stray !== undefined && isNews(state.reported, "transport.stdout")) {
-    const message = "the server writes other text than MCP messages to stdout; logs go to stderr";
-    findings.push(fail("transport.stdout", message, { server: stray }));
-  }
+  const stray = strayOutput(exchange);
+  if (stray && isNews(state.reported, stray.check)) findings.push(stray);
   return settle(findings, state, expect.known);
+}
+
+/** What came on a shared stream and belongs to no case. Whichever case is in flight reports it. */
+function strayOutput({ http, noise: [line], secondReply }: Exchange): Finding | undefined {
+  if (secondReply !== undefined) {
+    return fail("transport.stdout", "the server answers a request twice", { server: secondReply });
+  }
+  if (http || line === undefined) return undefined;
+  const message = "the server writes other text than MCP messages to stdout; logs go to stderr";
+  return fail("transport.stdout", message, { server: line });
 }
 
 function* findingsFor(

@@ -23,6 +23,8 @@ export interface Exchange {
   messages: Json[];
   /** Text that was not a message: a body, the data of an event, or a line on stdout. */
   noise: string[];
+  /** On stdio and HTTP+SSE: another reply to an earlier request, which had its reply already. */
+  secondReply?: string;
   /** Why no answer came: a timeout, a refused connection, a server that died. */
   broken?: string;
   /** The server closed a stream that can be resumed, and this runner cannot resume it. */

@@ -8,10 +8,10 @@ import { NoAnswer, type SendOptions, type Transport, type TransportContext } fro
 import { COURTESY_MS, Deadline, within } from "./waiting.ts";
 
 const SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId";
-/** How long a stray reply waits for the right one when it may be answering a notification. */
-const AFTER_NOTIFICATION_MS = 5_000;
+/** How long a stray reply waits for the right one when it may be answering something earlier. */
+const IN_DOUBT_MS = 5_000;
 const MOST_UNSENT = 100;
-const MOST_ABANDONED = 10_000;
+const MOST_REMEMBERED = 10_000;
 /** The start of a reply, for one that is not JSON as a whole: cut short, or holding NaN. */
 const REPLY_START = /^\s*\{\s*"(?:jsonrpc|id|result)"\s*:/;
 
@@ -40,6 +40,8 @@ interface Pending {
 interface Stray {
   text: string;
   message: JsonObject | undefined;
+  /** Its id has been answered before: the server replies twice, or gives every reply that id. */
+  again: boolean;
   /** The requests that were in flight when it came. */
   suspects: Pending[];
 }
@@ -52,9 +54,12 @@ export class ChannelTransport implements Transport {
   private readonly pending = new Set<Pending>();
   /** The ids of requests that we stopped waiting for. */
   private readonly abandoned = new Set<Json | undefined>();
+  private readonly answered = new Set<Json | undefined>();
   private readonly unsent = new Set<Promise<unknown>>();
   private noise = new Noise();
   private stray: Stray | undefined;
+  /** A second reply that no exchange has told of yet. */
+  private secondReply: string | undefined;
   private notified = false;
 
   constructor(
@@ -109,7 +114,7 @@ export class ChannelTransport implements Transport {
       if (refusal) return refusal;
     } catch (error) {
       this.stray = undefined;
-      this.abandon(id);
+      remember(this.abandoned, id);
       this.tell(cancellationOf(nameOf(outgoing), id));
       throw error;
     } finally {
@@ -118,6 +123,8 @@ export class ChannelTransport implements Transport {
     }
     gathering.exchange.noise.unshift(...this.noise.kept);
     this.noise = new Noise();
+    if (this.secondReply !== undefined) gathering.exchange.secondReply = this.secondReply;
+    this.secondReply = undefined;
     return gathering.exchange;
   }
 
@@ -141,6 +148,7 @@ export class ChannelTransport implements Transport {
       const owner = [...this.pending].find(({ id }) => id === message.id);
       if (owner) {
         this.file(owner, text, message);
+        remember(this.answered, owner.id);
         this.settle(owner);
       } else if (!this.abandoned.delete(message.id)) this.holdStray(text, message);
     }
@@ -159,7 +167,9 @@ export class ChannelTransport implements Transport {
   }
 
   private holdStray(text: string, message: JsonObject | undefined): void {
-    this.stray = { text, message, suspects: [...this.pending] };
+    const again = this.answered.delete(message?.id);
+    if (again) this.secondReply ??= text;
+    this.stray = { text, message, again, suspects: [...this.pending] };
   }
 
   /**
@@ -168,18 +178,22 @@ export class ChannelTransport implements Transport {
    */
   private placeStray(): void {
     if (!this.stray) return;
-    const { text, message, suspects } = this.stray;
+    const { text, message, again, suspects } = this.stray;
     const [pending, other] = suspects.filter((it) => this.pending.has(it));
     if (other) return;
     this.stray = undefined;
     if (!pending) return;
-    this.file(pending, text, message);
+    if (!again) this.file(pending, text, message);
     const accept = (): void => {
-      this.abandon(pending.id);
+      if (again) {
+        this.secondReply = undefined;
+        this.file(pending, text, message);
+      }
+      remember(this.abandoned, pending.id);
       this.settle(pending);
     };
-    if (message && !pending.followsNotification && !this.notified) return accept();
-    const wait = message ? AFTER_NOTIFICATION_MS : STRAY_REPLY_MS;
+    if (message && !again && !pending.followsNotification && !this.notified) return accept();
+    const wait = message ? IN_DOUBT_MS : STRAY_REPLY_MS;
     pending.strayTimer ??= setTimeout(accept, wait);
   }
 
@@ -190,11 +204,6 @@ export class ChannelTransport implements Transport {
     } catch (error) {
       pending?.outcome.reject(error);
     }
-  }
-
-  private abandon(id: RequestId): void {
-    const [oldest] = this.abandoned.add(id);
-    if (this.abandoned.size > MOST_ABANDONED) this.abandoned.delete(oldest);
   }
 
   private settle(pending: Pending): void {
@@ -231,4 +240,10 @@ export class ChannelTransport implements Transport {
     this.ending ??= error;
     for (const { outcome } of this.pending) outcome.reject(this.ending);
   }
+}
+
+/** Adds an id, and forgets the oldest once there are too many. */
+function remember(ids: Set<Json | undefined>, id: RequestId): void {
+  const [oldest] = ids.add(id);
+  if (ids.size > MOST_REMEMBERED) ids.delete(oldest);
 }

@@ -1,6 +1,6 @@
 /**
- * A legacy stdio server. A valid call to a tool whose name ends in "crash", "hang" or "chatter" does
- * that. It logs its starts and its valid calls, and exits when another copy holds its lock.
+ * A legacy stdio server. A valid call to a tool whose name ends in "crash", "hang", "chatter" or
+ * "stutter" does that. It logs its starts and its valid calls, and exits when another copy holds its lock.
  */
 import { parseMessage } from "../../examples/demo_server/protocol.ts";
 import { answerLegacy, catalogOf } from "./catalog.ts";
@@ -26,6 +26,7 @@ function answer(message) {
     }
     if (name.endsWith("hang")) return;
     if (name.endsWith("chatter")) console.log("working on it");
+    if (name.endsWith("stutter")) console.log(JSON.stringify(answerLegacy(catalog, message)));
   }
   console.log(JSON.stringify(answerLegacy(catalog, message)));
 }

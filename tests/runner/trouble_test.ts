@@ -196,6 +196,20 @@ Deno.test("stray stdout is one failure, which a baseline knows in whichever case
   assert.deepEqual([second.code, second.baseline.passing], [0, []]);
 });
 
+Deno.test("a server that answers twice is one failure, and no other case is blamed", async () => {
+  using dir = scratch();
+  for (const concurrency of ["--concurrency=1", "--concurrency=4"]) {
+    const run = await runTest(
+      ...TOOLS_ONLY,
+      concurrency,
+      ...stdioTarget(dir.path, "a_stutter", "b_stutter", "c"),
+    );
+    assert.deepEqual(checksFailed(run), ["transport.stdout"]);
+    assert.match(run.stdout, /answers a request twice/);
+    assert.deepEqual(run.having("skipped"), []);
+  }
+});
+
 Deno.test(
   "Ctrl+C is exit 5 and leaves no process",
   { ignore: Deno.build.os === "windows" },

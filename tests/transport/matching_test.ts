@@ -46,6 +46,29 @@ Deno.test("among several requests, a stray reply goes to the one that gets no ot
   assert.deepEqual(ids, [1, null, 3, 4]);
 });
 
+Deno.test("a second reply is told of once, and answers no other request", async () => {
+  await using wire = wired();
+  const exchanges = [];
+  for (const [id, ...replies] of [[1, 1], [2, 1, 2], [3, 3]]) {
+    const sent = wire.send(outgoing(id));
+    wire.say(...replies.map((it) => reply(it)));
+    exchanges.push(await sent);
+  }
+  assert.deepEqual(exchanges.slice(1), [
+    { messages: [reply(2)], noise: [], secondReply: JSON.stringify(reply(1)) },
+    { messages: [reply(3)], noise: [] },
+  ]);
+});
+
+Deno.test("an id that every reply carries is a wrong id, and no second reply", async () => {
+  await using wire = wired();
+  for (const id of [1, 2, 3]) {
+    const sent = wire.send(outgoing(id));
+    wire.say(reply(1));
+    assert.deepEqual(await sent, { messages: [reply(1)], noise: [] });
+  }
+});
+
 Deno.test("a reply that is nested too deep fails its request", async () => {
   await using wire = wired();
   const sent = wire.send(outgoing(1));
