@@ -1,6 +1,7 @@
 import type { Delivery, Expectation } from "../checks/expectation.ts";
 import { asObject, type Json, type JsonObject } from "../common/json.ts";
 import { CONTENT_HEADERS, type Era, HEADER } from "../protocol/era.ts";
+import { mergeHeaders } from "../protocol/headers.ts";
 import { lowerToDraft7 } from "../schema/lower.ts";
 import type { Case } from "../suite/suite.ts";
 import { descriptionText } from "./description.ts";
@@ -29,11 +30,9 @@ export class RequestWriter {
   private last: { delivery: Delivery; headers: string } | undefined;
 
   constructor(private readonly settings: RequestSettings) {
-    const own = new Set(settings.headers.map(({ name }) => name.toLowerCase()));
-    this.commonHeaders = [
-      ...Object.entries(CONTENT_HEADERS).filter(([name]) => !own.has(name.toLowerCase())),
-      ...settings.headers.map(({ name, variable }) => [name, `{{${variable}}}`] as const),
-    ].map(([name, value]) => header(name, value)).join(",");
+    const own = settings.headers.map(({ name, variable }) => [name, `{{${variable}}}`]);
+    this.commonHeaders = Object.entries(mergeHeaders(CONTENT_HEADERS, Object.fromEntries(own)))
+      .map(([name, value]) => header(name, value)).join(",");
   }
 
   /** One item, whose lines after the first start with `indent`. */

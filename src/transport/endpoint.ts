@@ -1,12 +1,14 @@
 import { Failure } from "../common/failure.ts";
 import { VERSION } from "../common/version.ts";
 import { refusesCredentials } from "../protocol/exchange.ts";
+import { mergeHeaders } from "../protocol/headers.ts";
 import type { HttpTarget } from "../target/target.ts";
 import { createFetch, type Fetch } from "./fetcher.ts";
 import { explainNetworkError } from "./network_errors.ts";
 import { type Address, shownAfterRedirect, withinOrigin } from "./redirects.ts";
 import { NoAnswer, type TransportContext } from "./transport.ts";
 
+const USER_AGENT = { "user-agent": `mcp2postman/${VERSION}` };
 const REDIRECT_STATUSES = [301, 302, 307, 308];
 const MOST_REDIRECTS = 5;
 const MOST_RECOVERIES = 3;
@@ -28,7 +30,6 @@ export class Endpoint implements Address {
   url: string;
   shownUrl: string;
   private readonly fetch: Fetch;
-  private readonly userHeaders: Record<string, string> = {};
   /** Once a URL has worked, a redirect is a detour and no longer a move. */
   private settled = false;
 
@@ -36,20 +37,16 @@ export class Endpoint implements Address {
     this.url = target.url;
     this.shownUrl = target.shownUrl;
     this.fetch = createFetch(target);
-    addHeaders(this.userHeaders, target.headers);
   }
 
   /** Sends a request. `defaults` are headers that the user's own may replace. */
   async request(request: HttpRequest, defaults: Record<string, string>): Promise<Response> {
-    const headers: Record<string, string> = { "user-agent": `mcp2postman/${VERSION}` };
-    addHeaders(headers, defaults);
-    Object.assign(headers, this.userHeaders);
-    if (request.anonymous) delete headers.authorization;
     const authorizer = request.anonymous ? undefined : this.context.authorizer;
     for (let recoveries = 0;; recoveries++) {
       const token = await authorizer?.header();
-      if (token) headers.authorization = token;
-      addHeaders(headers, request.headers);
+      const credentials = token || request.anonymous ? { authorization: token } : undefined;
+      const own = this.target.headers;
+      const headers = mergeHeaders(USER_AGENT, defaults, own, credentials, request.headers);
       const response = await this.follow(request, headers);
       const { status } = response;
       if (token && !refusesCredentials(status)) authorizer?.accepted(token);
@@ -117,8 +114,4 @@ export class Endpoint implements Address {
 /** Lets go of a body that nobody will read. */
 export function discard(response: Response): void {
   response.body?.cancel().catch(() => {});
-}
-
-function addHeaders(headers: Record<string, string>, added: Record<string, string>): void {
-  for (const name of Object.keys(added)) headers[name.toLowerCase()] = added[name]!;
 }

@@ -2,6 +2,7 @@ import type { Steps } from "../../checks/run_state.ts";
 import { Failure } from "../../common/failure.ts";
 import { CONTENT_HEADERS, HEADER } from "../../protocol/era.ts";
 import type { Exchange, Outgoing } from "../../protocol/exchange.ts";
+import { mergeHeaders } from "../../protocol/headers.ts";
 import { retryDelayMs } from "../../protocol/rate_limit.ts";
 import { withoutVariables } from "../names.ts";
 import type { Io } from "./io.ts";
@@ -40,15 +41,7 @@ export class Wire {
     const authorization = outgoing.anonymous
       ? undefined
       : this.userAuthorization ?? (yield* this.tokens.header(pm, renewToken));
-    const overridden = new Set(Object.keys(outgoing.headers ?? {}).map((key) => key.toLowerCase()));
-    const own = Object.entries(this.userHeaders).filter(([key]) =>
-      !overridden.has(key.toLowerCase())
-    );
-    return {
-      ...Object.fromEntries(own),
-      ...authorization && { Authorization: authorization },
-      ...outgoing.headers,
-    };
+    return mergeHeaders(this.userHeaders, { Authorization: authorization }, outgoing.headers);
   }
 
   /** Runs the checks' steps, sending each request that they ask for. */
@@ -76,12 +69,10 @@ export class Wire {
 
   private *send(pm: Pm, outgoing: Outgoing, renewToken = false): Io<Exchange> {
     const own = yield* this.headers(pm, outgoing, renewToken);
-    const has = new Set(Object.keys(own).map((key) => key.toLowerCase()));
-    const content = Object.entries(CONTENT_HEADERS).filter(([key]) => !has.has(key.toLowerCase()));
     return yield {
       url: pm.variables.replaceIn(this.url),
       method: outgoing.httpMethod ?? "POST",
-      headers: { ...Object.fromEntries(content), ...own },
+      headers: mergeHeaders(CONTENT_HEADERS, own),
       body: withoutVariables(outgoing.body),
     };
   }
