@@ -1,8 +1,13 @@
 import { type CliOptions, spawnCli } from "../support/cli.ts";
 
 /** What a browser does at a sign-in that needs no typing: it follows the redirects. */
-export async function browse(url: string) {
-  const response = await fetch(url);
+export function browse(url: string) {
+  return browseWith(undefined, url);
+}
+
+/** The same in a browser with TLS settings of its own. */
+export async function browseWith(client: Deno.HttpClient | undefined, url: string) {
+  const response = await fetch(url, { client });
   const { status, headers } = response;
   return { status, type: headers.get("content-type"), text: await response.text() };
 }

@@ -5,7 +5,7 @@ import { demoCatalog } from "../../examples/demo_server/catalog.ts";
 import { httpHandler } from "../../examples/demo_server/http.ts";
 import { ERAS } from "../../examples/demo_server/protocol.ts";
 import { cli, scratch } from "../support/cli.ts";
-import { type EraChoice, serve } from "../support/servers.ts";
+import { type EraChoice, type HttpServer, serve } from "../support/servers.ts";
 import { login } from "./person.ts";
 
 /** The confidential client. Its secret has characters that need encoding. */
@@ -16,6 +16,8 @@ type Hook = (request: Request) => Response | undefined | Promise<Response | unde
 /** How the two servers behave. A test may change it while they run. */
 export interface Behaviour {
   era?: EraChoice;
+  /** The certificate with which each server speaks https. Read at the start only. */
+  tls?: { resource?: Deno.TlsCertifiedKeyPem; authority?: Deno.TlsCertifiedKeyPem };
   /** The number of requests that an access token is good for. */
   uses?: number;
   /** The one way in which the client's secret is taken. Metadata lists both. */
@@ -97,7 +99,7 @@ export function protectedServer(behaviour: Behaviour = {}) {
     return Response.redirect(`${query.get("redirect_uri")}?${answer}`);
   }
 
-  const authority = serve(async (request) => {
+  const authority = serveWith(behaviour.tls?.authority, async (request) => {
     const { pathname, searchParams } = new URL(request.url);
     const hooked = await watched(request, seen.authority, behaviour.atAuthority);
     if (hooked) return hooked;
@@ -120,7 +122,7 @@ export function protectedServer(behaviour: Behaviour = {}) {
   });
   const issuer = new URL(authority.url).origin;
 
-  const resource = serve(async (request) => {
+  const resource = serveWith(behaviour.tls?.resource, async (request) => {
     const { origin, pathname } = new URL(request.url);
     const metadataPath = "/.well-known/oauth-protected-resource/mcp";
     const hooked = await watched(request, seen.resource, behaviour.atResource);
@@ -185,6 +187,16 @@ export function protectedServer(behaviour: Behaviour = {}) {
       home[Symbol.dispose]();
     },
   };
+}
+
+function serveWith(
+  tls: Deno.TlsCertifiedKeyPem | undefined,
+  handler: (request: Request) => Promise<Response>,
+): HttpServer {
+  if (!tls) return serve(handler);
+  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, ...tls, onListen() {} }, handler);
+  const url = `https://127.0.0.1:${server.addr.port}/mcp`;
+  return { url, target: ["--url", url], [Symbol.asyncDispose]: () => server.shutdown() };
 }
 
 function watched(request: Request, log: Request[], hook: Hook | undefined) {
