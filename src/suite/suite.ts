@@ -83,5 +83,9 @@ export function isFolder(item: Folder | Case): item is Folder {
 
 /** Every case under the given items, in order. */
 export function casesIn(items: (Folder | Case)[]): Case[] {
-  return items.flatMap((item) => isFolder(item) ? casesIn(item.items) : item);
+  const cases: Case[] = [];
+  const gather = (item: Folder | Case): void =>
+    isFolder(item) ? item.items.forEach(gather) : void cases.push(item);
+  items.forEach(gather);
+  return cases;
 }
