@@ -5,8 +5,9 @@
  */
 import { projectPath, scratch } from "../support/cli.ts";
 import { dataFiles, dataPath, noData } from "../support/data.ts";
+import { installInto } from "../support/install.ts";
 import { watch } from "../support/servers.ts";
-import { type Command, medians, peakMegabytes, product, run } from "./measure.ts";
+import { fromSource, medians, peakMegabytes, run } from "./measure.ts";
 
 const PLAIN = ["--no-constraint-tests", "-q"];
 const NEWMAN = Deno.env.get("NEWMAN")?.split(" ") ??
@@ -14,6 +15,7 @@ const NEWMAN = Deno.env.get("NEWMAN")?.split(" ") ??
 
 using dir = scratch();
 const EMPTY = [Deno.execPath(), "run", dir.write("empty.ts", "")];
+const INSTALLED = installInto(dir.path).command;
 
 async function workload(tools: number) {
   const child = new Deno.Command(Deno.execPath(), {
@@ -34,20 +36,21 @@ function heading(title: string, ...columns: string[]) {
   row(...columns.map(() => "---"));
 }
 
-function againstEmpty(name: string, command: Command, rounds: number) {
-  const [floor, time] = medians([EMPTY, command], rounds, dir.path) as [number, number];
-  const memory = peakMegabytes(command, dir.path);
-  row(name, `${time.toFixed(0)} ms`, `${(time / floor).toFixed(1)} ×`, `${memory.toFixed(0)} MB`);
-}
+const COLUMNS = ["Work", "Installed", "From source", "Peak memory"];
 
-const COLUMNS = ["Work", "Time", "Against empty `deno run`", "Peak memory"];
+function againstEmpty(name: string, args: string[], rounds: number) {
+  const commands = [EMPTY, [INSTALLED, ...args], fromSource(...args)];
+  const [floor, ...times] = medians(commands, rounds, dir.path);
+  const cells = times.map((time) => `${time.toFixed(0)} ms, ${(time / floor!).toFixed(1)} ×`);
+  row(name, ...cells, `${peakMegabytes(args, dir.path).toFixed(0)} MB`);
+}
 
 async function commands() {
   heading("Commands", ...COLUMNS);
-  againstEmpty("--version", product("--version"), 21);
+  againstEmpty("--version", ["--version"], 21);
   for (const tools of [10, 1000]) {
     using server = await workload(tools);
-    run(product("generate", ...server.target, "--snapshot-out", "s.json", ...PLAIN), dir.path);
+    run([INSTALLED, "generate", ...server.target, "--snapshot-out", "s.json", ...PLAIN], dir.path);
     const args = ["--args", '{"title":"a","rows":1,"scale":1}'];
     for (
       const words of [
@@ -63,7 +66,7 @@ async function commands() {
       ]
     ) {
       const name = words.filter((word) => /^[a-z]+$/.test(word) && word !== "hello").join(" ");
-      againstEmpty(`${name}, ${tools} tools`, product(...words, ...server.target), 41);
+      againstEmpty(`${name}, ${tools} tools`, [...words, ...server.target], 41);
     }
     Deno.removeSync(dir.file("workload.postman_environment.json"));
   }
@@ -76,10 +79,10 @@ async function scale() {
     const output = ["-o", `${tools}.json`];
     againstEmpty(
       `generate, ${tools} tools`,
-      product("generate", ...server.target, ...output, ...PLAIN),
+      ["generate", ...server.target, ...output, ...PLAIN],
       rounds,
     );
-    againstEmpty(`test, ${tools} tools`, product("test", ...server.target, ...PLAIN), rounds >> 1);
+    againstEmpty(`test, ${tools} tools`, ["test", ...server.target, ...PLAIN], rounds >> 1);
   }
 }
 
@@ -89,14 +92,19 @@ function real() {
   const size = (path: string) => Deno.statSync(path).size;
   const paths = dataFiles("servers").map((name) => dataPath("servers", name));
   for (const path of paths.sort((a, b) => size(b) - size(a)).slice(0, 5)) {
-    const command = product("generate", "--from-snapshot", path, "-o", "real.json", "-q");
-    againstEmpty(/([^/\\]+)\.snapshot/.exec(path)![1]!, command, 5);
+    const args = ["generate", "--from-snapshot", path, "-o", "real.json", "-q"];
+    againstEmpty(/([^/\\]+)\.snapshot/.exec(path)![1]!, args, 5);
   }
 }
 
-/** The same requests with no scripts, and with what the script would have derived. */
+/** The same requests with no scripts. */
 function withoutScripts(collection: string) {
   return JSON.parse(collection, (key, value) => key === "event" ? undefined : value);
+}
+
+/** The same with scripts that do nothing: what Postman itself charges for running two. */
+function withIdleScripts(collection: string) {
+  return JSON.parse(collection, (key, value) => key === "exec" ? ["0;"] : value);
 }
 
 async function newman() {
@@ -105,6 +113,7 @@ async function newman() {
     "Size each",
     "newman each",
     "Against no scripts",
+    "Idle scripts",
     "`test` is faster by",
   ];
   heading("Running a suite", "Work", ...columns);
@@ -116,26 +125,28 @@ async function newman() {
   ) {
     using server = await workload(tools);
     const options = [...server.target, "--protocol-version", version, ...PLAIN];
-    run(product("generate", ...options, "-o", `n${tools}${version}.json`), dir.path);
+    run([INSTALLED, "generate", ...options, "-o", `n${tools}${version}.json`], dir.path);
     const text = dir.read(`n${tools}${version}.json`);
     const requests = text.match(/^ *"request": \{$/gm)!.length;
     const collections = [
       dir.file(`n${tools}${version}.json`),
       dir.write("bare.json", withoutScripts(text)),
+      dir.write("idle.json", withIdleScripts(text)),
     ];
-    const idle = dir.write("idle.json", { info: { name: "idle" }, item: [] });
-    const [scripted, bare, start] = medians(
-      [...collections, idle].map((path) => [...NEWMAN, "run", path, "--silent"]),
-      tools === 10 ? 3 : 1,
+    const empty = dir.write("empty.json", { info: { name: "empty" }, item: [] });
+    const [scripted, bare, idle, start] = medians(
+      [...collections, empty].map((path) => [...NEWMAN, "run", path, "--silent"]),
+      tools < 1000 ? 3 : 1,
       dir.path,
-    ) as [number, number, number];
-    const [direct] = medians([product("test", ...options)], 3, dir.path) as [number];
+    ) as [number, number, number, number];
+    const [direct] = medians([[INSTALLED, "test", ...options]], 3, dir.path) as [number];
     row(
       `${tools} tools, ${version === "auto" ? "modern" : "legacy"}`,
       requests,
       `${(new Blob([text]).size / requests / 1000).toFixed(2)} kB`,
       `${((scripted - start) / requests).toFixed(1)} ms`,
       `${(scripted / bare).toFixed(2)} ×`,
+      `${(idle / bare).toFixed(2)} ×`,
       `${(bare / direct).toFixed(0)} × (${(scripted / direct).toFixed(0)} × with scripts)`,
     );
   }

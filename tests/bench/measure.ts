@@ -3,8 +3,8 @@ import { projectPath } from "../support/cli.ts";
 /** A program and its arguments. */
 export type Command = string[];
 
-/** The product, as a user runs it from source. */
-export function product(...args: string[]): Command {
+/** The product, as a user runs it from a checkout. */
+export function fromSource(...args: string[]): Command {
   return [Deno.execPath(), "run", "-A", projectPath("main.ts"), ...args];
 }
 
@@ -30,8 +30,9 @@ export function medians(commands: Command[], rounds: number, cwd: string): numbe
   return times.map((list) => list.sort((a, b) => a - b)[list.length >> 1]!);
 }
 
-/** The peak resident memory of a run of the product, in MB. */
-export function peakMegabytes([deno, , ...rest]: Command, cwd: string): number {
+/** The peak resident memory of a run of the product from source, in MB. */
+export function peakMegabytes(args: string[], cwd: string): number {
+  const [deno, , ...rest] = fromSource(...args);
   const preload = `--preload=${projectPath("tests/bench/peak_memory.ts")}`;
   return Number(/peak=(\d+);/.exec(run([deno!, "run", preload, ...rest], cwd))![1]) / 1024;
 }
