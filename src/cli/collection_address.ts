@@ -39,7 +39,7 @@ export async function collectionAddress(
   const urlValues = given === undefined
     ? { ...live?.urlSecrets, ...url.urlSecrets }
     : url.urlSecrets;
-  const placeholders = [...url.shownUrl.matchAll(/\{\{((?:query|url)_\w+)\}\}/g)];
+  const placeholders = [...url.shownUrl.matchAll(/\{\{((?:path|query|url)_\w+)\}\}/g)];
   const headers = new Map(
     [
       ...(direct?.headers ?? []).map((name): [string, string] => [name, ""]),

@@ -2,7 +2,8 @@ import type { Secrets } from "../common/secrets.ts";
 import { shellQuote } from "../common/shell.ts";
 import { clip, oneLine } from "../common/text.ts";
 import { type Listing, LISTINGS } from "../protocol/listings.ts";
-import { advertises, type Snapshot, type Source } from "../protocol/snapshot.ts";
+import { advertises, type Protection, type Snapshot, type Source } from "../protocol/snapshot.ts";
+import { PATH_KEY } from "../target/url.ts";
 import type { Client, Listed } from "./client.ts";
 import { warningsAbout } from "./published.ts";
 
@@ -42,7 +43,10 @@ export async function discover(
     if (completions) snapshot.completions = completions;
   }
   const protection = await client.protection();
-  if (protection) snapshot.protection = protection;
+  if (protection) {
+    snapshot.protection = protection;
+    allowPublicPath(client, protection, secrets);
+  }
   if (client.strayOutput !== undefined) {
     warnings.push(
       "The server writes text that is not MCP to stdout, which breaks strict clients; " +
@@ -61,6 +65,13 @@ async function listAll(client: Client): Promise<Listed[]> {
   const all: Listed[] = [];
   for (const listing of listings) all.push(await client.list(listing));
   return all;
+}
+
+/** What OAuth names as the resource is no key but, say, a tenant's id, which a token request needs. */
+function allowPublicPath({ target }: Client, { resource }: Protection, secrets: Secrets): void {
+  for (const [name, value] of Object.entries(target.kind === "http" ? target.urlSecrets : {})) {
+    if (name.startsWith(PATH_KEY) && resource?.includes(value)) secrets.allow(value);
+  }
 }
 
 function offersCompletions(client: Client, snapshot: Snapshot): boolean {

@@ -13,6 +13,9 @@ export interface SplitUrl {
   authorization?: string;
 }
 
+/** How the variable for a key in a URL's path starts. The segment's number follows. */
+export const PATH_KEY = "path_";
+
 /** Offsets into the URL. */
 interface Span {
   name: string;
@@ -21,20 +24,26 @@ interface Span {
 }
 
 const CREDENTIALS = /^([^/?#]*:\/\/)([^/\\?#]*)@/;
+const PATH = /^([^/?#]*:\/\/[^/?#]*)([^?#]*)/;
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 const ONLY_PLACEHOLDERS = /^(?:\{\{[^{}]+\}\}:?)+$/;
 
 /**
- * Takes the secrets out of a URL: credentials, query values and what came from a variable. A
- * `{{name}}` that is already there stays. The URL need not be well formed.
+ * Takes the secrets out of a URL: credentials, query values, keys in its path and what came from a
+ * variable. A `{{name}}` that is already there stays. The URL need not be well formed.
  */
 export function splitUrl(given: string | Part[]): SplitUrl {
   const parts = typeof given === "string" ? [{ text: given }] : given;
   const text = textOf(parts).replace(/#.*/s, "");
-  const values = queryValues(text);
+  const variables = variableSpans(parts);
+  // The user has already said which part of such a segment is the secret.
+  const keys = pathKeys(text)
+    .filter((key) => !variables.some(({ start, end }) => start < key.end && key.start < end));
+  const values = [...keys, ...queryValues(text)];
   // Who hides each character; null drops it. A variable within a query value is part of that.
   const owners = new Array<Span | null | undefined>(text.length);
   for (const value of values) owners.fill(value, value.start, value.end);
-  for (const span of variableSpans(parts)) {
+  for (const span of variables) {
     const within = owners[span.start] && owners[span.start] === owners[span.end - 1];
     if (!within) owners.fill(span, span.start, span.end);
   }
@@ -68,7 +77,7 @@ export function addUrlSecrets(url: string, secrets: Secrets): void {
     for (const spelling of new Set([value, percentDecoded(value)])) secrets.add(spelling, name);
   }
   for (const { name, start, end } of queryValues(url)) add(url.slice(start, end), name);
-  const path = /^[^/?#]*:\/\/[^/?#]*([^?#]*)/.exec(url)?.[1];
+  const path = PATH.exec(url)?.[2];
   for (const segment of path?.match(/[^/]{12,}/g) ?? []) add(segment, "path");
   const credentials = CREDENTIALS.exec(url)?.[2];
   if (credentials === undefined) return;
@@ -77,6 +86,24 @@ export function addUrlSecrets(url: string, secrets: Secrets): void {
   // A user name without a password is a token.
   add(user, password ? "user" : "token");
   add(password, "password");
+}
+
+/** The segments of the path that look like keys. Hosted servers often take one there. */
+function pathKeys(url: string): Span[] {
+  const [, origin = "", path = ""] = PATH.exec(url) ?? [];
+  return [...path.matchAll(/[^/]+/g)].flatMap(({ 0: segment, index }, position) => {
+    if (segment.includes("{{") || !looksLikeKey(percentDecoded(segment))) return [];
+    const start = origin.length + index;
+    return [{ name: `${PATH_KEY}${position + 1}`, start, end: start + segment.length }];
+  });
+}
+
+/** A name has words; in a key, digits and capitals fall anywhere. */
+function looksLikeKey(segment: string): boolean {
+  const digitTurns = segment.match(/\d(?=[a-z])|[a-z](?=\d)/gi)?.length ?? 0;
+  const caseTurns = segment.match(/[a-z][A-Z]/g)?.length ?? 0;
+  const isJumbled = digitTurns >= 4 || digitTurns + caseTurns >= segment.length / 4;
+  return UUID.test(segment) || (/[\w-]{16}/.test(segment) && isJumbled);
 }
 
 function queryValues(url: string): Span[] {

@@ -48,3 +48,24 @@ Deno.test("putting the secrets back gives the URL, and no variable's text is sho
     { seed: 4, numRuns: 2000 },
   );
 });
+
+Deno.test("a key in the path becomes a variable, and a name stays", () => {
+  const shown = (segment) => splitUrl(`https://example.com/s/${segment}/mcp`).shownUrl;
+  for (
+    const key of [
+      "fc-9b1d4e0a7c3f48e2a6d5b8c1f0e97a32",
+      "3f2b8c1e-7d4a-4b6f-9e21-0a5c8d7f6b34",
+      "ZjNkOGExYzItN2I0ZS00ZDlh%3D%3D",
+      "x7Q_k2LmP-9vRtYb4WcN",
+    ]
+  ) assert.equal(shown(key), "https://example.com/s/{{path_2}}/mcp");
+  for (
+    const name of [
+      "ProductCatalogServiceV2",
+      "my-server-v2-prod-eu1",
+      "customerrelationship",
+      "2025-11-25",
+      "a1b2c3",
+    ]
+  ) assert.equal(shown(name), `https://example.com/s/${name}/mcp`);
+});
