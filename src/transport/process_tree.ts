@@ -2,7 +2,7 @@ import { type Failure, messageOf } from "../common/failure.ts";
 import type { StdioTarget } from "../target/target.ts";
 import { MINIMAL_VARIABLES, variablesAllowed } from "./environment.ts";
 import { NoAnswer } from "./transport.ts";
-import { throughCmd } from "./windows_command.ts";
+import { windowsNamesOf } from "./windows_command.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 
@@ -60,29 +60,45 @@ export function programOf(target: StdioTarget): string {
 }
 
 function start(target: StdioTarget, options: Deno.CommandOptions): Deno.ChildProcess {
-  try {
-    return new Deno.Command(target.command, { ...options, args: target.args }).spawn();
-  } catch (error) {
-    if (error instanceof Deno.errors.NotCapable) throw error;
-    if (!WINDOWS) throw cannotStart(target, error);
+  let refusal: unknown;
+  for (const name of WINDOWS ? windowsNamesOf(target.command) : [target.command]) {
+    try {
+      return new Deno.Command(name, { ...options, args: target.args }).spawn();
+    } catch (error) {
+      if (error instanceof Deno.errors.NotCapable) throw error;
+      refusal = error;
+      if (!(error instanceof Deno.errors.NotFound)) break;
+    }
   }
-  // A batch file, such as npx.cmd, runs only in cmd.exe, which also finds it through PATHEXT.
-  const args = throughCmd(target.command, target.args);
-  try {
-    return new Deno.Command("cmd.exe", { ...options, args, windowsRawArguments: true }).spawn();
-  } catch (error) {
-    throw error instanceof Deno.errors.NotCapable ? error : cannotStart(target, error);
-  }
+  throw cannotStart(target, refusal);
 }
 
-function cannotStart(target: StdioTarget, error: unknown): Failure {
-  const words = messageOf(error);
-  const [cause, hint] = /\bcwd\b/.test(words)
-    ? [`its working directory ${target.cwd} does not exist`, "Check `cwd` in the config file."]
-    : error instanceof Deno.errors.NotFound
-    ? ["the program was not found", "Check that it is installed and on PATH, or give its path."]
-    : error instanceof Deno.errors.PermissionDenied
-    ? ["it is not executable", "Make it executable, or put its interpreter before it."]
-    : [words.replace(/^Failed to spawn '.*': | \(os error.*/gs, ""), "Check the command."];
+/** Says why a program did not start. */
+export function cannotStart(target: StdioTarget, error: unknown): Failure {
+  const [cause, hint] = causeOf(target, error);
   return new NoAnswer("unreachable", `Cannot start ${programOf(target)}: ${cause}.`, hint);
+}
+
+function causeOf(target: StdioTarget, error: unknown): [cause: string, hint: string] {
+  const words = messageOf(error);
+  if (/\bcwd\b/.test(words)) {
+    const cause = `its working directory ${target.cwd} does not exist`;
+    return [cause, "Check `cwd` in the config file."];
+  }
+  if (error instanceof Deno.errors.NotFound) {
+    const hint = "Check that it is installed and on PATH, or give its path.";
+    return ["the program was not found", hint];
+  }
+  if (error instanceof Deno.errors.PermissionDenied) {
+    return ["it is not executable", "Make it executable, or put its interpreter before it."];
+  }
+  // By number, because Windows words its errors in the user's language.
+  if (words.includes("(os error 193)")) {
+    return ["it is not a Windows program", "Put its interpreter before it."];
+  }
+  if (words.includes("batch file arguments")) {
+    const hint = "Remove it, or start the program that the batch file starts.";
+    return ["a batch file cannot take an argument with a line break", hint];
+  }
+  return [words.replace(/^Failed to spawn '.*': | \(os error.*/gs, ""), "Check the command."];
 }

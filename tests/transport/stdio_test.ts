@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { MINIMAL_VARIABLES } from "../../src/transport/environment.ts";
-import { throughCmd } from "../../src/transport/windows_command.ts";
+import { cannotStart } from "../../src/transport/process_tree.ts";
+import { windowsNamesOf } from "../../src/transport/windows_command.ts";
 import { cli, scratch } from "../support/cli.ts";
 import {
   clientOf,
@@ -128,11 +129,27 @@ Deno.test("the right to run the one program is enough, also to end it", { ignore
   await untilGone(Number(/as process (\d+)/.exec(stderr)[1]));
 });
 
-Deno.test("arguments for a batch file never leave their quotes", () => {
-  assert.equal(
-    throughCmd("npx", ["a&b", 'say "hi"', "C:\\dir\\", "%PATH%"]).at(-1),
-    String.raw`"npx "a&b" "say ""hi""" "C:\dir\\" "%%cd:~,%PATH%%cd:~,%""`,
-  );
-  assert.equal(throughCmd("C:\\My Tools\\run.cmd", []).at(-1), '""C:\\My Tools\\run.cmd""');
-  assert.throws(() => throughCmd("npx", ["a\nb"]), /line break/);
+Deno.test("on Windows a command may be a batch file, also in the working directory", () => {
+  assert.deepEqual(windowsNamesOf("run"), ["run", ".\\run", ".\\run.cmd", ".\\run.bat"]);
+  assert.deepEqual(windowsNamesOf("bin/run"), ["bin/run", "bin/run.cmd", "bin/run.bat"]);
 });
+
+Deno.test("what Windows says of a program that it cannot start is explained", () => {
+  const explained = (words) =>
+    cannotStart(stdioTarget(["run"]), new Error(`Failed to spawn 'run': ${words}`)).message;
+  assert.match(explained("Bad EXE format for %1. (os error 193)"), /not a Windows program/);
+  assert.match(explained("batch file arguments are invalid"), /line break/);
+});
+
+Deno.test(
+  "a batch file gets its arguments as they are",
+  { ignore: Deno.build.os !== "windows" },
+  async () => {
+    using folder = scratch();
+    const script = folder.write("args.js", "Deno.writeTextFileSync('args', Deno.args.join('\\n'))");
+    folder.write("my bin/run.cmd", `@"${Deno.execPath()}" run -A "${script}" %*\r\n`);
+    const args = ["a&b", 'say "hi" | x', "C:\\my dir\\", "%PATH%", "", "^!"];
+    await cli(["inspect", "--allow-stdio", "--", "my bin/run", ...args], { cwd: folder.path });
+    assert.deepEqual(folder.read("args").split("\n"), args);
+  },
+);
