@@ -23,7 +23,8 @@ export function storeFolder(
   const under = (name: string, path: string): string | undefined => {
     const base = variable(name);
     // A relative path would put tokens wherever the command happens to run.
-    return base && /^([/\\]|[a-z]:)/i.test(base) ? `${base}${path}/mcp2postman/auth` : undefined;
+    if (!base || !/^([a-z]:)?[/\\]/i.test(base)) return undefined;
+    return withSeparatorsOf(os, `${base}${path}/mcp2postman/auth`);
   };
   return under("XDG_CONFIG_HOME", "") ??
     (os === "windows"
@@ -45,7 +46,17 @@ export function entryPath({ target }: AuthContext, folder: string): string {
     hash = Math.imul(hash ^ character.charCodeAt(0), 0x01000193);
   }
   const host = new URL(target.url).host.replace(/[^\w.-]/g, "_").slice(0, 100);
-  return `${folder}/${host}-${(hash >>> 0).toString(16)}.json`;
+  return fileIn(folder, `${host}-${(hash >>> 0).toString(16)}.json`);
+}
+
+/** The path of a file in the store's folder. */
+export function fileIn(folder: string, name: string): string {
+  return withSeparatorsOf(Deno.build.os, `${folder}/${name}`);
+}
+
+/** These paths are shown, and cmd.exe takes a slash in a pasted one for a switch. */
+function withSeparatorsOf(os: typeof Deno.build.os, path: string): string {
+  return os === "windows" ? path.replaceAll("/", "\\") : path;
 }
 
 /** What is kept about a target's server. Throws a Failure when the file is damaged. */

@@ -2,7 +2,7 @@ import { Failure, messageOf } from "../common/failure.ts";
 import { writeFiles } from "../common/files.ts";
 import { pause } from "../transport/waiting.ts";
 import { type AuthContext, canonicalUrl } from "./context.ts";
-import { type Entry, entryPath, readEntry, STORE_FORMAT, storeFolder } from "./store.ts";
+import { type Entry, entryPath, fileIn, readEntry, STORE_FORMAT, storeFolder } from "./store.ts";
 
 const LOCK_POLL_MS = 20;
 const LOCK_PATIENCE_MS = 120_000;
@@ -75,7 +75,7 @@ function openLock(folder: string): Deno.FsFile {
     Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
     // A folder that was restored from a backup may have lost its mode.
     if (Deno.build.os !== "windows") Deno.chmodSync(folder, 0o700);
-    return Deno.openSync(`${folder}/lock`, { write: true, create: true, mode: 0o600 });
+    return Deno.openSync(fileIn(folder, "lock"), { write: true, create: true, mode: 0o600 });
   } catch (error) {
     if (error instanceof Deno.errors.NotCapable) throw error;
     throw new Failure(
@@ -91,7 +91,8 @@ async function acquire(context: AuthContext, lock: Deno.FsFile, folder: string):
   for (let waited = 0; !lock.tryLockSync(true); waited += LOCK_POLL_MS) {
     if (waited === 0) context.debug("waiting for another run to finish with the stored tokens");
     if (waited >= LOCK_PATIENCE_MS) {
-      throw new Failure("failed", `Another run does not let go of ${folder}/lock.`, "End it.");
+      const message = `Another run does not let go of ${fileIn(folder, "lock")}.`;
+      throw new Failure("failed", message, "End it.");
     }
     await pause(LOCK_POLL_MS, context.signal);
   }

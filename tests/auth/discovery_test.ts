@@ -131,6 +131,7 @@ Deno.test("the store is in the config folder of each system", () => {
   assert.equal(folder("linux", { HOME: "/h", XDG_CONFIG_HOME: "relative" }), "/h/.config");
   assert.equal(folder("darwin", { HOME: "/h", XDG_CONFIG_HOME: "/x" }), "/x");
   assert.equal(folder("darwin", { HOME: "/h" }), "/h/Library/Application Support");
-  assert.equal(folder("windows", { APPDATA: "C:\\a" }), "C:\\a");
+  assert.equal(folder("windows", { APPDATA: "C:\\a" }), "C:\\a\\mcp2postman\\auth");
+  assert.equal(folder("windows", { APPDATA: "C:relative" }), undefined);
   assert.equal(folder("linux", {}), undefined);
 });
