@@ -149,6 +149,18 @@ Deno.test("an answer with another state is turned away, and the sign-in goes on"
   assert.deepEqual(page, [400, 200]);
 });
 
+Deno.test("a connection that the browser opens ahead and never uses does not hold login up", async () => {
+  await using server = protectedServer();
+  using held = new DisposableStack();
+  const { code } = await login(server.target, { env: server.env }, async (url, child) => {
+    const { port } = new URL(new URL(url).searchParams.get("redirect_uri")!);
+    held.use(await Deno.connect({ hostname: "127.0.0.1", port: Number(port) }));
+    held.adopt(setTimeout(() => child.kill("SIGKILL"), 15_000), clearTimeout);
+    return await browse(url);
+  });
+  assert.equal(code, 0);
+});
+
 Deno.test("what a server says of a denied sign-in stays text", async () => {
   await using server = protectedServer();
   const { code, stderr, page } = await login(server.target, { env: server.env }, (url) => {
