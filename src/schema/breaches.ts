@@ -18,7 +18,7 @@ export const EXTRA_NAME = "unexpected_property";
 /** Values that each break one rule of a place. A top-level type has its case elsewhere. */
 export function* breachesAt(place: Place, supply: Supply): Generator<Probe> {
   const { flat, sample: { value }, shown } = place;
-  const mistyped = place.path.length > 1 ? wrongTypeFor(place.schema) : undefined;
+  const mistyped = place.path.length > 1 ? wrongTypeFor(place.schema, place.name) : undefined;
   if (mistyped !== undefined) yield breach("type", `wrong type for '${shown}'`, [mistyped]);
 
   if (flat.enum) {

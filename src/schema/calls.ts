@@ -97,7 +97,7 @@ function addMissingRequired(tool: Arguments, control: Call, homes: Homes, calls:
 function addWrongTypes(tool: Arguments, control: Call, homes: Homes, calls: Calls): void {
   const required = new Set(control.flat.required);
   homes.forEach((home, name) => {
-    const value = wrongTypeFor(propertySchema(home.flat, name));
+    const value = wrongTypeFor(propertySchema(home.flat, name), name);
     if (value === undefined) return;
     const args = { ...home.sample.value as JsonObject, [name]: value };
     const path = [name];

@@ -39,6 +39,16 @@ const BASE64 = format(String.raw`(?:[a-z\d+/]{4})*(?:[a-z\d+/]{2}[a-z\d+/=]=)?`,
   "YWJj",
 ]);
 
+const IPV4 = format(String.raw`(?:${OCTET}\.){3}${OCTET}`, [EXAMPLE.ipv4, "192.0.2.2"]);
+const IPV6 = format(String.raw`2001:db8::[\da-f]{1,4}`, [EXAMPLE.ipv6, "2001:db8::2"]);
+const IPV4_NETWORK = format(String.raw`(?:${OCTET}\.){3}0/24`, ["192.0.2.0/24", "198.51.100.0/24"]);
+const IPV6_NETWORK = format("2001:db8::/(?:32|48|64)", ["2001:db8::/32", "2001:db8::/48"]);
+
+function uuidOfVersion(version: number): Format {
+  const shape = String.raw`[\da-f]{8}-[\da-f]{4}-${version}[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}`;
+  return format(shape, [`00000000-0000-${version}000-8000-000000000001`]);
+}
+
 /** The formats that validators commonly assert, by name. */
 export const FORMATS = {
   "date": format(DATE, ["2025-01-15"], ["2025-01-16"]),
@@ -54,8 +64,8 @@ export const FORMATS = {
   "idn-email": EMAIL,
   "hostname": HOSTNAME,
   "idn-hostname": HOSTNAME,
-  "ipv4": format(String.raw`(?:${OCTET}\.){3}${OCTET}`, [EXAMPLE.ipv4, "192.0.2.2"]),
-  "ipv6": format(String.raw`2001:db8::[\da-f]{1,4}`, [EXAMPLE.ipv6, "2001:db8::2"]),
+  "ipv4": IPV4,
+  "ipv6": IPV6,
   "uri": URI,
   "iri": URI,
   "url": format(String.raw`https?://(?:[a-z\d]+\.)+[a-z]{2,}(?:/${URI_TEXT})?`, URL_SAMPLES),
@@ -71,4 +81,23 @@ export const FORMATS = {
   "regex": format(String.raw`\^?(?:[\w .-][*+]?)*\$?`, ["example", "a"]),
   "byte": BASE64,
   "base64": BASE64,
+  // Pydantic and zod assert these, and publish no pattern beside them.
+  "uuid1": uuidOfVersion(1),
+  "uuid3": uuidOfVersion(3),
+  "uuid4": uuidOfVersion(4),
+  "uuid5": uuidOfVersion(5),
+  "uuid6": uuidOfVersion(6),
+  "uuid7": uuidOfVersion(7),
+  "uuid8": uuidOfVersion(8),
+  "name-email": EMAIL,
+  "ipvanyaddress": IPV4,
+  "ipv4interface": IPV4_NETWORK,
+  "ipv4network": IPV4_NETWORK,
+  "ipv6interface": IPV6_NETWORK,
+  "ipv6network": IPV6_NETWORK,
+  "ipvanyinterface": IPV4_NETWORK,
+  "ipvanynetwork": IPV4_NETWORK,
+  "jwt": format(String.raw`ey[\w-]+\.[\w-]+\.[\w-]+`, [
+    "eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.e30.ZXhhbXBsZQ",
+  ]),
 } satisfies Record<string, Format>;

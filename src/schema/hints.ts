@@ -218,7 +218,7 @@ export function harmlessSwitch(name: string): boolean | undefined {
   return setting === undefined || isNegated ? undefined : setting;
 }
 
-/** Whether a member of an enum names a drastic action, such as "delete". */
-export function isDrastic(member: string): boolean {
-  return /delete|destroy|remove|drop|purge|force|overwrite|kill|reset/i.test(member);
+/** Whether a member of an enum, or a switch, names a drastic action such as "delete". */
+export function isDrastic(name: string): boolean {
+  return /delete|destroy|remove|drop|prune|purge|force|overwrite|kill|reset/i.test(name);
 }

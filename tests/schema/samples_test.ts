@@ -160,3 +160,16 @@ Deno.test("text beside a number or a switch spells one", () => {
   const made = calls(toolWith({ type: ["string", "boolean"] }));
   assert.deepEqual([made.control, ...made.edges].map((call) => call.args.x), [false, "false"]);
 });
+
+Deno.test("a drastic switch gets no value of a wrong type, which would count as on", () => {
+  const flag = { type: "boolean" };
+  const flags = { force: flag, delete_after: flag, no_overwrite: flag, verbose: flag };
+  const made = calls({ properties: { ...flags, options: { properties: { prune: flag } } } });
+  const mistyped = [...made.wrongTypes, ...made.violations].filter((it) => it.keyword === "type");
+  assert.deepEqual(mistyped.map(({ path }) => path.join(".")), ["no_overwrite", "verbose"]);
+});
+
+Deno.test("a UUID has the version that its format names", () => {
+  assert.match(sampleOf({ ...TEXT, format: "uuid4" }), /^\w{8}-\w{4}-4\w{3}-8/);
+  assert.match(sampleOf({ ...TEXT, format: "uuid7" }), /^\w{8}-\w{4}-7\w{3}-8/);
+});
