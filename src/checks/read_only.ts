@@ -1,4 +1,4 @@
-import { asObject, asString, type JsonObject } from "../common/json.ts";
+import { asArray, asObject, asString, getOwn, type Json, type JsonObject } from "../common/json.ts";
 import { wordsOf } from "../common/text.ts";
 
 const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
@@ -21,7 +21,7 @@ const WRITES_OR_NOUNS = words(`change edit grant install invite mark pay purchas
 const WRITES = words(`activate add append apply approve assign attach ban buy cancel clear click
   clone create deactivate decrement del delete destroy detach disable discard dismiss drop enable
   enroll erase evict expire flush forget increment insert invalidate kill logout migrate modify
-  move mute notify nuke overwrite pop prune publish purge put reboot rebuild reindex reject remove
+  move mutate mute notify nuke overwrite pop prune publish purge put reboot rebuild reindex reject remove
   rename reorder replace restart restore revert revoke rm rotate save sell send shred shutdown submit
   subscribe terminate toggle truncate upsert wipe withdraw write ${
   [...WRITES_OR_NOUNS].join(" ")
@@ -53,6 +53,9 @@ const PLAIN_DATA = words(
   matrices num number numbers nums string strings text two values vectors`,
 );
 
+/** The attributes that choose between several things that one tool does. */
+const CHOOSES_ACTION = words("action cmd command method mode op operation verb");
+
 const JOINS = words("and or then n");
 
 /** `unlock` and `resend` act like `lock` and `send`. */
@@ -69,7 +72,8 @@ export function isReadOnly(tool: JsonObject): boolean {
   const name = wordsOf(asString(tool.name) ?? "");
   if (readOnlyHint === true) return !plainlyWrites(name);
   if ((readOnlyHint ?? null) !== null || destructiveHint) return false;
-  return plainlyReads(name) && !describesWriting(asString(tool.description) ?? "");
+  return plainlyReads(name) && !describesWriting(asString(tool.description) ?? "") &&
+    !offersWriting(asObject(tool.inputSchema));
 }
 
 function plainlyWrites(name: string[]): boolean {
@@ -113,6 +117,25 @@ function plainlyReads(name: string[]): boolean {
 }
 
 function describesWriting(description: string): boolean {
-  const first = /^\W*([a-z]+)/i.exec(description)?.[1]?.toLowerCase() ?? "";
+  const first = /^\W*(?:[a-z]{4,20}ly )?([a-z]+)/i.exec(description)?.[1]?.toLowerCase() ?? "";
   return WRITES.has(first) || WRITES.has(first.replace(/s$/, ""));
+}
+
+/** Whether an attribute chooses what the tool does, and writing is among the choices. */
+function offersWriting({ properties, $defs, definitions }: JsonObject): boolean {
+  // Pydantic puts an enum behind a reference, and that behind a union when it is optional.
+  const named = { ...asObject(definitions), ...asObject($defs) };
+  const choicesOf = (schema: Json | undefined): Json[] => {
+    const { $ref, const: only, enum: members } = asObject(schema);
+    const target = asObject(getOwn(named, asString($ref)?.split("/").pop() ?? ""));
+    return [only ?? null, ...asArray(members), ...asArray(target.enum)];
+  };
+  return Object.entries(asObject(properties)).some(([name, schema]) => {
+    if (!CHOOSES_ACTION.has(wordsOf(name).at(-1) ?? "")) return false;
+    const { allOf, anyOf, oneOf } = asObject(schema);
+    return [schema, ...[allOf, anyOf, oneOf].flatMap(asArray)].flatMap(choicesOf).some((choice) => {
+      const [verb = ""] = wordsOf(asString(choice) ?? "");
+      return isIn(WRITES, verb) || verb === "post" || verb === "patch";
+    });
+  });
 }

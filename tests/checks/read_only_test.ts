@@ -23,6 +23,24 @@ Deno.test("without annotations, any doubt switches a tool off", () => {
   );
 });
 
+Deno.test("without annotations, a description or a choice of action that writes switches a tool off", () => {
+  assert.equal(called("query_mutate"), "");
+  assert.ok(!isReadOnly({ name: "get_user", description: "Permanently deletes the user" }));
+  const reads = (properties, more = {}) =>
+    isReadOnly({
+      name: "query_records",
+      inputSchema: { properties, $defs: { Verb: { enum: ["list", "purge_all"] } } },
+      ...more,
+    });
+  const deleting = { action: { enum: ["list", "delete"] } };
+  assert.ok(!reads(deleting));
+  assert.ok(!reads({ httpMethod: { enum: ["GET", "POST"] } }));
+  assert.ok(!reads({ op: { oneOf: [{ const: "get" }, { const: "set" }] } }));
+  assert.ok(!reads({ mode: { anyOf: [{ $ref: "#/$defs/Verb" }, { type: "null" }] } }));
+  assert.ok(reads({ action: { enum: ["list", "count"] }, event: { enum: ["create", "delete"] } }));
+  assert.ok(reads(deleting, { annotations: { readOnlyHint: true } }));
+});
+
 Deno.test("readOnlyHint is believed unless the name plainly writes", () => {
   const reading = "add add_numbers echo run_query get_workspace_update deploy_logs_get think " +
     "get_start_time list_change_requests get_invite order_status track_order check_for_update";
