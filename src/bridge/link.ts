@@ -1,6 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { asObject, type JsonObject } from "../common/json.ts";
-import type { Exchange } from "../protocol/exchange.ts";
+import { type Exchange, strayOutputIn } from "../protocol/exchange.ts";
 import { isReply, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
 import type { ChannelTransport } from "../transport/channel_transport.ts";
 import { NoAnswer } from "../transport/transport.ts";
@@ -16,6 +16,8 @@ export interface Posted {
 export interface Reply {
   text: string;
   message?: JsonObject;
+  /** What else the server has written since the last reply that could tell of it. */
+  stray?: string;
 }
 
 /** The client's side of one request. */
@@ -35,6 +37,7 @@ export class Link {
   private readonly inFlight = new Set<RequestId>();
   /** After a request was given up, its reply may still come, so no client's id is safe. */
   private gaveUp = false;
+  private stray: string | undefined;
   /** What the client sent to open a legacy session, to be said again to a new process. */
   private readonly opening = new Map<string, Posted>();
   private closed = false;
@@ -61,12 +64,15 @@ export class Link {
     const aliased = alias ? replaceId(posted.text, `"${alias}"`) : undefined;
     const outgoing = { body: aliased?.text ?? posted.text, id: alias ?? id };
     let reply: Reply = { text: "" };
+    let streamed = false;
     const answers = (method: string): boolean => !!caller.onEarlier && this.clientOffers(method);
     const onText = (written: string, message: JsonObject | undefined): void => {
       const text = aliased ? written.replaceAll(`"${alias}"`, () => aliased.original) : written;
       if (isRequest(message) && !answers(message.method)) return;
-      if (message && !isReply(message)) caller.onEarlier?.(text);
-      else reply = { text, message };
+      if (message && !isReply(message)) {
+        streamed = caller.onEarlier !== undefined;
+        caller.onEarlier?.(text);
+      } else reply = { text, message };
     };
     // A subscription is meant to stay open.
     const timeoutMs = posted.message.method === "subscriptions/listen" ? 0 : undefined;
@@ -81,6 +87,8 @@ export class Link {
       this.inFlight.delete(outgoing.id);
     }
     this.remember(posted, "initialize");
+    // It travels in a header, and those of a stream have gone.
+    if (!streamed) [reply.stray, this.stray] = [this.stray, undefined];
     return reply;
   }
 
@@ -94,7 +102,9 @@ export class Link {
     const starting = this.transport ??= this.start();
     let transport: ChannelTransport | undefined;
     try {
-      const { http } = await work(transport = await starting);
+      const exchange = await work(transport = await starting);
+      const { http } = exchange;
+      this.stray ??= strayOutputIn(exchange);
       if (http) throw new Failure("failed", `The server refused the message: HTTP ${http.status}.`);
     } catch (error) {
       // A death is reported before anything starts anew, so that it never goes unseen.

@@ -2,13 +2,14 @@ import { Failure, messageOf } from "../common/failure.ts";
 import { asObject, isObject, type Json, parseJson } from "../common/json.ts";
 import { MESSAGE_LIMIT } from "../common/limits.ts";
 import { HEADER } from "../protocol/era.ts";
+import { STRAY_HEADER } from "../protocol/exchange.ts";
 import { ERROR, isRequest } from "../protocol/jsonrpc.ts";
 import { VERSIONS } from "../protocol/versions.ts";
 import { readBody } from "../transport/bodies.ts";
 import type { ChannelTransport } from "../transport/channel_transport.ts";
 import { NoAnswer } from "../transport/transport.ts";
 import { foreignHeader, isModern, mismatchedHeader, modernStatus } from "./http_rules.ts";
-import { type Caller, Link, type Posted } from "./link.ts";
+import { type Caller, Link, type Posted, type Reply } from "./link.ts";
 import { type Answer, refusal } from "./responses.ts";
 import { type SessionLimits, Sessions } from "./sessions.ts";
 
@@ -16,12 +17,13 @@ import { type SessionLimits, Sessions } from "./sessions.ts";
 export const BRIDGE_PATH = "/mcp";
 
 const MOST_REQUESTS = 256;
+const LONGEST_HEADER = 500;
 
 /** What a bridge stands on. */
 export interface RouterSettings {
   /** A new connection to the server. */
   dial(): ChannelTransport;
-  /** Hears why the server gave no answer, and returns the words that a client may see. */
+  /** Hears what the server did wrong, and returns the words that a client may see. */
   report(problem: string): string;
   sessions: SessionLimits;
 }
@@ -80,7 +82,7 @@ export class Router {
       if (message.method === "initialize" && id !== undefined) {
         return await this.openSession(posted, id, caller);
       }
-      return await this.inSession(headers, id, (link) => relay(link, posted, caller));
+      return await this.inSession(headers, id, (link) => this.relay(link, posted, caller));
     } catch (error) {
       const hungUp = error instanceof Failure && error.kind === "cancelled";
       const words = hungUp ? error.message : this.settings.report(messageOf(error));
@@ -91,14 +93,14 @@ export class Router {
 
   private async postModern(posted: Posted, headers: Headers, caller: Caller): Promise<Answer> {
     const { message } = posted;
-    if (!isRequest(message)) return relay(this.shared, posted, caller);
+    if (!isRequest(message)) return this.relay(this.shared, posted, caller);
     const name = mismatchedHeader(message, headers);
     if (name) {
       const words = `the ${name} header is missing, or differs from the body.`;
       return refusal(400, ERROR.headerMismatch, words, message.id);
     }
     const reply = await this.shared.ask(posted, message.id, caller);
-    return { status: modernStatus(message, reply.message), text: reply.text };
+    return this.handOn(reply, modernStatus(message, reply.message));
   }
 
   private async openSession(posted: Posted, id: string | number, caller: Caller): Promise<Answer> {
@@ -108,13 +110,29 @@ export class Router {
     let opened = false;
     try {
       // No stream: the session's header depends on the reply.
-      const { text, message } = await link.ask(posted, id, { signal: caller.signal });
+      const reply = await link.ask(posted, id, { signal: caller.signal });
+      const { message } = reply;
       opened = message?.error === undefined;
       this.versions.add(asObject(message?.result).protocolVersion);
-      return { status: 200, text, headers: opened ? { [HEADER.session]: session } : {} };
+      return this.handOn(reply, 200, opened ? { [HEADER.session]: session } : {});
     } finally {
       if (!opened) this.sessions.end(session);
     }
+  }
+
+  private async relay(link: Link, posted: Posted, caller: Caller): Promise<Answer> {
+    if (isRequest(posted.message)) {
+      return this.handOn(await link.ask(posted, posted.message.id, caller), 200);
+    }
+    await link.tell(posted);
+    return { status: 202 };
+  }
+
+  /** A reply as an answer, with a header for stray output, which would otherwise go unseen. */
+  private handOn({ text, stray }: Reply, status: number, headers: Answer["headers"] = {}): Answer {
+    if (stray === undefined) return { status, text, headers };
+    const words = this.settings.report(stray).slice(0, LONGEST_HEADER).replace(/[^ -~]/g, "?");
+    return { status, text, headers: { ...headers, [STRAY_HEADER]: words } };
   }
 
   private inSession(
@@ -132,14 +150,6 @@ export class Router {
     }
     return work(link, session);
   }
-}
-
-async function relay(link: Link, posted: Posted, caller: Caller): Promise<Answer> {
-  if (isRequest(posted.message)) {
-    return { status: 200, text: (await link.ask(posted, posted.message.id, caller)).text };
-  }
-  await link.tell(posted);
-  return { status: 202 };
 }
 
 /** A stdio server owes no reply to text that it cannot read, so the bridge answers that itself. */

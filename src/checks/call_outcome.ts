@@ -15,6 +15,10 @@ export const CALL_METHOD: Record<Subject["kind"], string> = {
   template: "resources/read",
 };
 
+/** The legacy era has no code for this, so an SDK says it in words. */
+const CLIENT_LACKS =
+  /\bclient (?:does not|doesn't) support (?:\w+ )?(?:elicitation|sampling|roots)\b/i;
+
 /** The server said no, with a JSON-RPC error or with an `isError` result. */
 export interface Refusal {
   kind: "refused";
@@ -66,7 +70,7 @@ function lackingCapability(exchange: Exchange, error?: JsonObject): Finding | un
       });
     }
   } else if (
-    error?.code !== ERROR.legacyUrlElicitation &&
+    error?.code !== ERROR.legacyUrlElicitation && !CLIENT_LACKS.test(server ?? "") &&
     !exchange.messages.some((message) => isRequest(message) && message.method !== "ping")
   ) return undefined;
   const message = "the server needs elicitation, sampling or roots, which a test cannot give";

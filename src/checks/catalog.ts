@@ -44,7 +44,8 @@ export const CHECKS = {
   "listing.schema": "every tool has a usable schema",
   "listing.tool-name": "tool names use the recommended characters",
   "listing.header-annotation": "every x-mcp-header annotation is valid",
-  "listing.callable": "at least one selected tool is switched on",
+  "listing.declared": "a server that lists something declares its capability",
+  "listing.callable": "the run has something to call",
 
   "drift.capabilities": "the capabilities match the contract",
   "drift.tools": "the tools match the contract",

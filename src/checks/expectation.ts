@@ -37,6 +37,8 @@ export interface OpeningExpectation {
   kind: "opening";
   capabilities: JsonObject;
   drift: DriftLevel;
+  /** The contract has no tool, resource, template or prompt. */
+  empty?: boolean;
 }
 
 /** One version is offered, and the server answers by the rules of that version's era. */
@@ -57,8 +59,8 @@ export interface ListingExpectation {
   drift: DriftLevel;
   /** The contract shows no entries, so -32601 is no fault. */
   optional?: boolean;
-  /** Every selected tool may write, and none was switched on by name. */
-  allGuarded?: boolean;
+  /** No selected tool is called: none can be, or those that can may write and are switched off. */
+  uncalled?: "unusable" | "guarded";
   /** Tools whose schema is broken, with what is wrong. */
   brokenSchemas?: { tool: string; problem: string }[];
 }

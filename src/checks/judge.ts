@@ -1,6 +1,6 @@
 import { asObject } from "../common/json.ts";
 import { HEADER } from "../protocol/era.ts";
-import { type Exchange, type Outgoing, replyIn } from "../protocol/exchange.ts";
+import { type Exchange, type Outgoing, replyIn, strayOutputIn } from "../protocol/exchange.ts";
 import { saysSessionIsGone } from "../protocol/sessions.ts";
 import { readCall } from "./call_outcome.ts";
 import type { Delivery, Expectation } from "./expectation.ts";
@@ -13,6 +13,7 @@ import { judgeRule } from "./rules.ts";
 import { isNews, type RunState, type Steps } from "./run_state.ts";
 import { openSession } from "./session.ts";
 import { settle } from "./settle.ts";
+import { judgeUndeclared } from "./undeclared.ts";
 import { judgeValidCall } from "./valid_calls.ts";
 
 /** Turns what came back for a case into its findings. Both runners judge with this. */
@@ -27,19 +28,11 @@ export function* judge(
   const exchange = needsLiveSession ? yield* afterLostSession(outgoing, received, state) : received;
   const findings = (yield* findingsFor(expect, delivery, outgoing, exchange, state))
     .map((finding) => foldRepeat(finding, expect, state));
-  const stray = strayOutput(exchange);
-  if (stray && isNews(state.reported, stray.check)) findings.push(stray);
-  return settle(findings, state, expect.known);
-}
-
-/** What came on a shared stream and belongs to no case. Whichever case is in flight reports it. */
-function strayOutput({ http, noise: [line], secondReply }: Exchange): Finding | undefined {
-  if (secondReply !== undefined) {
-    return fail("transport.stdout", "the server answers a request twice", { server: secondReply });
+  const stray = strayOutputIn(exchange);
+  if (stray && isNews(state.reported, "transport.stdout")) {
+    findings.push(fail("transport.stdout", stray));
   }
-  if (http || line === undefined) return undefined;
-  const message = "the server writes other text than MCP messages to stdout; logs go to stderr";
-  return fail("transport.stdout", message, { server: line });
+  return settle(findings, state, expect.known);
 }
 
 function* findingsFor(
@@ -52,7 +45,10 @@ function* findingsFor(
   if (expect.kind === "opening") return judgeOpening(expect, outgoing, exchange, state);
   if (expect.kind === "version") return yield* judgeVersion(expect, outgoing, exchange, state);
   if (expect.kind === "listing") return yield* judgeListing(expect, outgoing, exchange, state);
-  if (expect.kind === "rule") return judgeRule(expect, outgoing, exchange, state);
+  if (expect.kind === "rule") {
+    if (expect.check !== "listing.declared") return judgeRule(expect, outgoing, exchange, state);
+    return [yield* judgeUndeclared(outgoing, exchange, state)];
+  }
 
   const outcome = readCall(expect.subject, exchange, outgoing.id, state.era);
   if (expect.kind === "success") return judgeValidCall(expect, outcome, state);

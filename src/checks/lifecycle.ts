@@ -41,6 +41,10 @@ export function judgeOpening(
     const message = "the session id has characters other than visible ASCII";
     findings.push(fail("session.id", message, { actual: show(sessionId) }));
   }
+  if (expect.empty) {
+    const message = "the server offers no tool, resource or prompt, so none is tested";
+    findings.push(fail("listing.callable", message));
+  }
   const changes = compareCapabilities(expect.capabilities, era.readGreeting(result).capabilities);
   return [
     ...findings,

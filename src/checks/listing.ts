@@ -11,7 +11,7 @@ import { fail, type Finding, pass, skip, warn } from "./finding.ts";
 import { judgeResult } from "./results.ts";
 import { isNews, type RunState, type Steps } from "./run_state.ts";
 import { inSession } from "./session.ts";
-import { barredTools, judgeTools } from "./tool_listing.ts";
+import { judgeTools, noteTools, nothingCalled } from "./tool_listing.ts";
 
 const SUBJECT_KIND: Record<ListingName, Subject["kind"]> = {
   tools: "tool",
@@ -35,9 +35,9 @@ export function* judgeListing(
   }
 
   const { pager, findings } = yield* readPages(listing, state, { ...first, exchange });
-  const whole = pager.incomplete === undefined && pager.repeatedCursor === undefined;
   if (listing.name === "tools") {
-    state.barredTools = barredTools(pager, state.era);
+    noteTools(pager, state);
+    if (!pager.whole) state.reported.add("listing.complete");
     findings.push(...judgeTools(expect, pager.entries, state));
   }
   findings.push(...duplicatesIn(pager));
@@ -46,7 +46,10 @@ export function* judgeListing(
     findings.push(fail("listing.cursor", "the pages go round in a loop", details));
   }
   // What a broken listing lacks has not been removed.
-  if (!whole) return findings;
+  if (!pager.whole) return findings;
+  // A malformed listing is itself why its tools cannot be called.
+  const malformed = findings.some(({ verdict }) => verdict === "fail");
+  if (!malformed || expect.uncalled === "guarded") findings.push(...nothingCalled(expect, state));
   noteRemovals(expect.entries, pager, state);
   const changes = compareListing(listing.name, expect.entries, pager.entries);
   return [
@@ -60,7 +63,7 @@ export function* judgeListing(
 export function* listToolsOnce(state: RunState): Steps<void> {
   if (state.barredTools) return;
   const { pager } = yield* readPages(LISTINGS.tools, state);
-  state.barredTools = barredTools(pager, state.era);
+  noteTools(pager, state);
 }
 
 type Page = Answer & { exchange: Exchange };

@@ -81,9 +81,14 @@ function* listingHindrance({ tool }: Delivery, state: RunState): Steps<Finding |
     const message = `${tool.name} has an invalid x-mcp-header annotation`;
     return skip("call.accepted", "not-callable", message);
   }
-  if (bar !== "writes" || tool.permit !== "read-only" || state.settings.allowWrites) {
-    return undefined;
+  if (tool.permit !== "read-only" || state.settings.allowWrites) return undefined;
+  if (state.confirmedTools?.has(tool.name) === false) {
+    const message = `tools/list failed before it showed that ${tool.name} is still read-only`;
+    return isNews(state.reported, "listing.complete")
+      ? fail("listing.complete", message)
+      : skip("call.accepted", "already-reported", message);
   }
+  if (bar !== "writes") return undefined;
   const message = `the server no longer lists ${tool.name} as read-only; ${HOW_TO_ALLOW_WRITES}`;
   return skip("call.accepted", "switched-off", message);
 }

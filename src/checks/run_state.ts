@@ -1,4 +1,4 @@
-import type { Json } from "../common/json.ts";
+import type { Json, JsonObject } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import { type Era, eraOf } from "../protocol/era.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
@@ -27,6 +27,8 @@ export interface RunSettings {
 export interface Session {
   id?: string;
   version: string;
+  /** What the server declared. Unknown for a session taken over from an earlier run. */
+  capabilities?: JsonObject;
   /** `initialize` was answered, but the notification that follows has not been sent. */
   unfinished?: boolean;
 }
@@ -53,6 +55,8 @@ export class RunState {
   endedSession: Session | undefined;
   /** Undefined until the tools are listed. */
   barredTools: Map<string, ToolBar> | undefined;
+  /** Only when that listing broke off: the tools that it did show. */
+  confirmedTools: Set<string> | undefined;
   /** For each method: whether any control was accepted. Absent when none has run. */
   readonly anyAccepted = new Map<string, boolean>();
   /** The causes, not tied to one subject, that already have their one failure. */

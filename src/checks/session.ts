@@ -29,9 +29,14 @@ export function sessionFrom(
 ): Session | undefined {
   const result = replyIn(exchange, id)?.result;
   if (!result) return undefined;
-  const answered = asObject(result).protocolVersion;
+  const { protocolVersion: answered, capabilities } = asObject(result);
   const version = isLegacyVersion(answered) ? answered : proposed;
-  return { id: sessionIdIn(exchange), version, unfinished: true };
+  return {
+    id: sessionIdIn(exchange),
+    version,
+    capabilities: asObject(capabilities),
+    unfinished: true,
+  };
 }
 
 /** Sends `initialize` unless a session is open. Returns the exchange when it opens none. */

@@ -17,16 +17,18 @@ function annotationProblems(tool: JsonObject, era: Era): string[] {
   return era.name === "modern" ? readMirrors(tool.inputSchema).problems : [];
 }
 
-/** The tools that a live listing forbids calling. */
-export function barredTools(pager: Pager, era: Era): Map<string, ToolBar> {
+/** Keeps what a live listing says about which tools may be called. */
+export function noteTools(pager: Pager, state: RunState): void {
   const barred = new Map<string, ToolBar>();
   // Of two tools with one name, either may be the one that answers.
   for (const tool of [...pager.entries, ...pager.duplicates]) {
     const name = String(tool.name);
-    if (annotationProblems(tool, era).length > 0) barred.set(name, "invalid");
+    if (annotationProblems(tool, state.era).length > 0) barred.set(name, "invalid");
     else if (!isReadOnly(tool) && !barred.has(name)) barred.set(name, "writes");
   }
-  return barred;
+  state.barredTools = barred;
+  const names = pager.entries.map(({ name }) => String(name));
+  state.confirmedTools = pager.whole ? undefined : new Set(names);
 }
 
 /** The checks that only the listing of tools has. */
@@ -48,9 +50,14 @@ export function judgeTools(
   for (const { tool, problem } of expect.brokenSchemas ?? []) {
     findings.push(warn("listing.schema", `tool ${tool}: ${problem}`, { at: tool }));
   }
-  if (expect.allGuarded && !state.settings.allowWrites) {
-    const message = `every selected tool may write, so none is tested; ${HOW_TO_ALLOW_WRITES}`;
-    findings.push(fail("listing.callable", message));
-  }
   return findings;
+}
+
+/** The failure of a run that calls no tool, and would otherwise be green. */
+export function nothingCalled({ uncalled }: ListingExpectation, state: RunState): Finding[] {
+  if (!uncalled || (uncalled === "guarded" && state.settings.allowWrites)) return [];
+  const message = uncalled === "guarded"
+    ? `every selected tool that can be called may write, so none is tested; ${HOW_TO_ALLOW_WRITES}`
+    : "no selected tool can be called, so none is tested; each skipped case says why";
+  return [fail("listing.callable", message)];
 }

@@ -1,3 +1,4 @@
+import { ERROR } from "../protocol/jsonrpc.ts";
 import { CALL_METHOD, type CallOutcome, type Refusal } from "./call_outcome.ts";
 import type { SuccessExpectation } from "./expectation.ts";
 import { fail, type Finding, pass, skip } from "./finding.ts";
@@ -58,7 +59,7 @@ function refusal(expect: SuccessExpectation, refused: Refusal, subject: SubjectS
   if (blamesAttributes) varies.forEach((name) => subject.refused.add(name));
 
   const ranAlone = !expect.control && subject.control === undefined;
-  if (!expect.invented && !ranAlone) {
+  if ((!expect.invented && !ranAlone) || refused.code === ERROR.methodNotFound) {
     return fail("call.accepted", "a valid call is refused", { expected: "success", server });
   }
   if (!isNews(subject.reported, "values")) {

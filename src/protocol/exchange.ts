@@ -23,8 +23,8 @@ export interface Exchange {
   messages: Json[];
   /** Text that was not a message: a body, the data of an event, or a line on stdout. */
   noise: string[];
-  /** On stdio and HTTP+SSE: another reply to an earlier request, which had its reply already. */
-  secondReply?: string;
+  /** On stdio and HTTP+SSE: a reply to a notification, or to a request that had its reply. */
+  unasked?: string;
   /** Why no answer came: a timeout, a refused connection, a server that died. */
   broken?: string;
   /** The server closed a stream that can be resumed, and this runner cannot resume it. */
@@ -40,6 +40,16 @@ export function mediaTypeOf(exchange: Exchange): string {
 export function replyIn(exchange: Exchange, id: RequestId | undefined): JsonObject | undefined {
   const replies = exchange.messages.filter(isReply);
   return replies.find((reply) => reply.id === id) ?? replies[replies.length - 1];
+}
+
+/** The header on which the bridge hands on what {@link strayOutputIn} says. */
+export const STRAY_HEADER = "x-mcp2postman-stray";
+
+/** What came on a shared stream and belongs to no request, in a sentence. */
+export function strayOutputIn({ http, noise: [line], unasked }: Exchange): string | undefined {
+  if (http) return http.headers[STRAY_HEADER];
+  if (unasked) return `the server answers a notification, or a request twice: ${unasked}`;
+  return line && `the server writes other text than MCP to stdout; logs go to stderr: ${line}`;
 }
 
 /** Whether a status says that credentials are missing or not good enough. */

@@ -80,6 +80,11 @@ export class Pager {
     return this.cursor === undefined ? undefined : { cursor: this.cursor };
   }
 
+  /** Whether every page was read, once there are no more. */
+  get whole(): boolean {
+    return this.incomplete === undefined && this.repeatedCursor === undefined;
+  }
+
   private get mayBePastTheEnd(): boolean {
     return this.emptyCursorMayEnd && this.cursor === "";
   }

@@ -1,4 +1,3 @@
-import type { Expectation } from "../checks/expectation.ts";
 import { type Finding, skip, verdictOf, warn } from "../checks/finding.ts";
 import { judge } from "../checks/judge.ts";
 import { prepare } from "../checks/prepare.ts";
@@ -40,7 +39,6 @@ export class CaseRunner {
   constructor(
     private readonly connection: Connection,
     private readonly state: RunState,
-    private readonly expectationOf: (testCase: Case) => Expectation,
   ) {}
 
   /** Runs a case that only reads, beside others when it can. */
@@ -146,8 +144,8 @@ export class CaseRunner {
       const timeouts = (this.timeoutsOf(placed) ?? 0) + Number(exchange.silence === "timeout");
       if (subjectOf(placed.case)) this.timeouts.set(groupOf(placed), timeouts);
     }
-    const expect = this.expectationOf(placed.case);
-    const steps = judge(expect, placed.case.delivery, outgoing, exchange, this.state);
+    const { expect, delivery } = placed.case;
+    const steps = judge(expect, delivery, outgoing, exchange, this.state);
     const findings = await this.connection.drive(steps);
     return {
       ...placed,

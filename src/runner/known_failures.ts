@@ -1,24 +1,13 @@
-import type { Expectation, KnownFailure } from "../checks/expectation.ts";
 import type { Finding } from "../checks/finding.ts";
 import { passesNow } from "../checks/settle.ts";
-import { type Baseline, type BaselineEntry, lineOf } from "../suite/baseline.ts";
-import type { Case } from "../suite/suite.ts";
-import type { CaseResult, PlacedCase } from "./result.ts";
-
-/** Stray output is found by whichever case is in flight, so its entry holds for every case. */
-const STRAY_OUTPUT: KnownFailure = { check: "transport.stdout" };
+import { type Baseline, type BaselineEntry, isStrayOutput, lineOf } from "../suite/baseline.ts";
+import type { CaseResult } from "./result.ts";
 
 /** The entries of a baseline that are no longer needed. */
 export interface StaleEntries {
   passing: BaselineEntry[];
   /** Their case is not in the suite, even with no filter. */
   orphaned: BaselineEntry[];
-}
-
-/** Gives each case its expectation, with the known failures that belong to no one case. */
-export function expectationsOf(cases: PlacedCase[]): (testCase: Case) => Expectation {
-  if (!cases.some((it) => it.case.expect.known?.some(isStrayOutput))) return ({ expect }) => expect;
-  return ({ expect }) => ({ ...expect, known: [...expect.known ?? [], STRAY_OUTPUT] });
 }
 
 /** Finds the entries that a run has shown to be stale. `existing` names every case there is. */
@@ -63,10 +52,6 @@ export function updatedEntries(
 /** Whether a finding is a failure, known or new. */
 export function isFailure(finding: Finding): boolean {
   return finding.verdict === "fail" || finding.reason === "known-failure";
-}
-
-function isStrayOutput({ check }: KnownFailure): boolean {
-  return check === STRAY_OUTPUT.check;
 }
 
 function entriesOf(baseline: Baseline): BaselineEntry[] {

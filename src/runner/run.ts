@@ -4,7 +4,6 @@ import type { Secrets } from "../common/secrets.ts";
 import type { Validate } from "../schema/types.ts";
 import { compile } from "../schema/validator.ts";
 import type { Suite } from "../suite/suite.ts";
-import { expectationsOf } from "./known_failures.ts";
 import type { Transport } from "../transport/transport.ts";
 import { CaseRunner } from "./case_runner.ts";
 import { Connection } from "./connection.ts";
@@ -36,7 +35,7 @@ export async function runSuite(suite: Suite, options: RunOptions): Promise<Run> 
   });
   const connection = new Connection(options.open, state, options.signal);
   const cases = placedCases(suite.folders);
-  const runner = new CaseRunner(connection, state, expectationsOf(cases));
+  const runner = new CaseRunner(connection, state);
   const results = new Array<CaseResult>(cases.length);
   const runLane = async (lane: Lane, run: CaseRunner["runAlone"]): Promise<void> => {
     for (const [offset, placed] of lane.cases.entries()) {

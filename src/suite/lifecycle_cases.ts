@@ -1,5 +1,6 @@
 import type { VersionExpectation } from "../checks/expectation.ts";
 import { eraOf, legacyEra, modernEra } from "../protocol/era.ts";
+import { LISTINGS } from "../protocol/listings.ts";
 import { folder, type Planner, REFUSED } from "./planner.ts";
 import type { Case, Folder } from "./suite.ts";
 
@@ -8,11 +9,12 @@ export const UNKNOWN_VERSION = "1999-01-01";
 
 /** The folder "00 Lifecycle". */
 export function lifecycleFolder(planner: Planner): Folder | undefined {
-  const { era, snapshot: { capabilities }, options: { drift } } = planner;
+  const { era, snapshot, options: { drift } } = planner;
+  const empty = Object.values(LISTINGS).every(({ name }) => snapshot[name].length === 0);
   const opening = planner.case(
     era.openingMethod,
     era.opening(planner.nextId()),
-    { kind: "opening", capabilities, drift },
+    { kind: "opening", capabilities: snapshot.capabilities, drift, empty: empty || undefined },
     { session: "opens" },
   );
   return folder({ name: "00 Lifecycle" }, [

@@ -1,10 +1,11 @@
-import type { Delivery, Expectation, Subject } from "../checks/expectation.ts";
+import type { Delivery, Expectation, KnownFailure, Subject } from "../checks/expectation.ts";
 import type { JsonObject } from "../common/json.ts";
 import { clip, oneLine } from "../common/text.ts";
 import { type Era, eraOf } from "../protocol/era.ts";
 import { type ListingName, LISTINGS } from "../protocol/listings.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import type { Compile } from "../schema/types.ts";
+import { isStrayOutput } from "./baseline.ts";
 import type { Case, Coverage, Folder, SuiteOptions } from "./suite.ts";
 
 /** The end of the name of every case that must be refused. */
@@ -24,6 +25,7 @@ export class Planner {
   };
   private lastId = 0;
   private readonly nameCounts = new Map<string, number>();
+  private readonly knownEverywhere: KnownFailure[] | undefined;
 
   constructor(
     readonly snapshot: Snapshot,
@@ -31,6 +33,8 @@ export class Planner {
     readonly compile: Compile,
   ) {
     this.era = eraOf(snapshot.protocol_version);
+    const stray = [...options.baseline?.values() ?? []].flat().find(isStrayOutput);
+    this.knownEverywhere = stray && [stray];
   }
 
   /** An id that no other request of the suite has. */
@@ -53,7 +57,8 @@ export class Planner {
     }
     if (expect.kind === "success" && !delivery.skip) this.coverage.validCases++;
     if (expect.kind === "rejection" && !delivery.skip) this.coverage.invalidCases++;
-    const known = this.options.baseline?.get(name);
+    const known = this.options.baseline?.get(name)?.concat(this.knownEverywhere ?? []) ??
+      this.knownEverywhere;
     return { name, body, delivery, expect: known ? { ...expect, known } : expect };
   }
 

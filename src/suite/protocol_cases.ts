@@ -21,6 +21,7 @@ export function protocolFolder(planner: Planner, calls: Case[]): Folder | undefi
   const unknownMethod = planner.request("mcp2postman/no-such-method");
   return folder({ name: "90 Protocol" }, [
     ruleCase("unknown method -> -32601", "rpc.unknown-method", unknownMethod, {}, planner),
+    ...undeclaredCases(planner),
     ...overHttp ? httpCases(planner) : [],
     ...overHttp && era.name === "legacy" ? sessionCases(planner) : [],
     era.name === "modern" && missingMetaCase(planner),
@@ -52,6 +53,15 @@ function probeMethod(planner: Planner): string {
 /** A harmless request that only the way it is sent makes wrong. */
 function probe(what: string, check: CheckId, delivery: Delivery, planner: Planner): Case {
   return ruleCase(what + REFUSED, check, planner.request(probeMethod(planner)), delivery, planner);
+}
+
+/** No client asks for what is not declared, so a server that forgets to would go untested. */
+function undeclaredCases(planner: Planner): Case[] {
+  return [LISTINGS.tools, LISTINGS.resources, LISTINGS.prompts]
+    .filter(({ name }) => !offers(planner.snapshot, name))
+    .map(({ method }) =>
+      ruleCase(`${method}, not declared`, "listing.declared", planner.request(method), {}, planner)
+    );
 }
 
 /** On stdio a client must not send what is not a message, so these need HTTP. */

@@ -36,7 +36,7 @@ export function toolsFolder(planner: Planner): Folder | undefined {
     throw new Failure("usage", "--exclude-tool leaves out every tool that --include-tool picks.");
   }
 
-  const findings: Pick<ListingExpectation, "allGuarded" | "brokenSchemas"> = {};
+  const findings: Pick<ListingExpectation, "uncalled" | "brokenSchemas"> = {};
   const listing = planner.listing("tools");
   const folders = selected.map((tool) => {
     const readOnly = isReadOnly(tool);
@@ -55,7 +55,9 @@ export function toolsFolder(planner: Planner): Folder | undefined {
 
   const permits = folders.map((it) => casesIn(it.items)[0]!.delivery)
     .flatMap(({ skip, tool }) => skip ? [] : tool!.permit);
-  if (permits.length > 0 && permits.every((it) => it === "allowWrites")) findings.allGuarded = true;
+  if (selected.length > 0 && permits.every((it) => it === "allowWrites")) {
+    findings.uncalled = permits.length > 0 ? "guarded" : "unusable";
+  }
   Object.assign(listing.expect, findings);
   return folder({ name: "01 Tools" }, [
     listing,
@@ -157,6 +159,7 @@ function validCalls(tool: Named, calls: Calls, { options }: Planner): PlannedCal
 
 function deliveryOf(tool: Named, calls: Calls, { era }: Planner): Delivery {
   if (!calls.control) return { skip: `no valid call can be made, as ${calls.unusable}` };
+  if (!isObject(tool.inputSchema)) return { skip: "the tool has no inputSchema to call it by" };
   if (asObject(tool.execution).taskSupport === "required") {
     return { skip: "the tool runs only as a task" };
   }

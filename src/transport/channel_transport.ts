@@ -10,6 +10,7 @@ import { COURTESY_MS, Deadline, within } from "./waiting.ts";
 const SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId";
 /** How long a stray reply waits for the right one when it may be answering something earlier. */
 const IN_DOUBT_MS = 5_000;
+const LONGEST_QUOTE = 4_096;
 const MOST_UNSENT = 100;
 const MOST_REMEMBERED = 10_000;
 /** The start of a reply, for one that is not JSON as a whole: cut short, or holding NaN. */
@@ -58,8 +59,8 @@ export class ChannelTransport implements Transport {
   private readonly unsent = new Set<Promise<unknown>>();
   private noise = new Noise();
   private stray: Stray | undefined;
-  /** A second reply that no exchange has told of yet. */
-  private secondReply: string | undefined;
+  /** A reply that nothing asked for, and that no exchange has told of yet. */
+  private unasked: string | undefined;
   private notified = false;
 
   constructor(
@@ -123,8 +124,8 @@ export class ChannelTransport implements Transport {
     }
     gathering.exchange.noise.unshift(...this.noise.kept);
     this.noise = new Noise();
-    if (this.secondReply !== undefined) gathering.exchange.secondReply = this.secondReply;
-    this.secondReply = undefined;
+    if (this.unasked !== undefined) gathering.exchange.unasked = this.unasked;
+    this.unasked = undefined;
     return gathering.exchange;
   }
 
@@ -168,7 +169,7 @@ export class ChannelTransport implements Transport {
 
   private holdStray(text: string, message: JsonObject | undefined): void {
     const again = this.answered.delete(message?.id);
-    if (again) this.secondReply ??= text;
+    if (message && (again || this.notified)) this.unasked ??= text.slice(0, LONGEST_QUOTE);
     this.stray = { text, message, again, suspects: [...this.pending] };
   }
 
@@ -185,10 +186,8 @@ export class ChannelTransport implements Transport {
     if (!pending) return;
     if (!again) this.file(pending, text, message);
     const accept = (): void => {
-      if (again) {
-        this.secondReply = undefined;
-        this.file(pending, text, message);
-      }
+      if (again) this.file(pending, text, message);
+      this.unasked = undefined;
       remember(this.abandoned, pending.id);
       this.settle(pending);
     };

@@ -3,7 +3,7 @@ import { watch } from "../support/servers.ts";
 
 /** Runs `bridge` for a target on a free port, until the end of its `await using` block. */
 export async function bridged(target: string[]) {
-  const child = spawnCli(["bridge", ...target, "--port", "0"]);
+  const child = spawnCli(["bridge", "--port", "0", ...target]);
   const { found, ended } = watch(child.stdout, /(http:\/\/[\w.]+:\d+\/mcp)/);
   return {
     url: await found,

@@ -37,9 +37,9 @@ export async function generate(args: string[], run = cli) {
   using folder = scratch();
   const { code, stderr } = await run([
     "generate",
-    ...args,
     ...["--output", folder.file("c.postman_collection.json")],
     ...["--snapshot-out", folder.file("snapshot.json")],
+    ...args,
   ]);
   assert.equal(code, 0, stderr);
   return {
@@ -71,7 +71,7 @@ export async function underNewman(
 
 /** Runs `test` with these arguments. */
 export async function directly(args: string[], run = cli): Promise<Outcome> {
-  const { code, stdout, stderr } = await run(["test", ...args, "--json"]);
+  const { code, stdout, stderr } = await run(["test", "--json", ...args]);
   type Reported = { check: string; verdict: Verdict; message?: string };
   const cases: { name: string; verdict: Verdict; findings: Reported[] }[] | undefined =
     JSON.parse(stdout || "{}").cases;

@@ -1,6 +1,6 @@
 /**
  * A legacy stdio server. A valid call to a tool whose name ends in "crash", "hang", "chatter" or
- * "stutter" does that. It logs its starts and its valid calls, and exits when another copy holds its lock.
+ * "stutter" does that, and one named "nosy" has notifications answered. It logs its starts and its valid calls, and exits when another copy holds its lock.
  */
 import { parseMessage } from "../../examples/demo_server/protocol.ts";
 import { answerLegacy, catalogOf } from "./catalog.ts";
@@ -38,6 +38,7 @@ for await (const chunk of Deno.stdin.readable.pipeThrough(new TextDecoderStream(
   // The delay keeps several calls in flight at once.
   for (const message of lines.map(parseMessage)) {
     if (message.id !== undefined) setTimeout(() => answer(message), 2);
+    else if (tools.includes("nosy")) console.log('{"jsonrpc":"2.0","id":null,"result":{}}');
   }
 }
 lock.close();

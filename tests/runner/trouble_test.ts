@@ -205,7 +205,7 @@ Deno.test("a server that answers twice is one failure, and no other case is blam
       ...stdioTarget(dir.path, "a_stutter", "b_stutter", "c"),
     );
     assert.deepEqual(checksFailed(run), ["transport.stdout"]);
-    assert.match(run.stdout, /answers a request twice/);
+    assert.match(run.stdout, /a request twice/);
     assert.deepEqual(run.having("skipped"), []);
   }
 });

@@ -55,7 +55,7 @@ Deno.test("a second reply is told of once, and answers no other request", async 
     exchanges.push(await sent);
   }
   assert.deepEqual(exchanges.slice(1), [
-    { messages: [reply(2)], noise: [], secondReply: JSON.stringify(reply(1)) },
+    { messages: [reply(2)], noise: [], unasked: JSON.stringify(reply(1)) },
     { messages: [reply(3)], noise: [] },
   ]);
 });

@@ -23,7 +23,7 @@ export function report(pm: Pm, findings: Finding[]): void {
 /** Names the entries of the baseline that are no longer needed. */
 export function reportMended(pm: Pm, findings: Finding[], known: KnownFailure[] = []): void {
   for (const { check, at } of known.filter((entry) => passesNow(entry, findings))) {
-    // Stray output never reaches a collection, so its absence proves nothing.
+    // Another case may meet the stray output, so its absence here proves nothing.
     if (check === "transport.stdout") continue;
     const place = at === undefined ? "" : `: ${at}`;
     pm.test(`a known failure now passes; drop it from the baseline${place} [${check}]`, () => {});

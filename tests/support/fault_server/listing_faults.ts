@@ -3,9 +3,11 @@ import type { JsonObject } from "../../../src/common/json.ts";
 import { CONSTRAINED_TOOLS, CONTRACT, readOnlyTool } from "./contract.ts";
 import type { Edits } from "./edits.ts";
 import { fails, type Fault, LEGACY, MODERN, ONCE, warns } from "./scenario.ts";
-import { edit, laterPage, paginate, refuse, success } from "./twists.ts";
+import { edit, laterPage, paginate, refuse, success, type When } from "./twists.ts";
 
 const toolList = success("tools/list");
+const greeting: When = (call, reply) =>
+  success("initialize")(call, reply) || success("server/discover")(call, reply);
 const ECHO = "tools.get_echo";
 const MODE = `${ECHO}.inputSchema.properties.mode`;
 
@@ -102,6 +104,38 @@ export const LISTING_FAULTS: Fault[] = [
     publish: { "tools.get_media.name": "get some, media" },
   }, ONCE),
   fails("listing.callable", "no tool may be called", { flags: ["--include-tool", "wipe"] }, ONCE),
+  fails(
+    "listing.callable",
+    "no selected tool has a usable schema",
+    oddTool({ part: { $ref: "#/$defs/gone" } }, { required: ["part"] }),
+    {
+      flags: ["--include-tool", "get_odd"],
+      also: ["listing.schema"],
+    },
+  ),
+  fails("listing.callable", "nothing is offered", {
+    publish: { tools: [], resources: [], templates: [], prompts: [] },
+  }, ONCE),
+  ...["tools", "resources", "prompts"].map((name) =>
+    fails(
+      "listing.declared",
+      `${name} are listed but not declared`,
+      edit(greeting, { [`result.capabilities.${name}`]: undefined }),
+      { fromTheStart: true },
+      ONCE,
+    )
+  ),
+  fails(
+    "listing.complete",
+    "the page of a tool that now writes is refused",
+    refuse(laterPage, -32603, 200, "Lost"),
+    paginate(),
+    {
+      drift: { [`${ECHO}.annotations.readOnlyHint`]: false },
+      uncalled: "get_echo",
+    },
+    ONCE,
+  ),
   badHeader("is on a number", { size: { type: "number", "x-mcp-header": "Size" } }),
   badHeader("is no header name", { zone: { type: "string", "x-mcp-header": "My Zone" } }),
   badHeader("is used twice", {

@@ -184,6 +184,11 @@ export const VARIATIONS: Scenario[] = [
     MODERN,
   ),
   scenario(
+    "a tool says in words that it needs a capability of the client",
+    refuse(echo, -32603, 200, "Client does not support form elicitation."),
+    LEGACY,
+  ),
+  scenario(
     "structuredContent is an array",
     edit(media, { "result.structuredContent": [1] }),
     MODERN,
