@@ -128,5 +128,5 @@ function statIfPresent(path: string): Deno.FileInfo | undefined {
 /** A missing permission passes through: the command line turns it into the flag to add. */
 function asFailure(error: unknown, kind: Failure["kind"], what: string, hint: string): unknown {
   if (error instanceof Failure || error instanceof Deno.errors.NotCapable) return error;
-  return new Failure(kind, `${what}: ${messageOf(error).replace(/ \(os error.*/s, "")}.`, hint);
+  return new Failure(kind, `${what}: ${messageOf(error).replace(/\.? \(os error.*/s, "")}.`, hint);
 }

@@ -3,7 +3,7 @@ import { clip } from "../common/text.ts";
 import { NoAnswer } from "./transport.ts";
 
 interface Cause {
-  /** Matches the words of `fetch` or the code of `node:https`. */
+  /** Matches the words of `fetch`, the code of `node:https`, or that of Windows, which translates. */
   pattern: RegExp;
   reason: NoAnswer["reason"];
   what: string;
@@ -18,13 +18,13 @@ const CAUSES: Cause[] = [
     hint: "Check HTTPS_PROXY and HTTP_PROXY, or list the host in NO_PROXY.",
   },
   {
-    pattern: /refused/i,
+    pattern: /refused|os error 10061/i,
     reason: "unreachable",
     what: "the connection was refused",
     hint: "Check that the server is running, and the host and port in the URL.",
   },
   {
-    pattern: /dns error|failed to lookup|ENOTFOUND|EAI_AGAIN/i,
+    pattern: /dns error|failed to lookup|ENOTFOUND|EAI_AGAIN|os error 1100\d/i,
     reason: "unreachable",
     what: "the DNS lookup of its host name failed",
     hint: "Check the spelling of the host, and your network or VPN.",
@@ -60,7 +60,8 @@ const CAUSES: Cause[] = [
     hint: "If the server speaks plain HTTP, use http:// in the URL.",
   },
   {
-    pattern: /unreachable|no route|timed out|E(?:HOST|NET)UNREACH|ETIMEDOUT/i,
+    pattern:
+      /unreachable|no route|timed out|E(?:HOST|NET)UNREACH|ETIMEDOUT|os error 100(?:51|60|65)/i,
     reason: "unreachable",
     what: "the network has no way to its host",
     hint: "Check the host in the URL, and your network, VPN or firewall.",
@@ -72,7 +73,8 @@ const CAUSES: Cause[] = [
     hint: "Check the port. If the server speaks TLS, use https:// in the URL.",
   },
   {
-    pattern: /closed|reset|broken pipe|hang up|aborted|end of file|reading a body/i,
+    pattern:
+      /closed|reset|broken pipe|hang up|aborted|end of file|reading a body|os error 1005[34]/i,
     reason: "closed",
     what: "it closed the connection",
     hint: "Look at the server's log: it may have crashed.",
