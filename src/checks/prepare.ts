@@ -33,7 +33,13 @@ export function* prepare(
     id: message.id as RequestId | undefined,
     headers: { ...derived, ...delivery.headers },
     anonymous: delivery.anonymous,
+    mayWrite: mayWrite(delivery, state),
   };
+}
+
+function mayWrite({ tool }: Delivery, { barredTools }: RunState): boolean {
+  return tool !== undefined &&
+    (tool.permit !== "read-only" || barredTools?.get(tool.name) === "writes");
 }
 
 function switchedOff({ skip: reason, tool }: Delivery, state: RunState): Finding | undefined {

@@ -128,7 +128,8 @@ export class Session {
     const headers = era.headers(message, { sessionId: this.legacy?.id, mirrors: options?.mirrors });
     context.debug(`-> ${name} (${this.transport.kind}, ${era.version})`);
     const started = Date.now();
-    const outgoing = { body: JSON.stringify(message), id, headers };
+    const mayWrite = message.method === "tools/call";
+    const outgoing = { body: JSON.stringify(message), id, headers, mayWrite };
     const exchange = await this.transport.send(outgoing, options);
     const status = exchange.http ? `HTTP ${exchange.http.status}, ` : "";
     context.debug(`<- ${name} (${status}${Date.now() - started} ms)`);

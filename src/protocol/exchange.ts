@@ -13,6 +13,8 @@ export interface Outgoing {
   httpMethod?: "DELETE";
   /** Leaves out the user's `Authorization` header and token, and never tries to get one. */
   anonymous?: boolean;
+  /** It calls a tool that may write, so it must not reach the server twice. */
+  mayWrite?: boolean;
 }
 
 /** Everything that came back for one {@link Outgoing}. */

@@ -93,9 +93,9 @@ export class CaseRunner {
     await this.connection.repair();
     const obstacle = this.obstacleTo(placed);
     if (obstacle) {
-      // With the server gone, nothing can clear a call that was in flight when it went.
-      const suspect = first?.exchange.silence === "unreachable" ? undefined : first;
-      return this.conclude(placed, suspect ?? [skip("transport.answer", "not-callable", obstacle)]);
+      // With the server gone, nothing can clear a call that was in flight when it went. Even a
+      // refused connection may be the second try that Deno makes after a dropped one.
+      return this.conclude(placed, first ?? [skip("transport.answer", "not-callable", obstacle)]);
     }
     const own = placed.case.delivery.session === "own";
     if (own) await this.connection.vacate();

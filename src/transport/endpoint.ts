@@ -21,6 +21,8 @@ interface HttpRequest {
   signal: AbortSignal;
   /** Leaves out the user's `Authorization` header and token. */
   anonymous?: boolean;
+  /** It must not reach the server twice. */
+  atMostOnce?: boolean;
   /** Another URL in the same origin. */
   url?: string;
 }
@@ -87,10 +89,10 @@ export class Endpoint implements Address {
   }
 
   private async follow(request: HttpRequest, headers: Record<string, string>): Promise<Response> {
-    const { method, body, signal } = request;
+    const { method, body, signal, atMostOnce } = request;
     let url = request.url ?? this.url;
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-      const response = await this.fetch(url, { method, headers, body, signal });
+      const response = await this.fetch(url, { method, headers, body, signal, atMostOnce });
       const location = REDIRECT_STATUSES.includes(response.status) &&
         response.headers.get("location");
       if (!location) {

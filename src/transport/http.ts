@@ -83,9 +83,10 @@ export class HttpTransport implements Transport {
   }
 
   private request(outgoing: Outgoing, signal: AbortSignal): Promise<Response> {
-    const { httpMethod: method = "POST", headers = {}, anonymous } = outgoing;
+    const { httpMethod: method = "POST", headers = {}, anonymous, mayWrite } = outgoing;
     const body = method === "POST" ? outgoing.body : undefined;
-    return this.endpoint.request({ method, headers, body, signal, anonymous }, CONTENT_HEADERS);
+    const request = { method, headers, body, signal, anonymous, atMostOnce: mayWrite };
+    return this.endpoint.request(request, CONTENT_HEADERS);
   }
 
   /** Reads up to the reply. In the legacy era, a stream that closes before it is resumed. */

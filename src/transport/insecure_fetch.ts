@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { variablesAllowed } from "./environment.ts";
+import type { FetchOptions } from "./fetcher.ts";
 
 // Not a static import, which the built script would load for every command.
 const { Agent, request } = await import("node:https");
@@ -9,14 +10,15 @@ const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"];
 
 // The type definitions do not know `proxyEnv` yet.
 const proxying = { proxyEnv: variablesAllowed(PROXY_VARIABLES) };
-const agent = new Agent({ keepAlive: true, rejectUnauthorized: false, ...proxying });
+const pooled = new Agent({ keepAlive: true, rejectUnauthorized: false, ...proxying });
+const unpooled = new Agent({ keepAlive: false, rejectUnauthorized: false, ...proxying });
 
 /** `fetch` without the verification of certificates, which the built-in one cannot leave out. */
-export async function insecureFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
+export async function insecureFetch(url: string | URL, init: FetchOptions = {}): Promise<Response> {
   const prepared = new Request(url, { ...init, signal: null });
   const body = prepared.body ? await prepared.bytes() : undefined;
   const options = {
-    agent,
+    agent: init.atMostOnce ? unpooled : pooled,
     rejectUnauthorized: false,
     method: prepared.method,
     headers: Object.fromEntries(prepared.headers),

@@ -37,7 +37,8 @@ export class SseChannel implements Channel {
     const url = await this.postUrl.promise;
     const { signal } = this.closing;
     try {
-      const request = { method: "POST", url, headers: {}, body, signal };
+      // A channel is not told which messages may write.
+      const request = { method: "POST", url, headers: {}, body, signal, atMostOnce: true };
       const response = await this.endpoint.request(request, { "Content-Type": "application/json" });
       const text = await readBody(response);
       const { status } = response;
