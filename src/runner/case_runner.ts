@@ -33,7 +33,10 @@ export class CaseRunner {
   private readonly bystanders = new Map<number, { result: CaseResult; first: Delivered }>();
   /** The transports whose end some case has been failed for. */
   private readonly explained = new Set<number>();
-  /** A call timed out only in company. That must not cost a timeout again and again. */
+  /**
+   * A call timed out only in company, which must not cost a timeout again and again; or replies on
+   * a shared stream have wrong ids, and could not be told apart.
+   */
   private needsQuiet = false;
 
   constructor(
@@ -147,6 +150,7 @@ export class CaseRunner {
     const { expect, delivery } = placed.case;
     const steps = judge(expect, delivery, outgoing, exchange, this.state);
     const findings = await this.connection.drive(steps);
+    this.needsQuiet ||= !exchange.http && findings.some(({ check }) => check === "rpc.id");
     return {
       ...placed,
       findings,

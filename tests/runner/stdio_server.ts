@@ -1,6 +1,7 @@
 /**
  * A legacy stdio server. A valid call to a tool whose name ends in "crash", "hang", "chatter" or
- * "stutter" does that, and one named "nosy" has notifications answered. It logs its starts and its valid calls, and exits when another copy holds its lock.
+ * "stutter" does that. With a tool "nosy" it answers notifications, and with "forgetful" its replies
+ * have no id. It logs its starts and its valid calls, and exits when another copy holds its lock.
  */
 import { parseMessage } from "../../examples/demo_server/protocol.ts";
 import { answerLegacy, catalogOf } from "./catalog.ts";
@@ -28,7 +29,8 @@ function answer(message) {
     if (name.endsWith("chatter")) console.log("working on it");
     if (name.endsWith("stutter")) console.log(JSON.stringify(answerLegacy(catalog, message)));
   }
-  console.log(JSON.stringify(answerLegacy(catalog, message)));
+  const id = tools.includes("forgetful") ? null : message.id;
+  console.log(JSON.stringify(answerLegacy(catalog, { ...message, id })));
 }
 
 let pending = "";

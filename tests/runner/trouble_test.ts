@@ -210,6 +210,13 @@ Deno.test("a server that answers twice is one failure, and no other case is blam
   }
 });
 
+Deno.test("replies without ids on stdio are one fault, and no call waits for its timeout", async () => {
+  using dir = scratch();
+  const run = await runTest(...TOOLS_ONLY, ...stdioTarget(dir.path, "a", "b", "forgetful"));
+  assert.deepEqual(checksFailed(run), ["rpc.id"]);
+  assert.doesNotMatch(run.stdout, /transport\.answer/);
+});
+
 Deno.test(
   "Ctrl+C is exit 5 and leaves no process",
   { ignore: Deno.build.os === "windows" },
