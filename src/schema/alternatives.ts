@@ -11,6 +11,7 @@ import {
 } from "./schema.ts";
 
 const MOST_ALTERNATIVES = 64;
+const MOST_PATTERNS = 8;
 const INNER_KEYWORDS = [
   "items",
   "additionalProperties",
@@ -78,6 +79,12 @@ function merge(outer: Schema, inner: Schema): Schema {
     merged.multipleOf = inner.multipleOf % outer.multipleOf === 0
       ? inner.multipleOf
       : inner.multipleOf * outer.multipleOf;
+  }
+  if (outer.pattern && inner.pattern) {
+    merged.patterns = [outer, inner].flatMap((it) => it.patterns ?? it.pattern!).slice(
+      0,
+      MOST_PATTERNS,
+    );
   }
   if (outer.required && inner.required) {
     merged.required = [...new Set([...outer.required, ...inner.required])];

@@ -27,6 +27,8 @@ export class Schema {
   declare minLength?: number;
   declare maxLength?: number;
   declare pattern?: Pattern;
+  /** Only in a flat schema that was merged from several with a pattern: those patterns. */
+  declare patterns?: Pattern[];
   /** It has a pattern whose meaning is unknown, and which is therefore not enforced. */
   declare hasForeignPattern?: boolean;
 

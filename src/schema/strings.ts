@@ -3,6 +3,7 @@ import { LIMITS } from "../common/limits.ts";
 import { type Format, FORMATS } from "./formats.ts";
 import { PLAIN_TEXT, samplesFor, textHint } from "./hints.ts";
 import { textsMatching } from "./pattern/generate.ts";
+import type { Pattern } from "./pattern/pattern.ts";
 import { withReservedHosts } from "./reserved_hosts.ts";
 import type { Schema } from "./schema.ts";
 
@@ -43,6 +44,7 @@ function* variations(flat: Schema, seed: string): Generator<string> {
   }
   if (fitted(base) !== seed) yield fitted(base);
 
+  if (flat.patterns) yield* joinedMatches(flat.patterns, minLength);
   if (pattern) {
     yield* [fitted(PLAIN_TEXT), ...COMMON_TEXTS].filter((text) => text !== seed);
     const length = Math.min(Math.max(minLength, PATTERN_LENGTH), maxLength);
@@ -58,6 +60,17 @@ function* variations(flat: Schema, seed: string): Generator<string> {
   const room = Math.min(maxLength, Math.max(minLength, base.length + 4));
   for (let count = 2; count < (pattern ? 20 : MOST_VARIATIONS); count++) {
     yield numbered(fitted(base), String(count), room);
+  }
+}
+
+/** For patterns that each ask for one part of a text: a start, an end, a digit somewhere. */
+function* joinedMatches(patterns: Pattern[], minLength: number): Generator<string> {
+  const place = ({ source }: Pattern): number => +source.endsWith("$") - +source.startsWith("^");
+  const [start, ...rest] = patterns.toSorted((left, right) => place(left) - place(right))
+    .map(({ term }) => textsMatching(term, 0).next().value ?? "");
+  const missing = Math.max(0, minLength - [start, ...rest].join("").length);
+  for (const middle of [PLAIN_TEXT, ""]) {
+    yield [start, middle.padEnd(missing, "a"), ...rest].join("");
   }
 }
 

@@ -173,3 +173,15 @@ Deno.test("a UUID has the version that its format names", () => {
   assert.match(sampleOf({ ...TEXT, format: "uuid4" }), /^\w{8}-\w{4}-4\w{3}-8/);
   assert.match(sampleOf({ ...TEXT, format: "uuid7" }), /^\w{8}-\w{4}-7\w{3}-8/);
 });
+
+Deno.test("a text meets several patterns that each ask for a part of it", () => {
+  const matching = (patterns, more) => ({
+    ...TEXT,
+    allOf: patterns.map((pattern) => ({ pattern })),
+    ...more,
+  });
+  assert.equal(sampleOf(matching([".*\\.md$", "^docs\\/.*"])), "docs/example.md");
+  assert.equal(sampleOf(matching(["^a-", "-z$"], { maxLength: 5 })), "a--z");
+  const password = toolWith(matching(["[A-Z]", "\\d", "[!?]"], { minLength: 16 }));
+  assert.ok(assertAjvAgrees(password, calls(password)) > 0);
+});
