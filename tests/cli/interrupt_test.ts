@@ -30,9 +30,9 @@ Deno.test("Ctrl+C cancels a stdio call, and leaves no process behind", { ignore 
 
 for (const signal of ["SIGINT", "SIGTERM"] as const) {
   Deno.test(`${signal} ends a call over HTTP with exit 5`, { ignore }, async () => {
-    await using server = mockTool((_params, request) => {
+    await using server = mockTool(() => {
       child.kill(signal);
-      return new Promise((resolve) => request.signal.addEventListener("abort", () => resolve({})));
+      return child.status.then(() => ({}));
     });
     const child = spawnCli(["tools", "call", "t", ...server.target]);
     const [{ code, stdout }] = await Promise.all([child.output(), child.stdin.close()]);
