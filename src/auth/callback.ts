@@ -1,4 +1,5 @@
 import { Failure, messageOf } from "../common/failure.ts";
+import { listenOnLoopback } from "../transport/loopback.ts";
 import { pause } from "../transport/waiting.ts";
 import type { AuthContext } from "./context.ts";
 import type { Authorization } from "./oauth.ts";
@@ -18,7 +19,8 @@ export function listenForCallback(context: AuthContext, port: number | undefined
   let awaited: Authorization | undefined;
   const outcome = Promise.withResolvers<Tokens>();
   const closed = new AbortController();
-  const server = listen(port, async (request) => {
+  const hint = "End what uses that port, or pass another --callback-port.";
+  const server = listenOnLoopback({ port: port ?? 0, hint }, async (request) => {
     const { pathname, searchParams } = new URL(request.url);
     // Any web page can call this port: what lacks the state must not end the sign-in.
     if (pathname !== "/callback" || !awaited || searchParams.get("state") !== awaited.state) {
@@ -49,16 +51,6 @@ export function listenForCallback(context: AuthContext, port: number | undefined
       return server.shutdown();
     },
   };
-}
-
-function listen(port = 0, handler: Deno.ServeHandler): Deno.HttpServer<Deno.NetAddr> {
-  try {
-    return Deno.serve({ hostname: "127.0.0.1", port, onListen: () => {} }, handler);
-  } catch (error) {
-    if (error instanceof Deno.errors.NotCapable) throw error;
-    const hint = "End what uses that port, or pass another --callback-port.";
-    throw new Failure("failed", `Cannot listen on port ${port}: ${messageOf(error)}`, hint);
-  }
 }
 
 /** Plain text, so that nothing a server said can become markup. */

@@ -1,3 +1,4 @@
+import { digest } from "../common/digest.ts";
 import { Failure, messageOf } from "../common/failure.ts";
 import { readTextIfPresent } from "../common/files.ts";
 import { asObject, asString, parseJson } from "../common/json.ts";
@@ -40,13 +41,10 @@ export function accessibleFolder(name: "read" | "write"): string | undefined {
 
 /** The file of a target's server. Its name leaves out the URL's path, which may be a secret. */
 export function entryPath({ target }: AuthContext, folder: string): string {
-  // FNV-1a. A collision costs a sign-in and no more: an entry names its server in full.
-  let hash = 0x811c9dc5;
-  for (const character of canonicalUrl(target)) {
-    hash = Math.imul(hash ^ character.charCodeAt(0), 0x01000193);
-  }
+  // A collision costs a sign-in and no more: an entry names its server in full.
+  const hash = digest(canonicalUrl(target)).slice(0, 8);
   const host = new URL(target.url).host.replace(/[^\w.-]/g, "_").slice(0, 100);
-  return fileIn(folder, `${host}-${(hash >>> 0).toString(16)}.json`);
+  return fileIn(folder, `${host}-${hash}.json`);
 }
 
 /** The path of a file in the store's folder. */

@@ -1,6 +1,6 @@
-import { Failure, messageOf } from "../common/failure.ts";
 import type { Target } from "../target/target.ts";
 import { Dialer } from "../transport/dialer.ts";
+import { listenOnLoopback } from "../transport/loopback.ts";
 import type { TransportContext } from "../transport/transport.ts";
 import { COURTESY_MS, within } from "../transport/waiting.ts";
 import { respond } from "./responses.ts";
@@ -23,7 +23,8 @@ export function startBridge(
   const { port, report, sessions = SESSION_LIMITS } = settings;
   const dialer = new Dialer(target, context);
   const stopping = new AbortController();
-  const server = listen(port, stopping.signal, (request) => {
+  const hint = "Choose another with --port N; 0 takes a free one.";
+  const server = listenOnLoopback({ port, hint, signal: stopping.signal }, (request) => {
     return respond(request, request.signal, async (caller) => {
       const answer = await router.answer(request, caller);
       context.debug(`bridge: ${request.method} answered with HTTP ${answer.status}`);
@@ -39,19 +40,4 @@ export function startBridge(
       await within(server.finished, COURTESY_MS);
     },
   };
-}
-
-function listen(
-  port: number,
-  signal: AbortSignal,
-  handler: (request: Request) => Promise<Response>,
-): Deno.HttpServer<Deno.NetAddr> {
-  try {
-    return Deno.serve({ hostname: "127.0.0.1", port, signal, onListen: () => {} }, handler);
-  } catch (error) {
-    if (error instanceof Deno.errors.NotCapable) throw error;
-    const cause = error instanceof Deno.errors.AddrInUse ? "it is in use" : messageOf(error);
-    const hint = "Choose another with --port N; 0 takes a free one.";
-    throw new Failure("failed", `Cannot listen on port ${port}: ${cause}.`, hint);
-  }
 }

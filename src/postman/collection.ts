@@ -1,10 +1,10 @@
 import { HOW_TO_ALLOW_WRITES } from "../checks/tool_listing.ts";
+import { stableId } from "../common/digest.ts";
 import type { JsonObject } from "../common/json.ts";
 import { eraOf } from "../protocol/era.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import { type Case, casesIn, type Folder, isFolder, type Suite } from "../suite/suite.ts";
 import { descriptionText } from "./description.ts";
-import { stableId } from "./digest.ts";
 import { VARIABLE } from "./names.ts";
 import { oauthSettings, oauthVariables, sendsSecretInBody } from "./oauth.ts";
 import { type RequestSettings, RequestWriter } from "./request.ts";

@@ -1,6 +1,6 @@
+import { digest, stableId } from "../common/digest.ts";
 import { Failure } from "../common/failure.ts";
 import { asObject, getOwn, isObject, type Json, type JsonObject } from "../common/json.ts";
-import { digest, stableId } from "./digest.ts";
 import { VARIABLE } from "./names.ts";
 import type { Argument, Variable } from "./variables.ts";
 

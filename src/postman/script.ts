@@ -1,5 +1,5 @@
 import type { Expectation } from "../checks/expectation.ts";
-import { digest } from "./digest.ts";
+import { digest } from "../common/digest.ts";
 import { type ScriptSettings, withoutVariables } from "./names.ts";
 import bundle from "./sandbox/bundle.generated.txt" with { type: "text" };
 
