@@ -10,8 +10,10 @@ const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"];
 
 // The type definitions do not know `proxyEnv` yet.
 const proxying = { proxyEnv: variablesAllowed(PROXY_VARIABLES) };
-const pooled = new Agent({ keepAlive: true, rejectUnauthorized: false, ...proxying });
-const unpooled = new Agent({ keepAlive: false, rejectUnauthorized: false, ...proxying });
+// Without a list of authorities, NODE_EXTRA_CA_CERTS is read, which needs a permission.
+const settings = { rejectUnauthorized: false, ca: [], ...proxying };
+const pooled = new Agent({ ...settings, keepAlive: true });
+const unpooled = new Agent({ ...settings, keepAlive: false });
 
 /** `fetch` without the verification of certificates, which the built-in one cannot leave out. */
 export async function insecureFetch(url: string | URL, init: FetchOptions = {}): Promise<Response> {

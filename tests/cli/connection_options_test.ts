@@ -44,4 +44,9 @@ Deno.test("a private certificate is refused, unless --ca-file or -k is given", a
   assert.equal(refused.code, 1);
   assert.match(refused.stderr, /certificate[^]*--ca-file/);
   assert.deepEqual([trusted.stdout, unverified.stdout], ["t()\n", "t()\n"]);
+
+  // The installed command has no right to system information.
+  const env = { NODE_EXTRA_CA_CERTS: folder.file("ca.pem") };
+  const installed = await cli([...list, "-k"], { env, flags: ["-RWNE", "--allow-run"] });
+  assert.equal(installed.stdout, "t()\n", installed.stderr);
 });
