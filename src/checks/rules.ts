@@ -25,6 +25,9 @@ export interface RefusalRule {
   challenge?: boolean;
 }
 
+/** A server that breaks down on one method that it lacks will do so on the others too. */
+export const UNKNOWN_METHOD = "rpc.unknown-method";
+
 const MISMATCH: RefusalRule = { statuses: [400], codes: [ERROR.headerMismatch] };
 const UNAUTHORIZED: RefusalRule = { statuses: [401], challenge: true };
 
@@ -89,7 +92,10 @@ export function judgeRefusal(
   { era, reported }: RunState,
 ): Finding[] {
   const obstacle = obstacleIn(exchange, rule.challenge ? [401, 403] : rule.statuses);
-  if (obstacle) return [obstacle];
+  if (obstacle) {
+    if (check === UNKNOWN_METHOD) reported.add(check);
+    return [obstacle];
+  }
 
   const status = anyStatus ? undefined : exchange.http?.status;
   const reply = replyIn(exchange, outgoing.id);

@@ -5,7 +5,8 @@ import { LISTINGS } from "../protocol/listings.ts";
 import { advertises } from "../protocol/snapshot.ts";
 import { obstacleIn } from "./answer.ts";
 import { fail, type Finding, pass, skip } from "./finding.ts";
-import type { RunState, Steps } from "./run_state.ts";
+import { UNKNOWN_METHOD } from "./rules.ts";
+import { isNews, type RunState, type Steps } from "./run_state.ts";
 import { inSession } from "./session.ts";
 
 const CHECK = "listing.declared";
@@ -20,7 +21,10 @@ export function* judgeUndeclared(
   state: RunState,
 ): Steps<Finding> {
   const reply = replyIn(exchange, outgoing.id);
-  if (!reply || obstacleIn(exchange)) {
+  const obstacle = obstacleIn(exchange);
+  const brokeDown = exchange.broken !== undefined || (exchange.http?.status ?? 200) >= 500;
+  if (obstacle && brokeDown && isNews(state.reported, UNKNOWN_METHOD)) return obstacle;
+  if (!reply || obstacle) {
     return skip(CHECK, "proves-nothing", "the server neither answers nor refuses the listing");
   }
   const result = asObject(reply.result);

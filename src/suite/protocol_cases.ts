@@ -57,8 +57,10 @@ function probe(what: string, check: CheckId, delivery: Delivery, planner: Planne
 
 /** No client asks for what is not declared, so a server that forgets to would go untested. */
 function undeclaredCases(planner: Planner): Case[] {
-  return [LISTINGS.tools, LISTINGS.resources, LISTINGS.prompts]
-    .filter(({ name }) => !offers(planner.snapshot, name))
+  const { options, snapshot } = planner;
+  return (["tools", "resources", "prompts"] as const)
+    .filter((name) => (name === "tools" || options[name]) && !offers(snapshot, name))
+    .map((name) => LISTINGS[name])
     .map(({ method }) =>
       ruleCase(`${method}, not declared`, "listing.declared", planner.request(method), {}, planner)
     );

@@ -126,6 +126,14 @@ export const LISTING_FAULTS: Fault[] = [
     )
   ),
   fails(
+    "http.status",
+    "an undeclared listing is a server error",
+    edit(greeting, { "result.capabilities.prompts": undefined }),
+    refuse(success("prompts/list"), -32603, 500, "Oops"),
+    { fromTheStart: true },
+    ONCE,
+  ),
+  fails(
     "listing.complete",
     "the page of a tool that now writes is refused",
     refuse(laterPage, -32603, 200, "Lost"),
