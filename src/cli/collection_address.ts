@@ -1,5 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import type { CollectionOptions } from "../postman/collection.ts";
+import { URL_SECRET } from "../postman/names.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import { placeholderName } from "../target/expansion.ts";
 import type { Target } from "../target/target.ts";
@@ -39,7 +40,9 @@ export async function collectionAddress(
   const urlValues = given === undefined
     ? { ...live?.urlSecrets, ...url.urlSecrets }
     : url.urlSecrets;
-  const placeholders = [...url.shownUrl.matchAll(/\{\{((?:path|query|url)_\w+)\}\}/g)];
+  const placeholders = [
+    ...JSON.stringify([url.shownUrl, snapshot.protection]).matchAll(URL_SECRET),
+  ];
   const headers = new Map(
     [
       ...(direct?.headers ?? []).map((name): [string, string] => [name, ""]),

@@ -1,9 +1,9 @@
+import { mapStrings } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import { shellQuote } from "../common/shell.ts";
 import { clip, oneLine } from "../common/text.ts";
 import { type Listing, LISTINGS } from "../protocol/listings.ts";
 import { advertises, type Protection, type Snapshot, type Source } from "../protocol/snapshot.ts";
-import { PATH_KEY } from "../target/url.ts";
 import type { Client, Listed } from "./client.ts";
 import { warningsAbout } from "./published.ts";
 
@@ -43,10 +43,7 @@ export async function discover(
     if (completions) snapshot.completions = completions;
   }
   const protection = await client.protection();
-  if (protection) {
-    snapshot.protection = protection;
-    allowPublicPath(client, protection, secrets);
-  }
+  if (protection) snapshot.protection = withPlaceholders(protection, client, secrets);
   if (client.strayOutput !== undefined) {
     warnings.push(
       "The server writes text that is not MCP to stdout, which breaks strict clients; " +
@@ -67,11 +64,19 @@ async function listAll(client: Client): Promise<Listed[]> {
   return all;
 }
 
-/** What OAuth names as the resource is no key but, say, a tenant's id, which a token request needs. */
-function allowPublicPath({ target }: Client, { resource }: Protection, secrets: Secrets): void {
-  for (const [name, value] of Object.entries(target.kind === "http" ? target.urlSecrets : {})) {
-    if (name.startsWith(PATH_KEY) && resource?.includes(value)) secrets.allow(value);
-  }
+/** OAuth's addresses may repeat a secret part of the URL, which a token request cannot do without. */
+function withPlaceholders(
+  protection: Protection,
+  { target }: Client,
+  secrets: Secrets,
+): Protection {
+  const hidden = Object.entries(target.kind === "http" ? target.urlSecrets : {})
+    .filter(([, value]) => secrets.redactData(value) !== value);
+  return mapStrings(protection, (text) =>
+    hidden.reduce(
+      (shown, [name, value]) => shown.replaceAll(value, `{{${name}}}`),
+      text.replaceAll("{{", "%7B%7B"),
+    ));
 }
 
 function offersCompletions(client: Client, snapshot: Snapshot): boolean {

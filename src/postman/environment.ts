@@ -23,12 +23,16 @@ export interface ArgumentJudge {
 
 type Entry = JsonObject & { key: string };
 
-/** The text of the environment file, with everything that a user put in the stored one. */
+/**
+ * The text of the environment file, with everything that a user put in the stored one. `urlParts`
+ * are the secret parts of the URL that the collection was made from.
+ */
 export function environmentOf(
   name: string,
   variables: Variable[],
   stored: StoredEnvironment | undefined,
   judge: ArgumentJudge,
+  urlParts: Record<string, string> = {},
 ): { text: string; warnings: string[]; emptySecrets: string[] } {
   const entries = stored ? entriesOf(stored) : [];
   const record = asObject(stored?.document)[GENERATED];
@@ -46,6 +50,9 @@ export function environmentOf(
     const generated = { key, value, type: secret ? "secret" : "default", enabled: true };
     const edit = editOf.get(key);
     if (!edit || textOf(edit) === value) return generated;
+    if (value === "" && (getOwn(urlParts, key) ?? textOf(edit)) !== textOf(edit)) {
+      warnings.push(`Your value of ${key} was kept, but the URL that you gave has another.`);
+    }
     // A secret that is asked to be embedded, and a URL that has moved, are newer than the edit.
     if (!argument) {
       return (secret ? value === "" : isAsRecorded(variable, record)) ? edit : generated;

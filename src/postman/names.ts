@@ -12,6 +12,9 @@ export const VARIABLE = {
   clientSecret: "oauthClientSecret",
 } as const;
 
+/** A variable for a secret part of the server's URL. */
+export const URL_SECRET = /\{\{((?:path|query|url)_\w+)\}\}/g;
+
 /** The disabled header on which a request carries its Delivery, for the pre-request step. */
 export const DELIVERY_HEADER = "X-Mcp2postman";
 

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../common/json.ts";
 import type { Protection } from "../protocol/snapshot.ts";
-import { VARIABLE } from "./names.ts";
+import { URL_SECRET, VARIABLE } from "./names.ts";
 import type { Variable } from "./variables.ts";
 
 /** The variables with which a collection gets its own token. The client's are for the user. */
@@ -46,7 +46,9 @@ export function sendsSecretInBody(protection: Protection | undefined): boolean {
   return protection?.token_endpoint_auth_method === "client_secret_post";
 }
 
-/** A server's URL or scope, in which Postman finds no variable. */
+/** A server's URL or scope, in which Postman finds no variable but a part of the server's own URL. */
 function inert(text = ""): string {
-  return text.replaceAll("{{", "%7B%7B");
+  // Splitting leaves the names of those variables at the odd places.
+  return text.split(URL_SECRET)
+    .map((piece, index) => index % 2 ? `{{${piece}}}` : piece.replaceAll("{{", "%7B%7B")).join("");
 }

@@ -13,9 +13,6 @@ export interface SplitUrl {
   authorization?: string;
 }
 
-/** How the variable for a key in a URL's path starts. The segment's number follows. */
-export const PATH_KEY = "path_";
-
 /** Offsets into the URL. */
 interface Span {
   name: string;
@@ -94,7 +91,7 @@ function pathKeys(url: string): Span[] {
   return [...path.matchAll(/[^/]+/g)].flatMap(({ 0: segment, index }, position) => {
     if (segment.includes("{{") || !looksLikeKey(percentDecoded(segment))) return [];
     const start = origin.length + index;
-    return [{ name: `${PATH_KEY}${position + 1}`, start, end: start + segment.length }];
+    return [{ name: `path_${position + 1}`, start, end: start + segment.length }];
   });
 }
 
@@ -103,7 +100,7 @@ function looksLikeKey(segment: string): boolean {
   const digitTurns = segment.match(/\d(?=[a-z])|[a-z](?=\d)/gi)?.length ?? 0;
   const caseTurns = segment.match(/[a-z][A-Z]/g)?.length ?? 0;
   const isJumbled = digitTurns >= 4 || digitTurns + caseTurns >= segment.length / 4;
-  return UUID.test(segment) || (/[\w-]{16}/.test(segment) && isJumbled);
+  return UUID.test(segment) || (segment.length >= 16 && /[a-z\d]{9}/i.test(segment) && isJumbled);
 }
 
 function queryValues(url: string): Span[] {

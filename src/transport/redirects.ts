@@ -1,4 +1,5 @@
 import type { HttpTarget } from "../target/target.ts";
+import { splitUrl } from "../target/url.ts";
 import { NoAnswer } from "./transport.ts";
 
 /** Where a server is, and how that may be shown. */
@@ -41,5 +42,6 @@ export function shownAfterRedirect(target: HttpTarget, final: URL): string {
     if (value === "" || path.split(value).length !== 2) return target.shownUrl;
     path = path.split(value).join(`{{${name}}}`);
   }
+  if (splitUrl(path).shownUrl !== path) return target.shownUrl;
   return final.search === "" ? path : path + shownQuery;
 }

@@ -38,7 +38,7 @@ Deno.test("a key in the URL's path reaches no file, and the collection runs with
   assert.ok(run.green);
 });
 
-Deno.test("an id in the path that OAuth names as its resource stays in the OAuth settings", async () => {
+Deno.test("a key that the OAuth addresses repeat is a variable there too, and gets a token", async () => {
   using dir = scratch();
   await using server = behindKey((request, { origin, pathname }) => {
     const issuer = `${origin}/${KEY}`;
@@ -48,12 +48,43 @@ Deno.test("an id in the path that OAuth names as its resource stays in the OAuth
     if (pathname.startsWith("/.well-known/")) {
       return Response.json({ issuer, token_endpoint: `${issuer}/token` });
     }
+    if (pathname === `/${KEY}/token`) {
+      return request.formData().then((form) =>
+        Response.json(form.get("resource") === server.url ? { access_token: "issued" } : {})
+      );
+    }
     if (request.headers.has("authorization")) return undefined;
     return new Response(null, { status: 401, headers: { "WWW-Authenticate": "Bearer" } });
   });
   const target = ["--url", server.url, "-H", "Authorization: Bearer s3cret-token"];
   const { code, stderr } = await cli(["generate", ...target, ...FILES], { cwd: dir.path });
   assert.equal(code, 0, stderr);
-  const { resource, token_endpoint } = dir.json("s.json").protection;
-  assert.deepEqual([resource, token_endpoint], [server.url, server.url.replace(/mcp$/, "token")]);
+  assert.ok(!["c.json", "c.postman_environment.json", "s.json"].map(dir.read).join().includes(KEY));
+  const variables = { path_1: KEY, oauthClientId: "id", oauthClientSecret: "secret" };
+  assert.ok((await runNewman(dir.file("c.json"), { variables, folder: "tool: add" })).green);
+});
+
+Deno.test("a key that a redirect leads to stays out of the snapshot", async () => {
+  await using server = behindKey((_request, { pathname }) =>
+    pathname === "/go" ? Response.redirect(server.url, 307) : undefined
+  );
+  const url = new URL("/go", server.url).href;
+  assert.equal(JSON.parse((await cli(["inspect", "--json", "--url", url])).stdout).source.url, url);
+});
+
+Deno.test("a key that is empty, or is that of another server, is named as such", async () => {
+  using dir = scratch();
+  await using server = behindKey();
+  const generate = () => cli(["generate", "--url", server.url, ...FILES], { cwd: dir.path });
+  await generate();
+  const { requests } = await runNewman(dir.file("c.json"), { folder: "00 Lifecycle" });
+  assert.equal(requests[0].sent, false);
+  assert.match(requests[0].assertions[0].message, /\{\{path_1\}\} in baseUrl is empty/);
+
+  for (const value of [KEY, "another"]) {
+    const environment = dir.json("c.postman_environment.json");
+    environment.values.find(({ key }) => key === "path_1").value = value;
+    dir.write("c.postman_environment.json", environment);
+    assert.equal(/path_1 was kept, but/.test((await generate()).stderr), value !== KEY);
+  }
 });

@@ -63,6 +63,8 @@ Deno.test("a key in the path becomes a variable, and a name stays", () => {
     const name of [
       "ProductCatalogServiceV2",
       "my-server-v2-prod-eu1",
+      "us-central1-b2b-v2",
+      "gpt4o-mini-e2e-test",
       "customerrelationship",
       "2025-11-25",
       "a1b2c3",

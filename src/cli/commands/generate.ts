@@ -55,6 +55,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
     collection.environment,
     await storedEnvironment(paths.environment),
     argumentJudge(snapshot, suite.values),
+    target?.kind === "http" && options["base-url"] === undefined ? target.urlSecrets : undefined,
   );
 
   const mode = options["embed-header-values"] ? OWNER_ONLY : undefined;

@@ -12,7 +12,13 @@ import { type ScriptSettings, VARIABLE } from "../names.ts";
 import { exchangeOf, type Io, perform } from "./io.ts";
 import { type Host, type Pm, variable } from "./pm.ts";
 import { report, reportMended } from "./report.ts";
-import { deliveryOf, requireResolved, resolvedBody, rewrite } from "./saved_request.ts";
+import {
+  deliveryOf,
+  requireAddress,
+  requireResolved,
+  resolvedBody,
+  rewrite,
+} from "./saved_request.ts";
 import { TokenSource } from "./token.ts";
 import { Wire } from "./wire.ts";
 
@@ -48,6 +54,7 @@ export class CollectionRun {
 
   private *preparation(pm: Pm): Io<void> {
     this.state.settings = this.settingsFrom(pm);
+    requireAddress(pm);
     const delivery = deliveryOf(pm);
     const wire = new Wire(pm, this.tokens);
     const body = resolvedBody(pm, delivery);

@@ -1,7 +1,7 @@
 import type { Delivery } from "../../checks/expectation.ts";
 import { Failure } from "../../common/failure.ts";
-import { DELIVERY_HEADER, GUARDED_TOOL, withoutVariables } from "../names.ts";
-import { type Pm, resolved } from "./pm.ts";
+import { DELIVERY_HEADER, GUARDED_TOOL, URL_SECRET, VARIABLE, withoutVariables } from "../names.ts";
+import { type Pm, resolved, variable } from "./pm.ts";
 
 const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g;
 
@@ -30,6 +30,18 @@ export function requireResolved(pm: Pm, body: string): void {
   const unset = body.match(/\{\{[^{}]+\}\}/g)?.find((it) => pm.request.body?.raw?.includes(it));
   if (unset === undefined) return;
   throw new Failure("usage", `${unset} is not set; run the collection with its environment (-e)`);
+}
+
+/** Refuses a URL that lacks a part of its address, which the server would be blamed for. */
+export function requireAddress(pm: Pm): void {
+  for (const [whole, name] of String(pm.variables.get(VARIABLE.baseUrl)).matchAll(URL_SECRET)) {
+    // A server may do without a query value.
+    if (name!.startsWith("query_") || variable(pm, name!) !== "") continue;
+    throw new Failure(
+      "usage",
+      `${whole} in ${VARIABLE.baseUrl} is empty; set it in the environment`,
+    );
+  }
 }
 
 /** Makes the request that Postman is about to send carry exactly this body and these headers. */
