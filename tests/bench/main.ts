@@ -47,7 +47,6 @@ function againstEmpty(name: string, args: string[], rounds: number) {
 
 async function commands() {
   heading("Commands", ...COLUMNS);
-  againstEmpty("--version", ["--version"], 21);
   for (const tools of [10, 1000]) {
     using server = await workload(tools);
     run([INSTALLED, "generate", ...server.target, "--snapshot-out", "s.json", ...PLAIN], dir.path);
@@ -70,6 +69,8 @@ async function commands() {
     }
     Deno.removeSync(dir.file("workload.postman_environment.json"));
   }
+  // Last, as it exits before Deno has stored the script's compiled code.
+  againstEmpty("--version", ["--version"], 21);
 }
 
 async function scale() {
