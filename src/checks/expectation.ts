@@ -28,6 +28,7 @@ export type Expectation =
     | SuccessExpectation
     | RejectionExpectation
     | UnknownExpectation
+    | UndeclaredExpectation
     | RuleExpectation
   )
   & { known?: KnownFailure[] };
@@ -96,6 +97,11 @@ export interface RejectionExpectation {
 export interface UnknownExpectation {
   kind: "unknown";
   subject: Subject;
+}
+
+/** A listing whose capability is not declared holds nothing. */
+export interface UndeclaredExpectation {
+  kind: "undeclared";
 }
 
 /** One rule of the protocol holds. The check's id says which. */

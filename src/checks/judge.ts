@@ -45,10 +45,8 @@ function* findingsFor(
   if (expect.kind === "opening") return judgeOpening(expect, outgoing, exchange, state);
   if (expect.kind === "version") return yield* judgeVersion(expect, outgoing, exchange, state);
   if (expect.kind === "listing") return yield* judgeListing(expect, outgoing, exchange, state);
-  if (expect.kind === "rule") {
-    if (expect.check !== "listing.declared") return judgeRule(expect, outgoing, exchange, state);
-    return [yield* judgeUndeclared(outgoing, exchange, state)];
-  }
+  if (expect.kind === "undeclared") return [yield* judgeUndeclared(outgoing, exchange, state)];
+  if (expect.kind === "rule") return judgeRule(expect, outgoing, exchange, state);
 
   const outcome = readCall(expect.subject, exchange, outgoing.id, state.era);
   if (expect.kind === "success") return judgeValidCall(expect, outcome, state);

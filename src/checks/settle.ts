@@ -45,3 +45,8 @@ export function passesNow({ check, at }: KnownFailure, findings: Finding[]): boo
   }
   return ofCheck.every((it) => it.verdict === "pass" || (it.at !== at && it.at !== undefined));
 }
+
+/** Stray output is found by whichever case is in flight, so its entry holds for every case. */
+export function isStrayOutput({ check }: KnownFailure): boolean {
+  return check === "transport.stdout";
+}

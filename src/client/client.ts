@@ -49,7 +49,7 @@ export class Client {
     this.transportKind = session.transport.kind;
   }
 
-  /** The first line on the server's stdout that was no message. */
+  /** The first stray output of the server, in a sentence. */
   get strayOutput(): string | undefined {
     return this.session.strayOutput;
   }

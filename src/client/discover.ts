@@ -44,12 +44,7 @@ export async function discover(
   }
   const protection = await client.protection();
   if (protection) snapshot.protection = withPlaceholders(protection, client, secrets);
-  if (client.strayOutput !== undefined) {
-    warnings.push(
-      "The server writes text that is not MCP to stdout, which breaks strict clients; " +
-        `logs belong on stderr. The first line: ${client.strayOutput}`,
-    );
-  }
+  if (client.strayOutput) warnings.push(client.strayOutput);
   snapshot.warnings = warnings.map((text) => clip(oneLine(secrets.redact(text)), LONGEST_WARNING));
   return secrets.redactData(snapshot);
 }

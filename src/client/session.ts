@@ -2,7 +2,7 @@ import { Failure } from "../common/failure.ts";
 import { asArray, asObject, asString, type JsonObject } from "../common/json.ts";
 import { show } from "../common/text.ts";
 import { type Era, eraOf, type Greeting, legacyEra } from "../protocol/era.ts";
-import type { Exchange } from "../protocol/exchange.ts";
+import { type Exchange, strayOutputIn } from "../protocol/exchange.ts";
 import type { RequestId } from "../protocol/jsonrpc.ts";
 import type { Mirror } from "../protocol/mirrored_headers.ts";
 import { retryDelayMs } from "../protocol/rate_limit.ts";
@@ -31,7 +31,7 @@ interface Answered {
 
 /** One connection, with the ids of its requests and, in the legacy era, its session. */
 export class Session {
-  /** The first line on stdout that was no message. */
+  /** The first stray output, in a sentence. */
   strayOutput: string | undefined;
   /** The session that a legacy HTTP server handed out. */
   legacy: { id: string; version: string } | undefined;
@@ -133,7 +133,7 @@ export class Session {
     const exchange = await this.transport.send(outgoing, options);
     const status = exchange.http ? `HTTP ${exchange.http.status}, ` : "";
     context.debug(`<- ${name} (${status}${Date.now() - started} ms)`);
-    if (this.transport.kind === "stdio") this.strayOutput ??= exchange.noise[0];
+    this.strayOutput ??= strayOutputIn(exchange);
     return exchange;
   }
 }

@@ -87,3 +87,13 @@ function nestsTooDeep(text: string): boolean {
   }
   return depth > LIMITS.jsonNesting;
 }
+
+/** The value of a text, or undefined when it is not JSON. Past a limit, it still throws. */
+export function jsonIn(text: string, parse = parseJson): Json | undefined {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}

@@ -51,7 +51,7 @@ export const STRAY_HEADER = "x-mcp2postman-stray";
 export function strayOutputIn({ http, noise: [line], unasked }: Exchange): string | undefined {
   if (http) return http.headers[STRAY_HEADER];
   if (unasked) return `the server answers a notification, or a request twice: ${unasked}`;
-  return line && `the server writes other text than MCP to stdout; logs go to stderr: ${line}`;
+  return line && `the server writes text that is not MCP to stdout; logs go to stderr: ${line}`;
 }
 
 /** Whether a status says that credentials are missing or not good enough. */

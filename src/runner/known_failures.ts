@@ -1,6 +1,6 @@
 import type { Finding } from "../checks/finding.ts";
-import { passesNow } from "../checks/settle.ts";
-import { type Baseline, type BaselineEntry, isStrayOutput, lineOf } from "../suite/baseline.ts";
+import { isStrayOutput, passesNow } from "../checks/settle.ts";
+import { type Baseline, type BaselineEntry, lineOf } from "../suite/baseline.ts";
 import type { CaseResult } from "./result.ts";
 
 /** The entries of a baseline that are no longer needed. */

@@ -60,8 +60,3 @@ export function formatBaseline(entries: BaselineEntry[]): string {
   const failures = lines.length === 0 ? "[]" : `[${lines.join(",")}\n  ]`;
   return `{\n  "format": "${BASELINE_FORMAT}",\n  "failures": ${failures}\n}\n`;
 }
-
-/** Stray output is found by whichever case is in flight, so its entry holds for every case. */
-export function isStrayOutput({ check }: KnownFailure): boolean {
-  return check === "transport.stdout";
-}

@@ -1,11 +1,11 @@
 import type { Delivery, Expectation, KnownFailure, Subject } from "../checks/expectation.ts";
+import { isStrayOutput } from "../checks/settle.ts";
 import type { JsonObject } from "../common/json.ts";
 import { clip, oneLine } from "../common/text.ts";
 import { type Era, eraOf } from "../protocol/era.ts";
 import { type ListingName, LISTINGS } from "../protocol/listings.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import type { Compile } from "../schema/types.ts";
-import { isStrayOutput } from "./baseline.ts";
 import type { Case, Coverage, Folder, SuiteOptions } from "./suite.ts";
 
 /** The end of the name of every case that must be refused. */
@@ -25,7 +25,7 @@ export class Planner {
   };
   private lastId = 0;
   private readonly nameCounts = new Map<string, number>();
-  private readonly knownEverywhere: KnownFailure[] | undefined;
+  private readonly knownEverywhere: KnownFailure[];
 
   constructor(
     readonly snapshot: Snapshot,
@@ -33,8 +33,10 @@ export class Planner {
     readonly compile: Compile,
   ) {
     this.era = eraOf(snapshot.protocol_version);
-    const stray = [...options.baseline?.values() ?? []].flat().find(isStrayOutput);
-    this.knownEverywhere = stray && [stray];
+    this.knownEverywhere = [...options.baseline?.values() ?? []].flat().filter(isStrayOutput).slice(
+      0,
+      1,
+    );
   }
 
   /** An id that no other request of the suite has. */
@@ -57,9 +59,8 @@ export class Planner {
     }
     if (expect.kind === "success" && !delivery.skip) this.coverage.validCases++;
     if (expect.kind === "rejection" && !delivery.skip) this.coverage.invalidCases++;
-    const known = this.options.baseline?.get(name)?.concat(this.knownEverywhere ?? []) ??
-      this.knownEverywhere;
-    return { name, body, delivery, expect: known ? { ...expect, known } : expect };
+    const known = [...this.options.baseline?.get(name) ?? [], ...this.knownEverywhere];
+    return { name, body, delivery, expect: known.length > 0 ? { ...expect, known } : expect };
   }
 
   /** The case that asks for a listing and holds it to the contract. */

@@ -62,7 +62,7 @@ function undeclaredCases(planner: Planner): Case[] {
     .filter((name) => (name === "tools" || options[name]) && !offers(snapshot, name))
     .map((name) => LISTINGS[name])
     .map(({ method }) =>
-      ruleCase(`${method}, not declared`, "listing.declared", planner.request(method), {}, planner)
+      planner.case(`${method}, not declared`, planner.request(method), { kind: "undeclared" })
     );
 }
 

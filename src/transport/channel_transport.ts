@@ -2,7 +2,7 @@ import { asObject, type Json, type JsonObject } from "../common/json.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { isReply, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
 import type { Channel, OpenChannel } from "./channel.ts";
-import { Gathering, Noise, STRAY_REPLY_MS } from "./gathering.ts";
+import { Gathering, LONGEST_QUOTE, Noise, STRAY_REPLY_MS } from "./gathering.ts";
 import { answerTo, cancellationOf, isMessage, nameOf, objectIn } from "./messages.ts";
 import { NoAnswer, type SendOptions, type Transport, type TransportContext } from "./transport.ts";
 import { COURTESY_MS, Deadline, within } from "./waiting.ts";
@@ -10,7 +10,6 @@ import { COURTESY_MS, Deadline, within } from "./waiting.ts";
 const SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId";
 /** How long a stray reply waits for the right one when it may be answering something earlier. */
 const IN_DOUBT_MS = 5_000;
-const LONGEST_QUOTE = 4_096;
 const MOST_UNSENT = 100;
 const MOST_REMEMBERED = 10_000;
 /** The start of a reply, for one that is not JSON as a whole: cut short, or holding NaN. */

@@ -1,5 +1,5 @@
 import { Failure } from "../common/failure.ts";
-import { isObject, type Json, parseJson } from "../common/json.ts";
+import { isObject, type Json, jsonIn } from "../common/json.ts";
 import { LIMITS, MESSAGE_LIMIT } from "../common/limits.ts";
 import type { Exchange } from "../protocol/exchange.ts";
 import { isReply, isRequest } from "../protocol/jsonrpc.ts";
@@ -8,8 +8,11 @@ import { NoAnswer, type SendOptions } from "./transport.ts";
 /** How long a reply with another id waits for the right one, before it is taken as the answer. */
 export const STRAY_REPLY_MS = 1_000;
 
+/** How much is kept of a text that belongs to no request. */
+export const LONGEST_QUOTE = 4_096;
+
 const KEPT_MESSAGES = 1_000;
-const KEPT_NOISE = { lines: 20, length: 4_096 };
+const KEPT_NOISE_LINES = 20;
 const MOST_NOISE_LINES = 100_000;
 
 /** The failure for an answer past the size limit. */
@@ -25,8 +28,8 @@ export class Noise {
 
   /** Takes a line or an event. Throws {@link NoAnswer} past a limit. */
   add(text: string): void {
-    if (this.kept.length < KEPT_NOISE.lines && text.trim() !== "") {
-      this.kept.push(text.slice(0, KEPT_NOISE.length));
+    if (this.kept.length < KEPT_NOISE_LINES && text.trim() !== "") {
+      this.kept.push(text.slice(0, LONGEST_QUOTE));
     }
     this.length += text.length;
     if (++this.lines <= MOST_NOISE_LINES && this.length <= LIMITS.messageBytes) return;
@@ -60,9 +63,8 @@ export class Gathering {
 
   private parse(text: string): Json | undefined {
     try {
-      return (this.options.parse ?? parseJson)(text);
+      return jsonIn(text, this.options.parse);
     } catch (error) {
-      if (error instanceof SyntaxError) return undefined;
       if (!(error instanceof Failure)) throw error;
       throw new NoAnswer("closed", `The server's answer cannot be read: ${error.message}.`);
     }

@@ -197,3 +197,11 @@ Deno.test("a collection that goes to a device has its environment in the working
   assert.equal(code, 0, stderr);
   assert.equal(dir.json("shop.postman_environment.json").name, "shop (MCP)");
 });
+
+Deno.test("--name names the collection and its environment", async () => {
+  using dir = scratch();
+  await using demo = demoHttp();
+  await cli(["generate", ...demo.target, "--name", "Bob's shop", "-o", dir.file("c.json")]);
+  const names = [dir.json("c.json").info.name, dir.json("c.postman_environment.json").name];
+  assert.deepEqual(names, ["Bob's shop", "Bob's shop"]);
+});

@@ -20,7 +20,10 @@ Deno.test("a banner, 256 KiB on stderr and an answer to a notification do not di
     stdioTarget(quirky("banner", "noisy", "answers-notifications")),
   );
   assert.equal((await client.request("tools/list")).tools[0].description, "a\u2028b");
-  assert.equal(client.strayOutput, "Starting up…");
+  assert.equal(
+    client.strayOutput,
+    "the server writes text that is not MCP to stdout; logs go to stderr: Starting up…",
+  );
   assert.deepEqual((await client.request("ask", { method: "ping" })).result, {});
   assert.equal(
     (await client.request("ask", { method: "sampling/createMessage" })).error.code,

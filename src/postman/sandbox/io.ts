@@ -1,4 +1,4 @@
-import { parseJson } from "../../common/json.ts";
+import { jsonIn } from "../../common/json.ts";
 import { type Exchange, mediaTypeOf } from "../../protocol/exchange.ts";
 import { isReply } from "../../protocol/jsonrpc.ts";
 import { carriesMessage, SseParser } from "../../protocol/sse.ts";
@@ -61,13 +61,9 @@ export function exchangeOf(response: PmResponse | undefined, why = "no answer ca
 
 /** Files received text under messages or noise. */
 function receive(exchange: Exchange, text: string): void {
-  try {
-    exchange.messages.push(parseJson(text));
-  } catch (error) {
-    // Anything but a syntax error is a limit, and ends the exchange.
-    if (!(error instanceof SyntaxError)) throw error;
-    if (text.trim() !== "") exchange.noise.push(text);
-  }
+  const message = jsonIn(text);
+  if (message !== undefined) exchange.messages.push(message);
+  else if (text.trim() !== "") exchange.noise.push(text);
 }
 
 function nothing(): Exchange {

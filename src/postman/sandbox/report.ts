@@ -1,7 +1,7 @@
 import { CHECKS } from "../../checks/catalog.ts";
 import type { KnownFailure } from "../../checks/expectation.ts";
 import type { Finding } from "../../checks/finding.ts";
-import { passesNow } from "../../checks/settle.ts";
+import { isStrayOutput, passesNow } from "../../checks/settle.ts";
 import type { Pm } from "./pm.ts";
 
 /** Shows each finding as one Postman test. Postman has no warnings, so those are skips too. */
@@ -24,7 +24,7 @@ export function report(pm: Pm, findings: Finding[]): void {
 export function reportMended(pm: Pm, findings: Finding[], known: KnownFailure[] = []): void {
   for (const { check, at } of known.filter((entry) => passesNow(entry, findings))) {
     // Another case may meet the stray output, so its absence here proves nothing.
-    if (check === "transport.stdout") continue;
+    if (isStrayOutput({ check })) continue;
     const place = at === undefined ? "" : `: ${at}`;
     pm.test(`a known failure now passes; drop it from the baseline${place} [${check}]`, () => {});
   }
