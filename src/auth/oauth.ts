@@ -1,4 +1,5 @@
 /** The conversations with an authorization server, and the only user of oauth4webapi. */
+import * as oauth from "oauth4webapi";
 import type { Client, ClientAuth, TokenEndpointRequestOptions } from "oauth4webapi";
 import { Failure, messageOf } from "../common/failure.ts";
 import { asString, type JsonObject } from "../common/json.ts";
@@ -7,9 +8,6 @@ import { methodsFor, privateKey } from "./client_identity.ts";
 import type { AuthContext } from "./context.ts";
 import { type Answer, ask, outageAt, quoted, secureUrl } from "./http.ts";
 import type { AuthMethod, Grant, Tokens } from "./types.ts";
-
-// Not a static import, which the built script would load for every command.
-const oauth = await import("oauth4webapi");
 
 /** An authorization server said no. `code` is its `error`, such as "invalid_grant". */
 export class Denial extends Failure {

@@ -1,9 +1,6 @@
 // One long cell must not push every other row across the screen.
 const WIDEST_PADDING = 48;
 
-const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/u;
-const ZERO_WIDTH = /[\p{Mark}\p{Format}]/u;
-
 /** Rows of cells as aligned lines. `decorate` colours a cell once it has been measured. */
 export function columns(
   rows: string[][],
@@ -32,9 +29,12 @@ export function wrap(text: string, width: number): string[] {
 /** About how many cells of a terminal the text takes. */
 function widthOf(text: string): number {
   if (/^[ -~]*$/.test(text)) return text.length;
+  // Made here, as even an unused Unicode class costs every command its start.
+  const wide = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/u;
+  const unseen = /[\p{Mark}\p{Format}]/u;
   let width = 0;
   for (const character of text) {
-    if (!ZERO_WIDTH.test(character)) width += WIDE.test(character) ? 2 : 1;
+    if (!unseen.test(character)) width += wide.test(character) ? 2 : 1;
   }
   return width;
 }

@@ -77,15 +77,23 @@ export function parseJson(text: string): Json {
 function nestsTooDeep(text: string): boolean {
   if (text.length <= 2 * LIMITS.jsonNesting || !/^\s*[[{]/.test(text)) return false;
   let depth = 0;
-  let quoted = false;
   for (let at = 0; at < text.length && depth <= LIMITS.jsonNesting; at++) {
     const character = text[at];
-    if (character === '"') quoted = !quoted;
-    else if (quoted) at += character === "\\" ? 1 : 0;
+    if (character === '"') at = closingQuote(text, at);
     else if (character === "[" || character === "{") depth++;
     else if (character === "]" || character === "}") depth--;
   }
   return depth > LIMITS.jsonNesting;
+}
+
+/** Where the string that opens at `start` ends, or else the end of the text. */
+function closingQuote(text: string, start: number): number {
+  for (let at = start; (at = text.indexOf('"', at + 1)) > 0;) {
+    let backslashes = 0;
+    while (text[at - backslashes - 1] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
 }
 
 /** The value of a text, or undefined when it is not JSON. Past a limit, it still throws. */

@@ -3,7 +3,7 @@ import { counted } from "../common/text.ts";
 import { namesIn, propertySchema } from "./alternatives.ts";
 import { Arguments, type Call, validCall } from "./arguments.ts";
 import { breaksOnly, Constraints, type Homes } from "./constraints.ts";
-import { readSchema } from "./read.ts";
+import { readDocument } from "./read.ts";
 import { partsOf, withPart } from "./sample.ts";
 import { Sampler } from "./sampler.ts";
 import { isNothing } from "./schema.ts";
@@ -15,7 +15,9 @@ const MOST_ATTRIBUTES = 300;
 
 /** Every call for one input schema, each proved. Never throws, and takes bounded time. */
 export function callsFor(schema: Json | undefined, options: CallOptions, compile: Compile): Calls {
+  const { root, problem } = readDocument(schema);
   const calls: Calls = {
+    problem,
     values: {},
     optionals: [],
     edges: [],
@@ -24,7 +26,7 @@ export function callsFor(schema: Json | undefined, options: CallOptions, compile
     violations: [],
     leftOut: [],
   };
-  const tool = new Arguments(readSchema(schema), options.given, new Sampler(compile));
+  const tool = new Arguments(root, options.given, new Sampler(compile));
   const control = tool.control();
   if (typeof control === "string") return { ...calls, unusable: control };
 

@@ -10,18 +10,35 @@ const REFERENCE_KEYWORDS = ["$ref", "$dynamicRef", "$recursiveRef"];
 const SINCE_2019 = /^(?:prefixItems|unevaluated|dependent[RS]|m..Contains|\$dynamic|\$recursive)/;
 const ANNOTATIONS = new Set(["description", "default", "examples"]);
 
+const LOOPS = "its $ref loops back to itself";
 const UNRESOLVED: Record<Unresolved, string> = {
   dangling: "points nowhere",
   remote: "is in another document, which is never fetched",
   dynamic: "depends on the dynamic scope",
 };
 
+/** A schema as it was read. */
+export interface Reading {
+  root: Schema;
+  /**
+   * What makes it broken by its author's fault, as a clause: a reference that dangles or loops, or
+   * a malformed keyword. A remote reference or a pattern of another dialect is no such fault.
+   */
+  problem?: string;
+}
+
 /** Reads a schema of any draft, 2020-12 unless it names another. Never throws or alters its input. */
-export function readSchema(document: Json | undefined): Schema {
+export function readDocument(document: Json | undefined): Reading {
   if (isObject(document)) return new Reader(document).read();
-  if (document === undefined || document === true) return ANYTHING;
-  if (document === false) return NOTHING;
-  return schemaOf({ broken: "it is not a JSON Schema", fault: "it is not a JSON Schema" });
+  if (document === undefined || document === true) return { root: ANYTHING };
+  if (document === false) return { root: NOTHING };
+  const problem = "it is not a JSON Schema";
+  return { root: schemaOf({ broken: problem }), problem };
+}
+
+/** Like {@link readDocument}, for a caller that has no one to blame. */
+export function readSchema(document: Json | undefined): Schema {
+  return readDocument(document).root;
 }
 
 class Reader {
@@ -29,20 +46,22 @@ class Reader {
   readonly #schemas = new Map<JsonObject, Schema>();
   readonly #referring: [JsonObject, Schema][] = [];
   #depth = 0;
+  #problem: string | undefined;
 
   constructor(readonly document: JsonObject) {
     this.#isDraft7 = /\/draft-0\d\//.test(asString(document.$schema) ?? "");
   }
 
-  read(): Schema {
+  read(): Reading {
     const root = this.#schema(this.document);
-    if (this.#referring.length === 0) return root;
+    if (this.#referring.length === 0) return { root, problem: this.#problem };
     const references = new References(this.document, this.#isDraft7);
     // The list grows while it is walked: a target may hold further references.
     for (const [raw, schema] of this.#referring) this.#link(raw, schema, references);
     const heights = new Map<Schema, number>();
     for (const [, schema] of this.#referring) breakLoops(schema, heights, 0);
-    return root;
+    const loops = heights.keys().some(({ broken }) => broken === LOOPS);
+    return { root, problem: this.#problem ?? (loops ? LOOPS : undefined) };
   }
 
   #link(raw: JsonObject, schema: Schema, references: References): void {
@@ -52,7 +71,7 @@ class Reader {
       const target = references.resolve(raw, keyword, reference);
       if (typeof target === "string") {
         schema.broken = `its ${keyword} ${clip(reference, 200)} ${UNRESOLVED[target]}`;
-        if (target === "dangling") schema.fault = schema.broken;
+        if (target === "dangling") this.#problem ??= schema.broken;
       } else if (schema.ref) (schema.allOf ??= []).push(schemaOf({ ref: this.#schema(target) }));
       else schema.ref = this.#schema(target);
     }
@@ -60,7 +79,10 @@ class Reader {
 
   #schema(raw: Json | undefined): Schema {
     if (typeof raw === "boolean") return raw ? ANYTHING : NOTHING;
-    if (!isObject(raw)) return schemaOf({ fault: `it has ${brief(raw)} in place of a schema` });
+    if (!isObject(raw)) {
+      this.#problem ??= `it has ${brief(raw)} in place of a schema`;
+      return new Schema();
+    }
     const known = this.#schemas.get(raw);
     if (known) return known;
     if (this.#depth > LIMITS.jsonNesting) return schemaOf({ broken: "it is nested too deeply" });
@@ -74,7 +96,7 @@ class Reader {
       if (value === undefined || this.#isDraft7 && SINCE_2019.test(keyword)) continue;
       if (onlyRefers && keyword !== "$ref" && !ANNOTATIONS.has(keyword)) continue;
       if (!this.#take(schema, keyword, value, raw)) {
-        schema.fault ??= `its "${keyword}" cannot be ${brief(value)}`;
+        this.#problem ??= `its "${keyword}" cannot be ${brief(value)}`;
       }
     }
     this.#depth--;
@@ -248,7 +270,7 @@ function breakLoops(schema: Schema, heights: Map<Schema, number>, depth: number)
   let height = 0;
   for (const applied of depth > LIMITS.jsonNesting ? [] : appliedBy(schema)) {
     const below = breakLoops(applied, heights, depth + 1);
-    if (below === VISITING) schema.fault = schema.broken = "its $ref loops back to itself";
+    if (below === VISITING) schema.broken = LOOPS;
     height = Math.max(height, below + 1);
   }
   if (Math.max(depth, height) > LIMITS.jsonNesting) {

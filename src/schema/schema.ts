@@ -8,8 +8,6 @@ import type { Pattern } from "./pattern/pattern.ts";
 export class Schema {
   /** Why nothing can be judged against this schema, as a clause. Its keywords mean nothing then. */
   declare broken?: string;
-  /** What its author has to mend, as a clause. */
-  declare fault?: string;
 
   declare type?: string[];
   /** Null is allowed only by OpenAPI's `nullable`, which not every server honours. */

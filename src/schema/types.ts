@@ -73,6 +73,8 @@ export interface Calls {
   violations: InvalidCall[];
   /** What was not made: "budget" for a documented cut, "unproved" when the validator disagreed. */
   leftOut: { what: string; why: "budget" | "unproved" }[];
+  /** What the author of the schema has to mend, as a clause. */
+  problem?: string;
   /** Why there is no control, as a clause: "its $ref #/$defs/x points nowhere". */
   unusable?: string;
 }

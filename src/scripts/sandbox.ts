@@ -1,13 +1,15 @@
-import type { QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core";
+import { runInNewContext } from "node:vm";
+import variant from "@jitl/quickjs-singlefile-browser-release-sync";
+import chaiSource from "chai" with { type: "text" };
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  type QuickJSContext,
+  type QuickJSHandle,
+} from "quickjs-emscripten-core";
 import { messageOf } from "../common/failure.ts";
 import { asObject, asString, type Json, type JsonObject, parseJson } from "../common/json.ts";
 import { installPm, type ScriptEvent, type ScriptInput } from "./pm.ts";
-
-// Not static imports, which the built script would load for every command.
-const { runInNewContext } = await import("node:vm");
-const { newQuickJSWASMModuleFromVariant, newVariant } = await import("quickjs-emscripten-core");
-const { default: variant } = await import("@jitl/quickjs-singlefile-browser-release-sync");
-const { default: chaiSource } = await import("chai", { with: { type: "text" } });
 
 /** What one script may use. */
 export interface ScriptLimits {

@@ -10,7 +10,7 @@ import { Failure } from "../common/failure.ts";
 import { asObject, asString, isObject, type JsonObject } from "../common/json.ts";
 import { readMirrors } from "../protocol/mirrored_headers.ts";
 import { type Named, offers } from "../protocol/snapshot.ts";
-import { schemaProblem } from "../schema/problems.ts";
+import { readDocument } from "../schema/read.ts";
 import type { Calls, InvalidCall, ValidCall } from "../schema/types.ts";
 import { matchGlobs } from "./globs.ts";
 import { folder, label, type Planner, REFUSED } from "./planner.ts";
@@ -43,13 +43,17 @@ export function toolsFolder(planner: Planner): Folder | undefined {
     const unswitched = allowed.has(tool.name) ? "allowed" : "allowWrites";
     const permit = readOnly && !allowed.has(tool.name) ? "read-only" : unswitched;
     if (permit === "allowWrites" && !options.allowWrites) coverage.switchedOff.push(tool.name);
-    for (const key of ["inputSchema", "outputSchema"]) {
-      const problem = isObject(tool[key]) && schemaProblem(tool[key]);
-      if (problem) {
+    const calls = toolCalls(tool, planner);
+    const problems = {
+      inputSchema: calls.problem,
+      outputSchema: readDocument(tool.outputSchema).problem,
+    };
+    for (const [key, problem] of Object.entries(problems)) {
+      if (problem && isObject(tool[key])) {
         (findings.brokenSchemas ??= []).push({ tool: tool.name, problem: `${key}: ${problem}` });
       }
     }
-    return toolFolder(tool, permit, readOnly, planner);
+    return toolFolder(tool, calls, permit, readOnly, planner);
   });
   coverage.tools = selected.length;
 
@@ -72,13 +76,13 @@ export function toolsFolder(planner: Planner): Folder | undefined {
 
 function toolFolder(
   tool: Named,
+  calls: Calls,
   permit: NonNullable<Delivery["tool"]>["permit"],
   readOnly: boolean,
   planner: Planner,
 ): Folder {
   const subject: Subject = { kind: "tool", name: tool.name };
   const title = label(tool.name);
-  const calls = toolCalls(tool, planner);
   for (const { what, why } of calls.leftOut) planner.leaveOut(subject, what, why);
   if (!calls.control) planner.leaveOut(subject, `every case, as ${calls.unusable}`, "unusable");
   const delivery = { tool: { name: tool.name, permit }, ...deliveryOf(tool, calls, planner) };

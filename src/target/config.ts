@@ -1,5 +1,5 @@
+import { basename, resolve } from "node:path";
 import { readText, readTextIfPresent } from "../common/files.ts";
-import { basename, resolve } from "../common/path.ts";
 import { checkedHeaderName } from "./build.ts";
 import { splitCommand } from "./command.ts";
 import { chooseServer, URL_KEYS } from "./config_layouts.ts";

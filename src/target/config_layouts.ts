@@ -1,5 +1,5 @@
+import { resolve } from "node:path";
 import { Failure } from "../common/failure.ts";
-import { resolve } from "../common/path.ts";
 import { didYouMean } from "../common/suggest.ts";
 import type { Field } from "./field.ts";
 

@@ -1,6 +1,6 @@
+import { basename, dirname, resolve, sep } from "node:path";
 import { readText } from "../common/files.ts";
 import { getOwn } from "../common/json.ts";
-import { basename, dirname, resolve, sep } from "../common/path.ts";
 import type { Secrets } from "../common/secrets.ts";
 import type { ConfigServer, Syntax } from "./config_layouts.ts";
 import { expand, optionalVariable, type Part } from "./expansion.ts";

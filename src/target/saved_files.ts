@@ -1,6 +1,6 @@
+import { dirname, join, resolve, sep } from "node:path";
 import { Failure } from "../common/failure.ts";
 import { readText, readTextIfPresent } from "../common/files.ts";
-import { dirname, join, resolve, sep } from "../common/path.ts";
 import type { Field } from "./field.ts";
 import { yamlField } from "./yaml.ts";
 

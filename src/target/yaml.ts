@@ -1,10 +1,8 @@
-import type { Document } from "yaml";
+import process from "node:process";
+import { type Document, isNode, parseDocument, visit } from "yaml";
 import { Failure } from "../common/failure.ts";
 import { type JsonPath, placeAt } from "../common/jsonc.ts";
 import { Field } from "./field.ts";
-
-// Not a static import, which the built script would load for every command.
-const { isNode, parseDocument, visit } = await import("yaml");
 
 /** The root of a YAML file. An error quotes nothing from it, since it may hold secrets. */
 export function yamlField(text: string, path: string): Field {
@@ -46,8 +44,6 @@ export function yamlField(text: string, path: string): Field {
 
 /** The parser looks for its debugging switches in the environment, which would need a permission. */
 function parseWithoutEnvironment(text: string): Document {
-  // Not imported: a bundle would hoist that, and every command would pay for it.
-  const { process } = globalThis;
   const { env } = process;
   process.env = {};
   try {

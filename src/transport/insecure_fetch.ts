@@ -1,9 +1,7 @@
 import type { IncomingMessage } from "node:http";
+import { Agent, request } from "node:https";
 import { variablesAllowed } from "./environment.ts";
 import type { FetchOptions } from "./fetcher.ts";
-
-// Not a static import, which the built script would load for every command.
-const { Agent, request } = await import("node:https");
 
 const BODILESS_STATUSES = [204, 205, 304];
 const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"];

@@ -1,6 +1,7 @@
 import { login } from "../auth/person.ts";
 import { protectedServer } from "../auth/protected_server.ts";
 import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
 import { cli, projectPath, scratch } from "../support/cli.ts";
 import { installInto } from "../support/install.ts";
 import { demoHttp } from "../support/servers.ts";
@@ -28,7 +29,7 @@ Deno.test("the installed command", async (t) => {
     assert.equal(await outputOf(command, args, dir.path), stdout);
   });
 
-  // The bundler's --minify drops a `using` whose value is used once, and with it the unlocking.
+  // A minifier may drop a `using` whose value is used once, and with it the unlocking.
   await t.step("signs in, and gives back the lock on its tokens", async () => {
     await using server = protectedServer();
     const options = { entry: script, env: { XDG_CONFIG_HOME: server.home.path } };
@@ -37,12 +38,18 @@ Deno.test("the installed command", async (t) => {
     assert.doesNotMatch(stderr, /waiting for another run/);
   });
 
-  await t.step("loads no library at start but the one that reads its arguments", async () => {
-    const graph = JSON.parse(
-      await outputOf(Deno.execPath(), ["info", "--json", script], dir.file("checkout")),
-    );
-    const { dependencies } = graph.modules.find(({ specifier }) => specifier === graph.roots[0]);
-    const eager = dependencies.filter(({ isDynamic }) => !isDynamic);
-    assert.deepEqual(eager.map(({ specifier }) => specifier), ["node:util"]);
+  await t.step("reads nothing of saved requests, configs or OAuth for a plain target", async () => {
+    const folder = dirname(script);
+    for (const { name } of [...Deno.readDirSync(folder)]) {
+      if (["main.js", "program.js", "suite.js"].includes(name)) {
+        const text = Deno.readTextFileSync(join(folder, name));
+        assert.doesNotMatch(text, /from"(?:npm:|node:(?!util"))|mcp-request|mcpServers/, name);
+      } else Deno.writeTextFileSync(join(folder, name), "not JavaScript");
+    }
+    await using server = demoHttp();
+    const call = ["tools", "call", "add", "--arg", "a=2", "--arg", "b=3", ...server.target];
+    assert.match(await outputOf(command, call, dir.path), /5/);
+    const collection = await outputOf(command, ["generate", ...server.target, "-o-"], dir.path);
+    assert.ok(JSON.parse(collection).item.length > 0);
   });
 });

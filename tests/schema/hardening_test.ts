@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { sandboxValidator } from "../../src/postman/sandbox/validator.ts";
 import { attributesOf } from "../../src/schema/attributes.ts";
 import { lowerToDraft7 } from "../../src/schema/lower.ts";
-import { schemaProblem } from "../../src/schema/problems.ts";
+import { readDocument } from "../../src/schema/read.ts";
 import { compile } from "../../src/schema/validator.ts";
 import { Ajv6 } from "../support/ajv6.ts";
 import { calls, invalidOf, toolWith, validOf } from "./judge.ts";
@@ -141,12 +141,12 @@ Deno.test("names from Object.prototype are ordinary names", () => {
 });
 
 Deno.test("only an author's own faults are schema problems", () => {
-  const problem = (property) => schemaProblem(toolWith(property));
+  const problem = (property) => readDocument(toolWith(property)).problem;
   assert.equal(problem({ type: "str" }), `its "type" cannot be "str"`);
   assert.equal(problem({ required: true }), `its "required" cannot be true`);
   assert.equal(problem("string"), `it has "string" in place of a schema`);
   assert.match(problem({ items: { $ref: "#/gone" } }), /points nowhere/);
-  assert.match(schemaProblem({ anyOf: [{ $ref: "#" }] }), /loops/);
+  assert.match(readDocument({ anyOf: [{ $ref: "#" }] }).problem, /loops/);
   for (
     const fine of [
       true,

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { schemaProblem } from "../../src/schema/problems.ts";
+import { readDocument } from "../../src/schema/read.ts";
 import { dataFiles, noData, readData } from "../support/data.ts";
 import { assertAjvAgrees, calls } from "./judge.ts";
 
@@ -14,7 +14,7 @@ Deno.test("real tools get calls, and Ajv 8 agrees with every label", { ignore: n
         seen.set(text, made.control !== undefined);
         assert.equal(JSON.stringify(inputSchema), text);
         assert.ok(made.control || made.unusable);
-        if (!schemaProblem(inputSchema)) cases += assertAjvAgrees(inputSchema, made, name);
+        if (!readDocument(inputSchema).problem) cases += assertAjvAgrees(inputSchema, made, name);
       }
       tools++;
       if (seen.get(text)) usable++;

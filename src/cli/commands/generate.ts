@@ -19,6 +19,7 @@ import { contractOf, planFromOptions, reportCoverage, snapshotFiles } from "../p
 import { hasTarget, resolveTarget, targetFlags } from "../target_options.ts";
 
 const OWNER_ONLY = 0o600;
+const NOTICEABLE_MS = 100;
 
 /** Writes the Postman collection that tests a server, and its environment. */
 export async function run(invocation: Invocation): Promise<ExitCode> {
@@ -37,6 +38,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
       : options["snapshot-out"],
   });
 
+  const planningStarted = performance.now();
   const suite = await planFromOptions(
     invocation,
     snapshot,
@@ -65,7 +67,8 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   }
   files.push(...snapshotFiles(invocation, snapshot));
   // Planning never yields, so a Ctrl+C during a long plan is heard only now.
-  await pause(0, invocation.signal);
+  if (performance.now() - planningStarted > NOTICEABLE_MS) await pause(0, invocation.signal);
+  invocation.signal.throwIfAborted();
   writeFiles(files);
   if (paths.collection === "-") terminal.printContent(collection.text);
   else if (options.json) {

@@ -1,0 +1,71 @@
+// Builds dist/script/, the form of the command that `install` and `compile` use.
+// deno-lint-ignore-file no-import-prefix
+import { fileURLToPath } from "node:url";
+import { build, type Plugin } from "npm:rolldown@1.6.0";
+import { withEagerFunctions } from "./eager_functions.ts";
+
+const FOLDER = "dist/script";
+const PROGRAM = "./src/cli/program.ts";
+/** The bundler goes by the ending of a name, not by import attributes. */
+const AS_TEXT = ".text.txt";
+
+// Each file that is loaded costs about a millisecond, so the common commands need one or two.
+const CHUNKS = [
+  {
+    name: "core",
+    priority: 2,
+    test:
+      /cli.program|authorizer|client.completions|commands.(?:list|inspect|\w+_(?:call|read|get))\.ts/,
+  },
+  { name: "suite", priority: 1, test: /commands.generate/ },
+];
+
+const libraries: Plugin = {
+  name: "libraries",
+  async resolveId(id) {
+    if (!/^[a-z@]/.test(id)) return null;
+    // The validator is on the main path, and chai is used as text. Deno loads the others on demand.
+    if (id !== "@cfworker/json-schema" && id !== "chai") {
+      return { id: import.meta.resolve(id), external: true };
+    }
+    // Only a package that Deno has loaded resolves to a file.
+    await import(id);
+    const path = fileURLToPath(import.meta.resolve(id));
+    return id === "chai" ? path + AS_TEXT : path;
+  },
+  load(id) {
+    return id.endsWith(AS_TEXT) ? Deno.readTextFileSync(id.slice(0, -AS_TEXT.length)) : null;
+  },
+};
+
+const eagerFunctions: Plugin = {
+  name: "eager functions",
+  generateBundle(_options, files) {
+    for (const file of Object.values(files)) {
+      if (file.type === "chunk") file.code = withEagerFunctions(file.code);
+    }
+  },
+};
+
+await build({
+  input: PROGRAM,
+  platform: "neutral",
+  preserveEntrySignatures: "allow-extension",
+  plugins: [libraries, eagerFunctions],
+  // An import that is lazy for the source's sake may well stay in its chunk.
+  checks: { ineffectiveDynamicImport: false },
+  output: {
+    dir: FOLDER,
+    cleanDir: true,
+    chunkFileNames: "[name].js",
+    // Names stay, for --debug. V8 reads ASCII without converting it.
+    minify: { compress: false, mangle: false, codegen: { asciiOnly: true } },
+    codeSplitting: { groups: CHUNKS },
+  },
+});
+
+// Kept apart: its top-level await would stop the bundler from joining chunks.
+Deno.writeTextFileSync(
+  `${FOLDER}/main.js`,
+  Deno.readTextFileSync("main.ts").replace(PROGRAM, "./program.js"),
+);
