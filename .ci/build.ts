@@ -34,6 +34,8 @@ const libraries: Plugin = {
     return id === "chai" ? path + AS_TEXT : path;
   },
   load(id) {
+    // `format` is only an annotation to us, and the validator's own formats take 1 ms to set up.
+    if (/@cfworker.*[/\\]format\.js$/.test(id)) return "export const format = {};";
     return id.endsWith(AS_TEXT) ? Deno.readTextFileSync(id.slice(0, -AS_TEXT.length)) : null;
   },
 };

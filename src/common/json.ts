@@ -76,24 +76,14 @@ export function parseJson(text: string): Json {
 /** Reads the text itself: parsing a message of nothing but brackets would take gigabytes. */
 function nestsTooDeep(text: string): boolean {
   if (text.length <= 2 * LIMITS.jsonNesting || !/^\s*[[{]/.test(text)) return false;
+  // The repeat is bounded, or the engine would keep a way back for every string.
+  const brackets = text.replace(/\\./g, "").replace(/(?:"[^"]*"?|[^"[\]{}]){1,99}/g, "");
   let depth = 0;
-  for (let at = 0; at < text.length && depth <= LIMITS.jsonNesting; at++) {
-    const character = text[at];
-    if (character === '"') at = closingQuote(text, at);
-    else if (character === "[" || character === "{") depth++;
-    else if (character === "]" || character === "}") depth--;
+  for (const bracket of brackets) {
+    depth += bracket === "[" || bracket === "{" ? 1 : -1;
+    if (depth > LIMITS.jsonNesting) return true;
   }
-  return depth > LIMITS.jsonNesting;
-}
-
-/** Where the string that opens at `start` ends, or else the end of the text. */
-function closingQuote(text: string, start: number): number {
-  for (let at = start; (at = text.indexOf('"', at + 1)) > 0;) {
-    let backslashes = 0;
-    while (text[at - backslashes - 1] === "\\") backslashes++;
-    if (backslashes % 2 === 0) return at;
-  }
-  return text.length;
+  return false;
 }
 
 /** The value of a text, or undefined when it is not JSON. Past a limit, it still throws. */

@@ -114,8 +114,9 @@ function mismatchCases(planner: Planner, calls: Case[]): (Case | undefined)[] {
     check: CheckId,
     prefix: string,
     wrong: (value: string) => string,
+    candidates = safestFirst,
   ): Case | undefined => {
-    for (const { body, delivery, shared } of safestFirst) {
+    for (const { body, delivery, shared } of candidates) {
       const headers = mirroredHeaders(asObject(body), delivery.mirrors ?? []);
       const name = Object.keys(headers).find((key) => key.startsWith(prefix));
       if (name === undefined) continue;
@@ -137,7 +138,12 @@ function mismatchCases(planner: Planner, calls: Case[]): (Case | undefined)[] {
       planner,
     ),
     mismatch("header.name", "Mcp-Name", () => UNKNOWN_NAME),
-    mismatch("header.param", "Mcp-Param", anotherValue),
+    mismatch(
+      "header.param",
+      "Mcp-Param",
+      anotherValue,
+      safestFirst.filter(({ delivery }) => delivery.mirrors),
+    ),
   ];
 }
 
