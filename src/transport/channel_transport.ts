@@ -1,4 +1,6 @@
-import { asObject, type Json, type JsonObject } from "../common/json.ts";
+import { parseExactJson } from "../common/exact_json.ts";
+import { asObject, asString, type Json, type JsonObject } from "../common/json.ts";
+import { unbatched } from "../protocol/batch.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { isReply, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
 import type { Channel, OpenChannel } from "./channel.ts";
@@ -61,6 +63,8 @@ export class ChannelTransport implements Transport {
   /** A reply that nothing asked for, and that no exchange has told of yet. */
   private unasked: string | undefined;
   private notified = false;
+  /** The revision that `initialize` settled on. */
+  private version: string | undefined;
 
   constructor(
     readonly kind: "stdio" | "sse",
@@ -82,7 +86,8 @@ export class ChannelTransport implements Transport {
     deadline.signal.throwIfAborted();
     if (this.ending) throw this.ending;
     const channel = this.channel ??= this.open({
-      received: (text) => this.route(text),
+      received: (text) =>
+        unbatched(text, this.version, parseExactJson).forEach((it) => this.route(it)),
       ended: (error) => {
         if (this.noise.kept.length === 0 || !(error instanceof NoAnswer)) return this.end(error);
         this.end(new NoAnswer(error.reason, error.message + this.quoteNoise(), error.hint));
@@ -147,6 +152,7 @@ export class ChannelTransport implements Transport {
     else {
       const owner = [...this.pending].find(({ id }) => id === message.id);
       if (owner) {
+        this.version ??= asString(asObject(message.result).protocolVersion);
         this.file(owner, text, message);
         remember(this.answered, owner.id);
         this.settle(owner);

@@ -1,5 +1,7 @@
-import { LIMITS } from "../common/limits.ts";
+import { parseExactJson } from "../common/exact_json.ts";
 import { Failure } from "../common/failure.ts";
+import { LIMITS } from "../common/limits.ts";
+import { unbatched } from "../protocol/batch.ts";
 import { CONTENT_HEADERS, eraOf, HEADER } from "../protocol/era.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { isReply, isRequest } from "../protocol/jsonrpc.ts";
@@ -116,7 +118,7 @@ export class HttpTransport implements Transport {
 
   /** True when there is nothing more to wait for. */
   private async readStream(response: Response, parser: SseParser, call: Call): Promise<boolean> {
-    const { id } = call.outgoing;
+    const { id, headers } = call.outgoing;
     const reader = new TextReader(response.body, LIMITS.messageBytes);
     let giveUp: ReturnType<typeof setTimeout> | undefined;
     const giveUpSoon = (): void => {
@@ -129,11 +131,13 @@ export class HttpTransport implements Transport {
           // An HTTP+SSE server that takes a POST for the opening of its stream.
           if (event.type === "endpoint") return true;
           if (!carriesMessage(event)) continue;
-          const message = call.gathering.take(event.data);
-          if (isRequest(message)) await this.tell(answerTo(message), call);
-          else if (isMessage(message) && isReply(message)) {
-            if (id === undefined || message.id === id) return true;
-            giveUpSoon();
+          for (const text of unbatched(event.data, headers?.[HEADER.version], parseExactJson)) {
+            const message = call.gathering.take(text);
+            if (isRequest(message)) await this.tell(answerTo(message), call);
+            else if (isMessage(message) && isReply(message)) {
+              if (id === undefined || message.id === id) return true;
+              giveUpSoon();
+            }
           }
         }
       }

@@ -31,6 +31,27 @@ Deno.test("a banner, 256 KiB on stderr and an answer to a notification do not di
   );
 });
 
+Deno.test("a batch is read in 2025-03-26, and is stray output in later revisions", async () => {
+  const reply = '{"jsonrpc":"2.0","id":2,"result":{}}';
+  const log = '{"jsonrpc":"2.0","method":"notifications/message"}';
+  const answerIn = async (protocolVersion, text) => {
+    await using transport = transportOf(stdioTarget(quirky()));
+    await transport.send(outgoing(1, "initialize", { protocolVersion }));
+    const { messages, noise } = await transport.send(outgoing(2, "write", { text }));
+    return { messages: messages.map((it) => JSON.stringify(it)), noise };
+  };
+  assert.deepEqual(await answerIn("2025-03-26", `[${log},${reply}]`), {
+    messages: [log, reply],
+    noise: [],
+  });
+  for (const [version, line] of [["2025-06-18", `[${log}]`], ["2025-03-26", '[{"level":30}]']]) {
+    assert.deepEqual(await answerIn(version, `${line}\n${reply}`), {
+      messages: [reply],
+      noise: [line],
+    });
+  }
+});
+
 Deno.test("a formatted body goes on one line", async () => {
   await using transport = transportOf(stdioTarget(quirky()));
   const { messages } = await transport.send({ id: 1, body: '{"id":1,\r\n"method":"echo"}' });

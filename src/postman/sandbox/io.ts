@@ -1,5 +1,7 @@
 import { jsonIn } from "../../common/json.ts";
-import { type Exchange, mediaTypeOf } from "../../protocol/exchange.ts";
+import { unbatched } from "../../protocol/batch.ts";
+import { HEADER } from "../../protocol/era.ts";
+import { type Exchange, mediaTypeOf, type Outgoing } from "../../protocol/exchange.ts";
 import { isReply } from "../../protocol/jsonrpc.ts";
 import { carriesMessage, SseParser } from "../../protocol/sse.ts";
 import type { Host, PmResponse } from "./pm.ts";
@@ -27,7 +29,7 @@ export function perform(host: Host, work: Io<void>, onError: (error: unknown) =>
       if (typeof value === "number") host.setTimeout(() => resume(nothing), value);
       else {
         host.pm.sendRequest(requestOf(value), (error, response) => {
-          resume(() => exchangeOf(error ? undefined : response, error?.message));
+          resume(() => exchangeOf(value, error ? undefined : response, error?.message));
         });
       }
     } catch (error) {
@@ -38,7 +40,11 @@ export function perform(host: Host, work: Io<void>, onError: (error: unknown) =>
 }
 
 /** A response that Postman has read to its end, as an exchange. */
-export function exchangeOf(response: PmResponse | undefined, why = "no answer came"): Exchange {
+export function exchangeOf(
+  sent: Pick<Outgoing, "headers">,
+  response: PmResponse | undefined,
+  why = "no answer came",
+): Exchange {
   const exchange = nothing();
   if (!response?.code) return { ...exchange, broken: why };
   const headers: Record<string, string> = {};
@@ -51,7 +57,9 @@ export function exchangeOf(response: PmResponse | undefined, why = "no answer ca
     return exchange;
   }
   const parser = new SseParser();
-  for (const event of parser.push(text)) if (carriesMessage(event)) receive(exchange, event.data);
+  for (const { data } of parser.push(text).filter(carriesMessage)) {
+    for (const one of unbatched(data, sent.headers?.[HEADER.version])) receive(exchange, one);
+  }
   // A stream resumes by a GET that may stay open, which Postman would wait on for ever.
   // A server that means it to be resumed says when; without that, the stream merely broke off.
   const resumable = parser.lastEventId !== "" && parser.retryMs !== undefined;

@@ -78,7 +78,7 @@ export class CollectionRun {
     const { delivery, outgoing, wire } = this.pending;
     this.pending = undefined;
     this.state.settings.secrets = () => this.secretsOf(pm);
-    const exchange = yield* wire.retried(pm, outgoing, exchangeOf(pm.response));
+    const exchange = yield* wire.retried(pm, outgoing, exchangeOf(outgoing, pm.response));
     const findings = yield* wire.run(pm, judge(expect, delivery, outgoing, exchange, this.state));
     report(pm, findings);
     reportMended(pm, findings, expect.known);

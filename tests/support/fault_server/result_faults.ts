@@ -90,6 +90,12 @@ export const ENVELOPE_FAULTS: Fault[] = [
     stream(media, () => event(NOTIFICATION)),
     ONCE,
   ),
+  fails(
+    "rpc.response",
+    "a response comes in a batch, which its revision forbids",
+    stream(media, (it) => event(`[${it}]`)),
+    ONCE,
+  ),
   warns(
     "http.sse-data",
     "an event is not JSON",

@@ -85,6 +85,16 @@ function revision(version: string, ...unknownKeys: string[]): Scenario {
   return scenario(`it speaks only ${version}`, twist, ignoresHeader, LEGACY, FROM_THE_START);
 }
 
+/** The same server, whose replies after the first come in a batch behind a notification. */
+function batching(server: Scenario): Scenario {
+  const log = { jsonrpc: "2.0", method: "notifications/message", params: { level: "info" } };
+  const batch = stream(
+    (call, reply) => call.message.method !== "initialize" && anyAnswer(call, reply),
+    (it) => event([log, JSON.parse(it)]),
+  );
+  return { ...server, name: `${server.name}, in batches`, around: [batch, ...server.around!] };
+}
+
 const coerces = before((call) => {
   const entries = Object.entries(asObject(call.params.arguments)).map(([key, value]) => {
     const numeric = ["count", "ratio", "step"].includes(key) && typeof value === "string";
@@ -228,6 +238,7 @@ export const VARIATIONS: Scenario[] = [
   revision("2025-06-18"),
   revision("2025-03-26", "outputSchema"),
   revision("2024-11-05", "outputSchema", "annotations"),
+  batching(revision("2025-03-26", "outputSchema")),
   scenario(
     "its streams begin with a BOM and end lines with CR",
     stream(anyAnswer, (it) => `\ufeffdata:${it}\r\r`),
