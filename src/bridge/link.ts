@@ -38,6 +38,8 @@ export class Link {
   /** After a request was given up, its reply may still come, so no client's id is safe. */
   private gaveUp = false;
   private stray: string | undefined;
+  /** Stray output from the start of a process that many runs may share. Each is told of it. */
+  private banner: string | undefined;
   /** What the client sent to open a legacy session, to be said again to a new process. */
   private readonly opening = new Map<string, Posted>();
   private closed = false;
@@ -87,6 +89,7 @@ export class Link {
       this.inFlight.delete(outgoing.id);
     }
     this.remember(posted, "initialize");
+    if (posted.message.method === "server/discover") this.stray = this.banner ??= this.stray;
     // It travels in a header, and those of a stream have gone.
     if (!streamed) [reply.stray, this.stray] = [this.stray, undefined];
     return reply;
@@ -121,6 +124,7 @@ export class Link {
   private async start(): Promise<ChannelTransport> {
     if (this.closed) throw new NoAnswer("closed", "The session has ended.");
     const transport = this.dial();
+    this.banner = undefined;
     this.started.add(transport);
     try {
       for (const { text, message } of this.opening.values()) {

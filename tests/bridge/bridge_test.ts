@@ -16,8 +16,8 @@ import {
 const MODERN = modernEra("2026-07-28");
 const LEGACY = legacyEra("2025-11-25");
 
-function bridged({ sessions, ...settings } = {}) {
-  const target = stdioTarget(quirky("dual"), settings);
+function bridged({ sessions, quirks = [], ...settings } = {}) {
+  const target = stdioTarget(quirky("dual", ...quirks), settings);
   const bridge = startBridge(target, context(), { port: 0, report: (it) => it, sessions });
   const post = (message, headers = {}, signal = undefined) => {
     const body = typeof message === "string" ? message : JSON.stringify(message);
@@ -242,4 +242,15 @@ Deno.test("replacing an id changes nothing else", async () => {
     }),
     { seed: 1 },
   );
+});
+
+Deno.test("every run that opens with server/discover hears of a banner, and nothing else does", async () => {
+  await using bridge = bridged({ quirks: ["banner"] });
+  const heard = [];
+  for (const method of ["server/discover", "tools/list", "server/discover", "tools/list"]) {
+    const response = await bridge.modern(method);
+    await response.text();
+    heard.push(/Starting up/.test(response.headers.get("x-mcp2postman-stray")));
+  }
+  assert.deepEqual(heard, [true, false, true, false]);
 });
