@@ -31,12 +31,20 @@ export function isModern(message: JsonObject, headers: Headers): boolean {
 
 /** Names a standard header of a modern request that is missing or differs from the body. */
 export function mismatchedHeader(request: JsonObject, headers: Headers): string | undefined {
-  // A body without a version is the server's to refuse.
   const expected = modernEra(headers.get(HEADER.version) ?? MODERN_VERSION).headers(request);
   return Object.keys(expected).find((name) => {
     const given = headers.get(name);
     return given === null || decoded(given) !== decoded(expected[name]!);
   });
+}
+
+/**
+ * Whether only its header makes a request modern. A server of both eras, which sees no header,
+ * would take it for a legacy one.
+ */
+export function passesForLegacy(request: JsonObject): boolean {
+  return metaOf(request)[META.protocolVersion] === undefined &&
+    request.method !== "server/discover";
 }
 
 /** The HTTP status that the specification gives a modern reply. */

@@ -8,7 +8,13 @@ import { VERSIONS } from "../protocol/versions.ts";
 import { readBody } from "../transport/bodies.ts";
 import type { ChannelTransport } from "../transport/channel_transport.ts";
 import { NoAnswer } from "../transport/transport.ts";
-import { foreignHeader, isModern, mismatchedHeader, modernStatus } from "./http_rules.ts";
+import {
+  foreignHeader,
+  isModern,
+  mismatchedHeader,
+  modernStatus,
+  passesForLegacy,
+} from "./http_rules.ts";
 import { type Caller, Link, type Posted, type Reply } from "./link.ts";
 import { type Answer, refusal } from "./responses.ts";
 import { type SessionLimits, Sessions } from "./sessions.ts";
@@ -98,6 +104,9 @@ export class Router {
     if (name) {
       const words = `the ${name} header is missing, or differs from the body.`;
       return refusal(400, ERROR.headerMismatch, words, message.id);
+    }
+    if (passesForLegacy(message)) {
+      return refusal(400, ERROR.invalidParams, "_meta names no protocol version.", message.id);
     }
     const reply = await this.shared.ask(posted, message.id, caller);
     return this.handOn(reply, modernStatus(message, reply.message));

@@ -52,7 +52,7 @@ export async function readTarget(invocation: Invocation): Promise<PendingTarget>
   if (options.request === undefined) {
     const server = options.config === undefined
       ? describedByFlags(invocation, always, ifInPlay)
-      : await describedByConfig(invocation, options.config, ifInPlay);
+      : await describedByConfig(invocation, options.config, always, ifInPlay);
     checkTransport(invocation, server.kind);
     return { substitute, resolve: () => buildTarget(server, overrides, secrets) };
   }
@@ -125,6 +125,14 @@ export function targetFlags({ options }: Invocation, target: Target): string {
     }
     if (target.inheritEnv) words.push("--inherit-env");
   }
+  // Left out, these would give way to a file's values, which may name another server.
+  if ((options.request ?? options.config ?? options.environment) !== undefined) {
+    for (const [flag, prefix] of [["env-var", "value"], ["input", "input"]] as const) {
+      for (const name of Object.keys(pairsOf(options, flag))) {
+        words.push(`--${flag}`, `${name}={{${placeholderName(prefix, name)}}}`);
+      }
+    }
+  }
   for (const flag of REPEATED_FLAGS) {
     if (options[flag] !== undefined) words.push(`--${flag}`, String(options[flag]));
   }
@@ -193,13 +201,20 @@ function describedByFlags(
 async function describedByConfig(
   { options, secrets, terminal }: Invocation,
   path: string,
+  always: Resolve,
   ifInPlay: Resolve,
 ): Promise<Description> {
   const { readConfig } = await import("../target/config.ts");
   const { askOnTerminal } = await import("./input_prompt.ts");
   return readConfig(path, options.server, {
     secrets,
-    inputs: pairsOf(options, "input"),
+    inputs: Object.fromEntries(
+      Object.entries(pairsOf(options, "input")).map(([id, value]) => [
+        id,
+        // A password may hold braces, so only a value that is one placeholder is resolved.
+        /^\{\{\w+\}\}$/.test(value) ? textOf(always(value, "a value of --input")) : value,
+      ]),
+    ),
     ask: askOnTerminal,
     resolveLiteral: (text) => ifInPlay(text, path),
     warn: (message) => terminal.warn(message),

@@ -125,7 +125,7 @@ function looksRandom(value: string): boolean {
     );
 }
 
-/** The value as it is, in JSON, in JSON within JSON, in a URL, in a form and in HTML. */
+/** The value as it is, in JSON, in single quotes, in a URL, a form or HTML, and each of those in JSON. */
 function spellingsOf(value: string): string[] {
   const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
   const inAscii = inJson(value)
@@ -135,7 +135,9 @@ function spellingsOf(value: string): string[] {
     .replace(/[!'()]/g, (it) => `%${it.charCodeAt(0).toString(16)}`);
   const inHtml = value.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;")
     .replace(/"/g, "&quot;").replace(/'/g, "&#39;");
-  const once = [value, inJson(value), inAscii, inUrl, inForm, inHtml];
+  // As Python and Node print a string, and as chai does, which leaves backslashes alone.
+  const inQuotes = [inJson(value).replace(/\\"/g, '"'), value].map((it) => it.replace(/'/g, "\\'"));
+  const once = [value, inJson(value), inAscii, ...inQuotes, inUrl, inForm, inHtml];
   return [...new Set([...once, ...once.map(inJson)])];
 }
 

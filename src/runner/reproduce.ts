@@ -22,7 +22,7 @@ export function reproducingCommand(testCase: Case, line: CommandLine): string {
   const byHand = words?.map(shellQuote).join(" ");
   // What the terminal or the command would rewrite on the way cannot be pasted.
   const survives = byHand !== undefined && byHand.length <= LONGEST_COMMAND &&
-    !byHand.includes("{{") && oneLine(line.secrets.redact(byHand)) === byHand;
+    !byHand.includes("{{") && words!.every((word) => oneLine(line.secrets.redact(word)) === word);
   if (survives) return `${line.program} ${byHand} ${line.targetFlags}`;
   const selection = `--case${testCase.name.startsWith("-") ? "=" : " "}${
     shellQuote(testCase.name)

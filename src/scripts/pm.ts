@@ -130,6 +130,20 @@ export function installPm(
     emit({ type: "log", text: `${values.map(textOf).join(" ")}` });
   }
 
+  /** In an HTTP request's script these rows are a list with methods, which people reach for. */
+  function refuseListMethods(rows: "headers" | "env"): void {
+    for (const method of "add all append each get has one remove toObject upsert".split(" ")) {
+      const member = `pm.request.${rows}.${method}`;
+      const value = (): never => {
+        emit({ type: "refused", member });
+        throw new TypeError(`${member} is not available. It is an array: use push({ key, value })`);
+      };
+      Object.defineProperty(request[rows], method, { value });
+    }
+  }
+  refuseListMethods("headers");
+  refuseListMethods("env");
+
   const { local, environment, collection, globals } = scopes;
   const fields = { url: undefined, command: undefined, message: undefined, ...request };
   const members = Object.entries(response ?? {}).map(([key, value]) => [key, value ?? undefined]);

@@ -1,7 +1,9 @@
-import { asObject, isObject, type Json, type JsonObject } from "../common/json.ts";
+import { rounded } from "../common/exact_json.ts";
+import { asObject, getOwn, isObject, type Json, type JsonObject } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
-import { clip, harmless, oneLine } from "../common/text.ts";
+import { clip, harmless, oneLine, show } from "../common/text.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
+import { addCommandSecrets } from "../target/command.ts";
 import type { Hook, RequestFields, Row, Script } from "../target/saved_request.ts";
 import { addUrlSecrets } from "../target/url.ts";
 import type { Variables } from "../target/variables.ts";
@@ -92,6 +94,8 @@ export class ScriptRunner {
 
   private record({ hook, file }: Script, { events, error, changed }: ScriptOutcome): void {
     const { secrets, log } = this.context;
+    // The script may have printed the request as it got it, or as it left it.
+    this.rememberSecrets();
     const misuse = changed && this.adopt(changed, hook);
     this.rememberSecrets();
     const refused: string[] = [];
@@ -127,13 +131,13 @@ export class ScriptRunner {
 
   /** Takes over what a script changed. Returns what is wrong with it. */
   private adopt(changed: JsonObject, hook: Hook): string | undefined {
-    const { local, environment, collection, globals } = asObject(changed.scopes);
-    this.context.variables.replace({
-      local: asObject(local),
-      environment: asObject(environment),
-      collection: asObject(collection),
-      globals: asObject(globals),
-    });
+    const { variables } = this.context;
+    variables.replace(Object.fromEntries(
+      Object.entries(variables.current).map(([scope, before]) => [
+        scope,
+        unrounded(asObject(asObject(changed.scopes)[scope]), before),
+      ]),
+    ));
     if (hook !== "beforeConnect") return undefined;
     const request = asObject(changed.request);
     const [headers, env] = [rowsOf(request.headers), rowsOf(request.env)];
@@ -154,7 +158,19 @@ export class ScriptRunner {
     for (const { key, value } of [...headers, ...env]) variables.rememberSecretsOf(value, key);
     variables.rememberSecretsOf(url + command);
     addUrlSecrets(url, secrets);
+    addCommandSecrets(command, secrets);
   }
+}
+
+/** A script sees large integers rounded, so a variable that it left alone keeps its old value. */
+function unrounded(after: JsonObject, before: JsonObject): JsonObject {
+  const seen = rounded(before);
+  return Object.fromEntries(
+    Object.entries(after).map(([name, value]) => [
+      name,
+      show(value) === show(getOwn(seen, name)) ? getOwn(before, name) : value,
+    ]),
+  );
 }
 
 function rowsOf(list: Json | undefined): Row[] | undefined {

@@ -108,6 +108,12 @@ export function shownCommand(target: Pick<StdioTarget, "shownWords">): string {
   return joinCommand(target.shownWords.map((word, index) => word ?? placeholderAt(index)));
 }
 
+/** Remembers the secrets among the literal words of a command whose variables are still unresolved. */
+export function addCommandSecrets(command: string, secrets: Secrets): void {
+  const words = scriptWords(command).map((word) => textOf(word).includes("{{") ? [] : word);
+  publicWords(words, undefined, secrets);
+}
+
 /** Remembers a value, and the secrets within one such as `KEY=value`, `Name: value` or a URL. */
 export function addValueSecrets(value: string, name: string, secrets: Secrets): void {
   const [, key, inner] = /^([\w.-]+)(?:=|:(?!\/\/|\\) *)(.+)$/s.exec(value) ?? [];
@@ -154,7 +160,8 @@ function launchedAt(words: string[]): Set<number> {
   return found;
 }
 
-function pathExists(word: string, cwd: string | undefined): boolean {
+/** Whether a path is known to exist. Without the permission to look, it is not. */
+export function pathExists(word: string, cwd?: string): boolean {
   const path = cwd === undefined || /^(?:[/\\]|[A-Za-z]:)/.test(word) ? word : `${cwd}/${word}`;
   try {
     // Asking first keeps Deno from prompting for something optional.

@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import { readText, readTextIfPresent } from "../common/files.ts";
 import { checkedHeaderName } from "./build.ts";
-import { splitCommand } from "./command.ts";
+import { pathExists, splitCommand } from "./command.ts";
 import { chooseServer, URL_KEYS } from "./config_layouts.ts";
 import { type ConfigContext, ConfigVariables } from "./config_variables.ts";
 import { parseEnvFile } from "./env_file.ts";
@@ -96,8 +96,16 @@ function stdioServer(server: Field, variables: ConfigVariables): StdioDescriptio
     kind: "stdio",
     words: () => wordsOf(launch.get("command", "path"), launch.get("args").items(), variables),
     env: [...env],
-    cwd: cwd.present ? resolve(variables.folder, textOf(variables.expand(cwd))) : usualCwd,
+    cwd: cwd.present ? folderOf(cwd, variables) : usualCwd,
   };
+}
+
+/** Beside the file, or else in the workspace, as editors have it. "." never means `.vscode`. */
+function folderOf(cwd: Field, variables: ConfigVariables): string {
+  const given = textOf(variables.expand(cwd));
+  const beside = resolve(variables.folder, given);
+  const isMeant = beside !== variables.folder && pathExists(beside);
+  return isMeant ? beside : resolve(variables.workspace, given);
 }
 
 function wordsOf(command: Field, args: Field[], variables: ConfigVariables): Part[][] {

@@ -24,8 +24,11 @@ export interface ConfigContext {
   warn(message: string): void;
 }
 
+/** A default may hold one more level of braces: another variable, or a JSON object. */
+const FALLBACK = String.raw`(?::-(?<fallback>[^{}]*(?:\{[^{}]*\}[^{}]*)*))?`;
 const BRACED = String.raw`\$\{(?:(?<kind>env|input|file|config|command|workspaceFolder):(?!-)` +
-  String.raw`(?<subject>[^{}]+?)|(?<name>[A-Za-z_]\w*|/))(?::-(?<fallback>[^{}]*))?\}`;
+  String.raw`(?<subject>[^{}]+?)|(?<name>[A-Za-z_]\w*|/))${FALLBACK}\}`;
+const OPENS_FALLBACK = /\$\{(?:env:)?[A-Za-z_]\w*:-/;
 const BARE = String.raw`\$(?<bare>[A-Za-z_]\w*)`;
 const PATTERNS: Record<Syntax, RegExp> = {
   braced: new RegExp(BRACED, "g"),
@@ -63,15 +66,23 @@ export class ConfigVariables {
 
   /** The text of a field, or a word of it, with every variable expanded. */
   expand(field: Field, text = field.text() ?? ""): Part[] {
-    const pattern = PATTERNS[this.server.syntax];
-    return expand(text, pattern, (match) => [this.valueOf(match, field)]).flatMap((part) => {
-      if (part.variable === undefined) return this.literal(part.text);
+    return this.partsOf(text, field).flatMap((part) => {
+      if (part.variable === undefined) return this.literal(part.text, field);
       this.context.secrets.add(part.text, part.variable);
       return [part];
     });
   }
 
-  private literal(text: string): Part[] {
+  private partsOf(text: string, field: Field): Part[] {
+    const pattern = PATTERNS[this.server.syntax];
+    return expand(text, pattern, (match) => [this.valueOf(match, field)].flat());
+  }
+
+  private literal(text: string, field: Field): Part[] {
+    if (["braced", "bare"].includes(this.server.syntax) && OPENS_FALLBACK.test(text)) {
+      const problem = "a default is not closed, or has more than one level of braces in it";
+      field.fail(problem, "Write ${NAME:-text} or ${NAME:-${OTHER}}.");
+    }
     const bare = /(?:^|[ =])\$([A-Z_][A-Z\d_]*)$/.exec(text)?.[1];
     if (bare && this.server.syntax === "braced" && optionalVariable(bare) !== undefined) {
       this.context.warn(`$${bare} is taken literally in this file. The variable is \${${bare}}.`);
@@ -79,7 +90,7 @@ export class ConfigVariables {
     return this.context.resolveLiteral(text);
   }
 
-  private valueOf(match: RegExpExecArray, field: Field): Part {
+  private valueOf(match: RegExpExecArray, field: Field): Part | Part[] {
     const { kind, subject = "", name, bare, fallback } = match.groups!;
     const place = name === undefined ? undefined : getOwn(this.places, name);
     if (place) return { text: place(field) };
@@ -95,7 +106,7 @@ export class ConfigVariables {
     const variable = name ?? bare ?? subject;
     if (/[=\0]/.test(variable)) field.fail("this variable's name is malformed");
     const text = Deno.env.get(variable);
-    if (!text && fallback !== undefined) return { text: fallback };
+    if (!text && fallback !== undefined) return this.partsOf(fallback, field);
     if (text !== undefined) return { text, variable };
     // Without braces, what looks like a name may be the end of a password.
     const named = bare === undefined || /^[A-Z]+(?:_[A-Z\d]+)*$/.test(bare);

@@ -1,5 +1,6 @@
 import { parseExactJson } from "../common/exact_json.ts";
-import { asObject, asString, isObject, type JsonObject } from "../common/json.ts";
+import { messageOf } from "../common/failure.ts";
+import { asObject, asString, isObject, type Json, type JsonObject } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import { VERSIONS } from "../protocol/versions.ts";
 import { splitCommand } from "./command.ts";
@@ -93,7 +94,7 @@ export function loadRequest(pathOrId: string, context: SavedContext): LoadedRequ
     return { ...common, kind, url: () => parts, headers: entries, insecure };
   }
   const scripts = [...definitions, request].flatMap((file) =>
-    scriptsOf(file, file === request ? context.warn : undefined)
+    scriptsOf(file, file === request, context)
   );
   return { kind, fields, scripts, describe };
 }
@@ -145,8 +146,12 @@ function authorization(files: SavedFile[], context: SavedContext): Row[] {
   return [];
 }
 
-/** `warn` is given for the request itself: a definition also holds other protocols' scripts. */
-function scriptsOf({ root, path }: SavedFile, warn?: (message: string) => void): Script[] {
+/** A definition also holds other protocols' scripts, so there ours need their prefix. */
+function scriptsOf(
+  { root, path }: SavedFile,
+  isRequest: boolean,
+  { warn }: SavedContext,
+): Script[] {
   const field = root.get("scripts");
   const typed = Array.isArray(field.value)
     ? field.items().map((item): [string, Field] => [item.get("type").text() ?? "", item])
@@ -154,8 +159,9 @@ function scriptsOf({ root, path }: SavedFile, warn?: (message: string) => void):
   return typed.flatMap(([type, script]) => {
     const code = (script.isMap ? script.get("code") : script).text();
     if (!code?.trim() || script.switchedOff) return [];
-    const hook = HOOKS.find((hook) => type === `mcp:${hook}` || (warn && type === hook));
-    if (!hook) warn?.(`The "${type}" script of ${path} never runs. Use ${HOOKS.join(", ")}.`);
+    if (!isRequest && !/^mcp:/i.test(type)) return [];
+    const hook = HOOKS.find((hook) => hook === type.replace(/^mcp:/, ""));
+    if (!hook) warn(`The "${type}" script of ${path} never runs. Use ${HOOKS.join(", ")}.`);
     return hook ? [{ hook, code, file: path }] : [];
   });
 }
@@ -174,19 +180,23 @@ function savedMessage(field: Field, variables: Variables): SavedRequest {
       // A message that is plainly for something else needs none of its variables.
       const draft = parsed(text);
       if (draft && differences(draft).some((value) => !value.includes("{{"))) return undefined;
-      const message = parsed(variables.resolveJson(text, "the saved message")) ??
-        field.fail("the message is not a JSON object", 'Write {"method": …, "params": {…}}.');
+      const message = parsed(variables.resolveJson(text, "the saved message"), field)!;
       return differences(message).length === 0 ? asObject(message.params) : undefined;
     },
   };
 }
 
-function parsed(text: string): JsonObject | undefined {
+/** The message in a text. With `field`, a text that holds none is an error. */
+function parsed(text: string, field?: Field): JsonObject | undefined {
+  let message: Json;
   try {
-    const message = parseExactJson(text);
-    return isObject(message) ? message : undefined;
-  } catch {
-    // The parser's own message would quote the text, and so perhaps a secret.
-    return undefined;
+    message = parseExactJson(text);
+  } catch (error) {
+    // Only the place: the rest of the parser's message would quote the text, and perhaps a secret.
+    const line = /\(line (\d+) column \d+\)$/.exec(messageOf(error))?.[1];
+    const hint = "It takes no comments or trailing commas, and text needs straight double quotes.";
+    return field?.fail(`the message is not valid JSON${line ? ` in its line ${line}` : ""}`, hint);
   }
+  if (isObject(message)) return message;
+  return field?.fail("the message is not a JSON object", 'Write {"method": …, "params": {…}}.');
 }

@@ -2,6 +2,7 @@ import { Failure } from "../common/failure.ts";
 import { getOwn, type Json, type JsonObject } from "../common/json.ts";
 import { LIMITS, MESSAGE_LIMIT } from "../common/limits.ts";
 import { namesCredential, type Secrets } from "../common/secrets.ts";
+import { shellQuote } from "../common/shell.ts";
 import { didYouMean } from "../common/suggest.ts";
 import { expand, type Part, textOf } from "./expansion.ts";
 
@@ -106,6 +107,15 @@ export class Variables {
   }
 
   private unset(name: string, place: string): Failure {
+    if (name.startsWith("$")) {
+      const hint = `These are: ${Object.keys(DYNAMIC).join(", ")}. ` +
+        `Or set it with --env-var ${shellQuote(`${name}=VALUE`)}.`;
+      return new Failure(
+        "usage",
+        `The dynamic variable {{${name}}} in ${place} is not offered.`,
+        hint,
+      );
+    }
     const names = SCOPES.flatMap((scope) => Object.keys(this.scopes[scope]));
     const remedy = `Set it with --env-var "${name}=VALUE", or in the environment file of -e.`;
     const hint = `${didYouMean(name, names) ?? ""} ${remedy}`.trim();

@@ -38,7 +38,7 @@ export function yamlField(text: string, path: string): Field {
   try {
     return new Field(document.toJS(), locate);
   } catch {
-    return fail(0, "too many aliases");
+    return fail(0, "too many aliases, or a << whose value is no map");
   }
 }
 
@@ -47,7 +47,7 @@ function parseWithoutEnvironment(text: string): Document {
   const { env } = process;
   process.env = {};
   try {
-    return parseDocument(text, { prettyErrors: false, logLevel: "error" });
+    return parseDocument(text, { merge: true, prettyErrors: false, logLevel: "error" });
   } finally {
     process.env = env;
   }

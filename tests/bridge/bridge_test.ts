@@ -95,7 +95,8 @@ Deno.test("modern clients share a process, and each gets its own id and text bac
   await using bridge = bridged();
   const headers = { "MCP-Protocol-Version": MODERN.version, "Mcp-Method": "echo" };
   const ask = async (n) => {
-    const params = `{"ms":${60 - n * 20},"id":1,"n":900719925474099${n}123, "f":1.0}`;
+    const meta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"${MODERN.version}"}`;
+    const params = `{"ms":${60 - n * 20},"id":1,"n":900719925474099${n}123, "f":1.0,${meta}}`;
     const text = await (await bridge.post(`{"params":${params},"id":7,"method":"echo"}`, headers))
       .text();
     assert.equal(JSON.parse(text).id, 7);

@@ -94,3 +94,12 @@ Deno.test("a missing program, a port in use and a server that needs no bridge ar
     assert.deepEqual([result.code, result.stdout], [code, ""]);
   }
 });
+
+Deno.test("a server of both eras is green when the bridge is tested as an HTTP server", {
+  ignore,
+}, async () => {
+  await using bridge = await bridgeCommand(demoStdio("both").target);
+  const { code, stdout } = await cli(["test", "--url", bridge.url]);
+  assert.equal(code, 0, stdout);
+  assert.match(stdout, /[1-9]\d passed, 0 failed/);
+});

@@ -4,17 +4,18 @@ import { ScriptRunner } from "../../src/scripts/runner.ts";
 import { Variables } from "../../src/target/variables.ts";
 
 /** Runs scripts of one hook. `outcomes` has "status name: error" for each result. */
-async function ran(codes, { hook = "beforeConnect", answer, limits } = {}) {
+async function ran(codes, { hook = "beforeConnect", answer, limits, request, local = {} } = {}) {
   const secrets = new Secrets();
   const variables = new Variables(secrets);
   variables.replace({
+    local,
     environment: { a: "environment", token: `secret-${"x".repeat(60)}`, team: "hidden-team" },
     collection: { a: "collection", b: "collection" },
   });
   const logs = [];
   const runner = new ScriptRunner(
     [codes].flat().map((code) => ({ hook, code, file: "f" })),
-    { url: "http://localhost/", headers: [{ key: "X", value: "{{team}}" }], env: [] },
+    request ?? { url: "http://localhost/", headers: [{ key: "X", value: "{{team}}" }], env: [] },
     { variables, secrets, log: (line) => logs.push(line) },
     { seconds: 60, memoryMiB: 32, outputMiB: 1, ...limits },
   );
@@ -22,7 +23,7 @@ async function ran(codes, { hook = "beforeConnect", answer, limits } = {}) {
   const outcomes = runner.tests.map(({ status, name, error }) =>
     `${status} ${name}${error ? `: ${error}` : ""}`
   );
-  return { runner, outcomes, logs };
+  return { runner, outcomes, logs, variables };
 }
 
 async function assertBreaks(code, pattern, options) {
@@ -154,4 +155,34 @@ Deno.test("console output and test results are redacted and harmless", async () 
     pm.test("a\\n\\x1b" + token, () => pm.expect(token).to.equal("b"));`);
   assert.deepEqual(logs, ["\\u001b[2J [redacted] [redacted] [redacted]"]);
   assert.deepEqual(outcomes, ["failed a \\u001b[redacted]: expected '[redacted]' to equal 'b'"]);
+});
+
+Deno.test("a secret is redacted where chai escapes it, and in a command that a script replaces", async () => {
+  const { logs, outcomes } = await ran(
+    `console.log({ password: pm.variables.get("password") }, pm.request.command);
+    pm.request.command = "node b.js";
+    pm.test("t", () => pm.expect(pm.variables.get("password")).to.equal("x"));`,
+    {
+      local: { password: "Zq81'Lm\\N0pXy" },
+      request: { command: "node a.js --token sk9Zq81LmN0pXy {{a}}", headers: [], env: [] },
+    },
+  );
+  assert.deepEqual(logs, ["{ password: '[redacted]' } node a.js --token [redacted] {{a}}"]);
+  assert.deepEqual(outcomes, ["failed t: expected '[redacted]' to equal 'x'"]);
+});
+
+Deno.test("a large integer keeps its digits unless a script changes it", async () => {
+  const large = JSON.rawJSON("12345678901234567890");
+  const local = { id: large, nested: { id: large }, changed: large };
+  const { variables } = await ran('pm.variables.set("changed", 1)', { local });
+  assert.equal(
+    variables.resolveJson("{{id}} {{nested}} {{changed}}", ""),
+    '12345678901234567890 {"id":12345678901234567890} 1',
+  );
+});
+
+Deno.test("the list methods of an HTTP request's headers fail by name", async () => {
+  await assertBreaks("pm.request.headers.add({})", /pm\.request\.headers\.add is not .* push/);
+  const { outcomes } = await ran('pm.test("t", () => pm.expect(pm.request.env).to.eql([]))');
+  assert.deepEqual(outcomes, ["passed t"]);
 });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { sep } from "node:path";
 import { Secrets } from "../../src/common/secrets.ts";
+import { splitCommand } from "../../src/target/command.ts";
 import { readConfig } from "../../src/target/config.ts";
 import { textOf } from "../../src/target/expansion.ts";
 import { cli, scratch } from "../support/cli.ts";
@@ -284,4 +285,53 @@ Deno.test("a config needs no permission but to read it and reach its server", as
   const { code, stdout, stderr } = await cli(["tools", "list", "--config", file], { flags });
   assert.equal(code, 0, stderr);
   assert.match(stdout, /greet/);
+});
+
+Deno.test("a default may hold a variable or braces, and a deeper one is refused", async () => {
+  const headersOf = async (
+    value,
+  ) => (await configured("mcp.json", { mcpServers: { a: { url: URL, headers: { A: value } } } }));
+  for (
+    const [value, expected] of [
+      ["Bearer ${CONFIG_TOKEN:-${CONFIG_UNSET}}", "Bearer top secret"],
+      ["${CONFIG_UNSET:-<${CONFIG_TOKEN}>}", "<top secret>"],
+      ['${CONFIG_UNSET:-{"a":1}}', '{"a":1}'],
+      ["${CONFIG_UNSET:-a}${CONFIG_EMPTY:-b}", "ab"],
+    ]
+  ) assert.equal((await headersOf(value)).headers.A, expected);
+  const nested = await headersOf("${CONFIG_UNSET:-<${CONFIG_TOKEN}>}");
+  assert.equal(nested.redact("top secret"), "[redacted]");
+  for (const A of ["${CONFIG_UNSET:-${CONFIG_UNSET:-${CONFIG_TOKEN:-x}}}", "${CONFIG_UNSET:-x"]) {
+    await refused(
+      { mcpServers: { a: { url: URL, headers: { A } } } },
+      /line \d+.*a default is not/,
+    );
+  }
+});
+
+Deno.test("a relative cwd is beside the file, or else in the workspace", async () => {
+  using dir = scratch();
+  dir.write("sub/a", "");
+  dir.write(".gemini/own/a", "");
+  for (const [cwd, expected] of [["./sub", "sub"], ["own", ".gemini/own"], [".", ""], ["..", ""]]) {
+    const file = dir.write(".gemini/settings.json", {
+      mcpServers: { a: { command: "node", cwd } },
+    });
+    assert.equal((await resolved("--config", file)).cwd, dir.file(expected));
+  }
+});
+
+Deno.test("a suggested command is refused, not sent with a file's value in place of a flag's", async () => {
+  using dir = scratch();
+  const inputs = [{ id: "stage", type: "promptString", default: "prod" }];
+  const servers = { a: { url: "https://${input:stage}.example.com/{{path}}" } };
+  const config = ["--config", dir.write("mcp.json", { inputs, servers })];
+  const environment = ["-e", dir.write("e.json", { values: [{ key: "path", value: "live" }] })];
+  const given = ["--input", "stage=dev", "--env-var", "path=test"];
+  const { flags } = await resolved(...config, ...environment, ...given);
+  const again = splitCommand(flags);
+  await refusal(again, /\{\{input_stage\}\} .* is not set/);
+  await refusal([...again, "--env-var", "input_stage=dev"], /\{\{value_path\}\} .* is not set/);
+  const filled = ["--env-var", "input_stage=dev", "--env-var", "value_path=test"];
+  assert.equal((await resolved(...again, ...filled)).url, "https://dev.example.com/test");
 });

@@ -182,3 +182,36 @@ Deno.test(
     assert.deepEqual(stdio.saved.paramsFor("tools/call", "echo").arguments, { message: "hi" });
   },
 );
+
+Deno.test("a YAML merge brings its keys", async () => {
+  using dir = scratch();
+  const shared = "x-base: &base {headers: {A: a}}\nx-auth: &auth {type: bearer}\n";
+  const request = `${HTTP}${shared}<<: *base\nauth: {<<: *auth, credentials: {token: t}}`;
+  const { headers } = await resolved(...saved(dir, request));
+  assert.deepEqual(headers, { Authorization: "Bearer t", A: "a" });
+  await refusal(saved(dir, `${HTTP}<<: 1`), /not valid YAML.*<</);
+});
+
+Deno.test("a misspelt MCP hook of a collection is warned of, and another protocol's is not", async () => {
+  using dir = scratch();
+  const collection = "scripts: {'mcp:afterresponse': a, 'http:afterResponse': b, afterResponse: c}";
+  const { told } = await resolved(...saved(dir, HTTP, { collection }));
+  assert.equal(told.length, 1);
+  assert.match(told[0], /"mcp:afterresponse" script of .* never runs/);
+});
+
+Deno.test("a message that is not JSON is refused with its line, and is not quoted", async () => {
+  using dir = scratch();
+  const message = 'message: |\n  {"method": "tools/call",\n  "params": {"name": "sesame",}}';
+  const target = await resolved(...saved(dir, HTTP + message));
+  assert.throws(
+    () => target.saved.paramsFor("tools/call", "a"),
+    ({ message, hint }) => /not valid JSON in its line 2\.$/.test(message) && /commas/.test(hint),
+  );
+});
+
+Deno.test("a dynamic variable that is not offered names those that are", async () => {
+  using dir = scratch();
+  const request = saved(dir, `${HTTP}headers: {A: "{{$randomCity}}"}`);
+  await refusal(request, /not offered.*\$guid.*--env-var '\$randomCity=VALUE'/s);
+});
