@@ -98,6 +98,9 @@ function missingReply(exchange: Exchange, era: Era): Finding {
     const message = "the server closed its stream early, and only `mcp2postman test` can resume it";
     // Earlier revisions say that a server should not do so.
     if (!since(era.version, "2025-11-25")) return warn("rpc.response", message);
+    if (!exchange.unresumed.hasRetry) {
+      return warn("rpc.response", `${message}; it should send retry`);
+    }
     return skip("rpc.response", "proves-nothing", message);
   }
   return fail("rpc.response", "the answer holds no JSON-RPC response", {

@@ -38,6 +38,8 @@ export const CHECKS = {
   "call.extra-property": "an undeclared property is rejected",
   "call.unknown": "an unknown tool, resource or prompt is an error",
 
+  "completion.answer": "a declared completion is answered",
+
   "listing.complete": "every page of the listing arrives",
   "listing.cursor": "the cursor advances",
   "listing.unique": "no two entries share a name",

@@ -2,16 +2,25 @@ import { show } from "../common/text.ts";
 import type { CheckId } from "./catalog.ts";
 import { type Change, failsAt } from "./drift.ts";
 import type { DriftLevel } from "./expectation.ts";
-import { fail, type Finding, pass } from "./finding.ts";
+import { fail, type Finding, pass, warn } from "./finding.ts";
 
-/** One failure for each change that the level does not allow, so that a baseline can list each. */
-export function judgeChanges(check: CheckId, changes: Change[], level: DriftLevel): Finding[] {
-  const failures = changes.filter((change) => failsAt(change, level)).map((change) =>
-    fail(check, `${change.place}: ${change.summary} (${change.class})`, {
+/**
+ * One finding for each change that the level does not allow, so that a baseline can list each.
+ * Those that `onlyWarns` picks are warnings.
+ */
+export function judgeChanges(
+  check: CheckId,
+  changes: Change[],
+  level: DriftLevel,
+  onlyWarns?: (change: Change) => boolean,
+): Finding[] {
+  const findings = changes.filter((change) => failsAt(change, level)).map((change) => {
+    const verdict = onlyWarns?.(change) ? warn : fail;
+    return verdict(check, `${change.place}: ${change.summary} (${change.class})`, {
       at: change.place,
       expected: show(change.before),
       actual: show(change.after),
-    })
-  );
-  return failures.length > 0 ? failures : [pass(check)];
+    });
+  });
+  return findings.length > 0 ? findings : [pass(check)];
 }

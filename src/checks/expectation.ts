@@ -58,6 +58,8 @@ export interface ListingExpectation {
   listing: ListingName;
   entries: JsonObject[];
   drift: DriftLevel;
+  /** The entries were listed moments ago by the same command, and nobody stored them. */
+  fresh?: boolean;
   /** The contract shows no entries, so -32601 is no fault. */
   optional?: boolean;
   /** No selected tool is called: none can be, or those that can may write and are switched off. */

@@ -8,6 +8,7 @@ import { isNews, type RunState } from "./run_state.ts";
 
 const AN_ERROR = "a JSON-RPC error or an isError result";
 const SAYS_UNKNOWN = /unknown|not found|no such|does not exist|not registered|unrecogni[sz]ed/i;
+const SAYS_TOO_OFTEN = /\brate.?limit|too many (?:requests|calls)|\bthrottled|quota exceeded/i;
 
 /** Judges a call that breaks one rule. A refusal counts only if it can be about that rule. */
 export function judgeInvalidCall(
@@ -51,6 +52,9 @@ export function judgeInvalidCall(
   const controlled = othersAccepted ?? subject.control === "accepted";
   const named = expect.path.some((name) => !/^\d+$/.test(name) && mentions(outcome.words, name));
   const coded = outcome.code === ERROR.invalidParams && othersAccepted !== false;
+  if (!named && !coded && SAYS_TOO_OFTEN.test(outcome.words)) {
+    return unproved("the server limits the rate of calls");
+  }
   if (!controlled && !named && !coded) {
     return unproved("no valid call was accepted, and the refusal does not name the attribute");
   }

@@ -5,7 +5,7 @@ import { ERROR } from "../protocol/jsonrpc.ts";
 import { type Listing, type ListingName, LISTINGS, Pager } from "../protocol/listings.ts";
 import { type Answer, readAnswer, serverWords } from "./answer.ts";
 import { judgeChanges } from "./changes.ts";
-import { compareListing } from "./drift.ts";
+import { type Change, compareListing } from "./drift.ts";
 import type { ListingExpectation, Subject } from "./expectation.ts";
 import { fail, type Finding, pass, skip, warn } from "./finding.ts";
 import { judgeResult } from "./results.ts";
@@ -52,10 +52,13 @@ export function* judgeListing(
   if (!malformed || expect.uncalled === "guarded") findings.push(...nothingCalled(expect, state));
   noteRemovals(expect.entries, pager, state);
   const changes = compareListing(listing.name, expect.entries, pager.entries);
+  // With no stored contract, a server has promised nothing about a default or its latest resources.
+  const mayHappen = (change: Change): boolean =>
+    !!expect.fresh && (change.class !== "breaking" || listing.name === "resources");
   return [
     ...findings,
     pass("listing.complete"),
-    ...judgeChanges(`drift.${listing.name}`, changes, expect.drift),
+    ...judgeChanges(`drift.${listing.name}`, changes, expect.drift, mayHappen),
   ];
 }
 

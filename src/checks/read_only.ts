@@ -1,5 +1,14 @@
-import { asArray, asObject, asString, getOwn, type Json, type JsonObject } from "../common/json.ts";
+import {
+  asArray,
+  asObject,
+  asString,
+  getOwn,
+  isObject,
+  type Json,
+  type JsonObject,
+} from "../common/json.ts";
 import { wordsOf } from "../common/text.ts";
+import { subschemasOf } from "../protocol/subschemas.ts";
 
 const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 
@@ -39,10 +48,13 @@ const ACTS = words(`accept ack acknowledge acquire cleanup configure confirm con
   extend hide invoke refresh shuffle trim vacuum`);
 
 /** More such verbs. They are often nouns, so they only count as being no product prefix. */
-const ACTS_WHEN_LEADING = words(`broadcast build bump call claim clean complete connect convert do
-  download empty export finish fix flag follow force format forward generate index init launch load
-  log make manage new open optimize print process record release resolve retry run select sort
-  switch tag track trigger use`);
+const ACTS_WHEN_LEADING = words(
+  `alter broadcast build bump call claim clean compact complete connect
+  convert define do download duplicate empty export fill finish fix flag follow force format forward
+  generate index init initialise initialize launch load log make manage materialize new open optimize
+  persist populate prepare print process provision record release repair resolve retry run seed select
+  setup sort switch tag track trigger use warm`,
+);
 
 /** Verbs that only compute when all that they act on is plain data: add, add_numbers. */
 const COMPUTES = words(
@@ -54,9 +66,11 @@ const PLAIN_DATA = words(
 );
 
 /** The attributes that choose between several things that one tool does. */
-const CHOOSES_ACTION = words("action cmd command method mode op operation verb");
+const CHOOSES_ACTION = words("action cmd command method mode op operation strategy verb");
 
 const JOINS = words("and or then n");
+
+const FIRST_WORD = /^\W*(?:th(?:e|is) (?:tool|function) (?:will )?)?(?:[a-z]{4,20}ly )?([a-z]+)/i;
 
 /** `unlock` and `resend` act like `lock` and `send`. */
 function isIn(verbs: Set<string>, word: string): boolean {
@@ -72,7 +86,7 @@ export function isReadOnly(tool: JsonObject): boolean {
   const name = wordsOf(asString(tool.name) ?? "");
   if (readOnlyHint === true) return !plainlyWrites(name);
   if ((readOnlyHint ?? null) !== null || destructiveHint) return false;
-  return plainlyReads(name) && !describesWriting(asString(tool.description) ?? "") &&
+  return plainlyReads(name) && !describesWriting(asString(tool.description) ?? "", name) &&
     !offersWriting(asObject(tool.inputSchema));
 }
 
@@ -116,26 +130,43 @@ function plainlyReads(name: string[]): boolean {
   return !prefixActs && !verbMayBeNoun;
 }
 
-function describesWriting(description: string): boolean {
-  const first = /^\W*(?:[a-z]{4,20}ly )?([a-z]+)/i.exec(description)?.[1]?.toLowerCase() ?? "";
-  return WRITES.has(first) || WRITES.has(first.replace(/s$/, ""));
+/** Whether a description starts with a verb that writes, or with what passed for a name's prefix. */
+function describesWriting(description: string, [prefix = ""]: string[]): boolean {
+  const first = FIRST_WORD.exec(description)?.[1]?.toLowerCase() ?? "";
+  const stems = [/s$/, /es$/].map((ending) => first.replace(ending, ""));
+  stems.push(first.replace(/ies$/, "y"));
+  if (stems.some((stem) => WRITES.has(stem))) return true;
+  // Without its ending, such a word is mostly a noun: "Order history".
+  return stems.some((stem) =>
+    stem !== first && (WRITES_WHEN_LEADING.has(stem) || (stem === prefix && !READS.has(stem)))
+  );
 }
 
-/** Whether an attribute chooses what the tool does, and writing is among the choices. */
-function offersWriting({ properties, $defs, definitions }: JsonObject): boolean {
-  // Pydantic puts an enum behind a reference, and that behind a union when it is optional.
-  const named = { ...asObject(definitions), ...asObject($defs) };
-  const choicesOf = (schema: Json | undefined): Json[] => {
-    const { $ref, const: only, enum: members } = asObject(schema);
-    const target = asObject(getOwn(named, asString($ref)?.split("/").pop() ?? ""));
-    return [only ?? null, ...asArray(members), ...asArray(target.enum)];
-  };
-  return Object.entries(asObject(properties)).some(([name, schema]) => {
-    if (!CHOOSES_ACTION.has(wordsOf(name).at(-1) ?? "")) return false;
-    const { allOf, anyOf, oneOf } = asObject(schema);
-    return [schema, ...[allOf, anyOf, oneOf].flatMap(asArray)].flatMap(choicesOf).some((choice) => {
-      const [verb = ""] = wordsOf(asString(choice) ?? "");
-      return isIn(WRITES, verb) || verb === "post" || verb === "patch";
-    });
-  });
+/** Whether an attribute, at any depth, chooses what the tool does, and writing is among the choices. */
+function offersWriting(root: JsonObject): boolean {
+  const named = { ...asObject(root.definitions), ...asObject(root.$defs) };
+  function choicesOf(schema: JsonObject): Json[] {
+    // Pydantic puts an enum behind a reference, and that behind a union when it is optional.
+    const target = getOwn(named, asString(schema.$ref)?.split("/").pop() ?? "");
+    const { items, allOf, anyOf, oneOf } = schema;
+    const parts = [items, ...[allOf, anyOf, oneOf].flatMap(asArray)].filter(isObject);
+    const own = [schema.const, schema.default, schema.enum, asObject(target).enum].flat();
+    return [...own.filter((it) => it !== undefined), ...parts.flatMap(choicesOf)];
+  }
+  const writesIn = (parent: JsonObject): boolean =>
+    subschemasOf(parent).some(({ keyword, key = "", schema }) =>
+      (keyword === "properties" && choosesAction(key) && choicesOf(schema).some(isWritingChoice)) ||
+      writesIn(schema)
+    );
+  return writesIn(root);
+}
+
+function choosesAction(attribute: string): boolean {
+  const last = wordsOf(attribute).findLast((word) => !/^(?:type|kind|name)$/.test(word));
+  return CHOOSES_ACTION.has(last?.replace(/s$/, "") ?? "");
+}
+
+function isWritingChoice(choice: Json): boolean {
+  const [verb = ""] = wordsOf(asString(choice) ?? "");
+  return isIn(WRITES, verb) || verb === "post" || verb === "patch";
 }

@@ -9,6 +9,7 @@ const FORM_CHECKS = /^(?:http|rpc|result|auth)\.|^call\.rejection-code$/;
 /** Of those, the faults of a layer that every answer of the server passes through. */
 const ENVELOPE_CHECKS = new Set<CheckId>([
   "auth.accepted",
+  "auth.bad-token",
   "http.content-type",
   "http.sse-data",
   "result.cache",

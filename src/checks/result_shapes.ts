@@ -1,4 +1,4 @@
-import { asObject } from "../common/json.ts";
+import { asObject, isObject } from "../common/json.ts";
 import { META } from "../protocol/era.ts";
 import { MODERN_VERSION, since } from "../protocol/versions.ts";
 import {
@@ -6,6 +6,7 @@ import {
   boolean,
   byType,
   integer,
+  mapOf,
   object,
   oneOf,
   type Shape,
@@ -17,6 +18,12 @@ const uri = where(
   "a URI with a scheme",
   (value) => typeof value === "string" && /^[a-z][a-z\d+.-]*:/i.test(value),
 );
+const uriTemplate = where(
+  "a URI template, with its braces in pairs",
+  (value) => typeof value === "string" && !/[{}]/.test(value.replace(/\{[^{}]+\}/g, "")),
+);
+// The specification's schema leaves out true and false, which are schemas all the same.
+const schema = where("a schema", (value) => isObject(value) || typeof value === "boolean");
 const base64 = where("Base64 text", (value) => {
   if (typeof value !== "string") return false;
   // Encoders for mail break their lines, and decoders forgive that.
@@ -83,7 +90,7 @@ function shapesOf(version: string): Record<string, Shape> {
 
   const objectSchema = object(
     { type: oneOf("object") },
-    modern ? {} : { properties: object(), required: arrayOf(string) },
+    modern ? {} : { properties: mapOf(schema), required: arrayOf(string) },
   );
   const tool = object({ name: string, inputSchema: objectSchema }, {
     ...described,
@@ -142,9 +149,12 @@ function shapesOf(version: string): Record<string, Shape> {
     "resources/list": page("resources", resource),
     "resources/templates/list": page(
       "resourceTemplates",
-      object({ uriTemplate: string, name: string }, located),
+      object({ uriTemplate, name: string }, located),
     ),
     "resources/read": result({ contents: arrayOf(contents) }),
+    "completion/complete": result({
+      completion: object({ values: arrayOf(string) }, { total: integer, hasMore: boolean }),
+    }),
     "prompts/list": page("prompts", prompt),
     "prompts/get": result({ messages: arrayOf(object({ role, content: block })) }, {
       description: string,

@@ -8,6 +8,7 @@ import { errorFaults, obstacleIn, outcomeOf, readAnswer, serverWords } from "./a
 import type { CheckId } from "./catalog.ts";
 import type { RuleExpectation } from "./expectation.ts";
 import { fail, type Finding, pass, skip, warn } from "./finding.ts";
+import { judgeResult } from "./results.ts";
 import type { RunState } from "./run_state.ts";
 import { noteDeletion } from "./session.ts";
 
@@ -76,6 +77,8 @@ export function judgeRule(
       return [obstacleIn(exchange) ?? judgeNotification(exchange)];
     case "lifecycle.ping":
       return judgePing(outgoing, exchange, state.era);
+    case "completion.answer":
+      return judgeCompletion(outgoing, exchange, state.era);
     case "session.delete":
       noteDeletion(state, exchange);
       return [obstacleIn(exchange) ?? judgeDeletion(exchange)];
@@ -158,6 +161,19 @@ function judgePing(outgoing: Outgoing, exchange: Exchange, era: Era): Finding[] 
   }
   const details = { expected: "{}", actual: outcomeOf(exchange), server: serverWords(exchange) };
   return [...findings, fail("lifecycle.ping", "ping does not get an empty result", details)];
+}
+
+function judgeCompletion(outgoing: Outgoing, exchange: Exchange, era: Era): Finding[] {
+  const check = "completion.answer";
+  const { findings, result, error } = readAnswer(exchange, outgoing.id, era);
+  if (result) return [...findings, ...judgeResult("completion/complete", result, era), pass(check)];
+  if (!error) return findings;
+  const server = serverWords(exchange);
+  // A server may offer completions for some arguments only.
+  const finding = error.code === ERROR.invalidParams
+    ? skip(check, "not-applicable", "the server does not complete this argument", { server })
+    : warn(check, "the server declares completions, but refuses to give any", { server });
+  return [...findings, finding];
 }
 
 function judgeDeletion(exchange: Exchange): Finding {

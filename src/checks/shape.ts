@@ -35,6 +35,13 @@ export function arrayOf(item: Shape): Shape {
   };
 }
 
+/** An object whose every member has a shape. */
+export function mapOf(member: Shape): Shape {
+  return (value) =>
+    object()(value) ??
+      firstMismatch(Object.entries(value!), ([key, it]) => inside(`.${key}`, member(it)));
+}
+
 /** An object with required and optional members. Others are allowed, as in the specification. */
 export function object(
   required: Record<string, Shape> = {},

@@ -62,7 +62,7 @@ export async function planFromOptions(
   snapshot: Snapshot,
   reach: Reach,
 ): Promise<Suite> {
-  const { options } = invocation;
+  const { options, command } = invocation;
   const version = knownVersion(snapshot.protocol_version, "The snapshot's protocol_version");
   return planSuite(snapshot, {
     reach,
@@ -73,6 +73,7 @@ export async function planFromOptions(
     values: await valuesOf(invocation, snapshot),
     baseline: await baselineOf(invocation),
     drift: options.drift,
+    freshContract: (command.name === "test" && options["from-snapshot"] === undefined) || undefined,
     negativeTests: !options["no-negative-tests"],
     wrongTypeTests: !options["no-wrong-type-tests"],
     constraintTests: !options["no-constraint-tests"],

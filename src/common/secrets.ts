@@ -128,8 +128,6 @@ function looksRandom(value: string): boolean {
 /** The value as it is, in JSON, in single quotes, in a URL, a form or HTML, and each of those in JSON. */
 function spellingsOf(value: string): string[] {
   const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
-  const inAscii = inJson(value)
-    .replace(/[^ -~]/g, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const inUrl = encodeURIComponent(value.replace(/\p{Surrogate}/gu, "\ufffd"));
   const inForm = inUrl.replace(/%20/g, "+")
     .replace(/[!'()]/g, (it) => `%${it.charCodeAt(0).toString(16)}`);
@@ -137,8 +135,21 @@ function spellingsOf(value: string): string[] {
     .replace(/"/g, "&quot;").replace(/'/g, "&#39;");
   // As Python and Node print a string, and as chai does, which leaves backslashes alone.
   const inQuotes = [inJson(value).replace(/\\"/g, '"'), value].map((it) => it.replace(/'/g, "\\'"));
-  const once = [value, inJson(value), inAscii, ...inQuotes, inUrl, inForm, inHtml];
+  const once = [value, inJson(value), ...inOtherJson(value), ...inQuotes, inUrl, inForm, inHtml];
   return [...new Set([...once, ...once.map(inJson)])];
+}
+
+/** The value as the JSON encoders that escape more than JavaScript's write it. */
+function inOtherJson(value: string): string[] {
+  const json = JSON.stringify(value).slice(1, -1);
+  const hex = (it: string): string => it.charCodeAt(it.length - 1).toString(16).padStart(4, "0");
+  const python = json.replace(/[^ -~]/g, (it) => `\\u${hex(it)}`);
+  const php = python.replace(/\//g, "\\/");
+  const [go, gson] = [/[<>&]/g, /[<>&=']/g].map((set) =>
+    json.replace(set, (it) => `\\u${hex(it)}`)
+  );
+  const dotNet = json.replace(/\\"|[<>&'+`]|[^ -~]/g, (it) => `\\u${hex(it).toUpperCase()}`);
+  return [python, php, go!, gson!, dotNet];
 }
 
 function isProse(key: string, value: unknown): boolean {

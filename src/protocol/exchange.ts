@@ -30,7 +30,7 @@ export interface Exchange {
   /** Why no answer came: a timeout, a refused connection, a server that died. */
   broken?: string;
   /** The server closed a stream that can be resumed, and this runner cannot resume it. */
-  unresumed?: boolean;
+  unresumed?: { hasRetry: boolean };
 }
 
 /** The media type of an HTTP answer, without parameters; empty when there is none. */

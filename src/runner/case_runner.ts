@@ -1,4 +1,4 @@
-import { type Finding, skip, verdictOf, warn } from "../checks/finding.ts";
+import { fail, type Finding, skip, verdictOf, warn } from "../checks/finding.ts";
 import { judge } from "../checks/judge.ts";
 import { prepare } from "../checks/prepare.ts";
 import type { RunState } from "../checks/run_state.ts";
@@ -59,11 +59,16 @@ export class CaseRunner {
   flagUnexplainedSilences(): void {
     for (const [generation, { result, first }] of this.bystanders) {
       if (this.explained.has(generation)) continue;
-      const message = "answered only when sent again, alone and on a new connection";
-      const findings = [
-        ...result.findings,
-        warn("transport.answer", message, { actual: first.broken }),
-      ];
+      const details = { actual: first.broken };
+      // A network may drop a connection, but a process that died has a fault.
+      const finding = first.died
+        ? fail("transport.answer", "the server died, of this call or of one beside it", details)
+        : warn(
+          "transport.answer",
+          "answered only when sent again, alone and on a new connection",
+          details,
+        );
+      const findings = [...result.findings, finding];
       result.findings = settle(findings, this.state, result.case.expect.known);
       result.verdict = verdictOf(result.findings);
     }

@@ -9,8 +9,8 @@ import { Throttle } from "./throttle.ts";
 /** The waits before each try to reach a server again, which a supervisor may be restarting. */
 const RECONNECT_WAITS_MS = [0, 250, 1500];
 
-/** An exchange, with the kind of silence when it is broken. */
-export type Delivered = Exchange & { silence?: NoAnswer["reason"] };
+/** An exchange, with the kind of silence when it is broken, and whether a process died of it. */
+export type Delivered = Exchange & { silence?: NoAnswer["reason"]; died?: boolean };
 
 /** A run's way to its server: one transport at a time, replaced when it has let a call down. */
 export class Connection {
@@ -56,7 +56,8 @@ export class Connection {
       const silence = error instanceof NoAnswer ? error.reason : undefined;
       // A finding is one line, in which quoted lines must stay apart.
       const broken = error.message.replace(/(?<!:)\n {2}/g, " | ").replace(/\n */g, " ");
-      return this.broken = { messages: [], noise: [], broken, silence };
+      const died = silence === "closed" && this.transport?.kind === "stdio";
+      return this.broken = { messages: [], noise: [], broken, silence, died };
     }
   }
 

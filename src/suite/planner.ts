@@ -66,9 +66,9 @@ export class Planner {
   /** The case that asks for a listing and holds it to the contract. */
   listing(name: ListingName, optional?: true): Case {
     const { method } = LISTINGS[name];
-    const { drift } = this.options;
+    const { drift, freshContract: fresh } = this.options;
     const entries: JsonObject[] = this.snapshot[name];
-    const expect: Expectation = { kind: "listing", listing: name, drift, optional, entries };
+    const expect: Expectation = { kind: "listing", listing: name, drift, fresh, optional, entries };
     return this.case(method, this.request(method), expect);
   }
 

@@ -1,10 +1,10 @@
 import { type CheckId, CHECKS } from "../checks/catalog.ts";
 import type { Delivery } from "../checks/expectation.ts";
-import { asObject, type JsonObject } from "../common/json.ts";
+import { asObject } from "../common/json.ts";
 import { HEADER } from "../protocol/era.ts";
 import { LISTINGS } from "../protocol/listings.ts";
 import { mirroredHeaders } from "../protocol/mirrored_headers.ts";
-import { offers } from "../protocol/snapshot.ts";
+import { advertises, offers, promptArguments } from "../protocol/snapshot.ts";
 import { since } from "../protocol/versions.ts";
 import { UNKNOWN_VERSION } from "./lifecycle_cases.ts";
 import { folder, type Planner, REFUSED } from "./planner.ts";
@@ -13,20 +13,24 @@ import { UNKNOWN_NAME } from "./tool_cases.ts";
 
 const FOREIGN_ORIGIN = "http://foreign.example.com";
 
-/** The folder "90 Protocol". `calls` are the suite's other cases, which header checks borrow. */
+/** The folder "90 Protocol". `calls` are the suite's other cases, which some rules borrow. */
 export function protocolFolder(planner: Planner, calls: Case[]): Folder | undefined {
   const { era, options } = planner;
   if (!options.protocolTests) return undefined;
   const overHttp = options.reach === "http";
+  const valid = safestFirst(calls);
   const unknownMethod = planner.request("mcp2postman/no-such-method");
   return folder({ name: "90 Protocol" }, [
     ruleCase("unknown method -> -32601", "rpc.unknown-method", unknownMethod, {}, planner),
     ...undeclaredCases(planner),
+    completionCase(planner),
     ...overHttp ? httpCases(planner) : [],
-    ...overHttp && era.name === "legacy" ? sessionCases(planner) : [],
+    overHttp && versionHeaderCase(planner),
+    overHttp && era.name === "legacy" &&
+    probe("missing session", "session.missing", { session: "omitted" }, planner),
     era.name === "modern" && missingMetaCase(planner),
-    ...overHttp && era.name === "modern" ? mismatchCases(planner, calls) : [],
-    ...overHttp ? tokenCases(planner) : [],
+    ...overHttp && era.name === "modern" ? mismatchCases(planner, valid) : [],
+    ...overHttp ? tokenCases(planner, valid) : [],
   ]);
 }
 
@@ -86,13 +90,25 @@ function httpCases(planner: Planner): Case[] {
   ];
 }
 
-function sessionCases(planner: Planner): (Case | false)[] {
+/** In the modern era the header then differs from `_meta`, which must be refused too. */
+function versionHeaderCase(planner: Planner): Case | false {
   const headers = { [HEADER.version]: UNKNOWN_VERSION };
-  return [
-    since(planner.era.version, "2025-06-18") &&
-    probe("bad version header", "version.header", { headers }, planner),
-    probe("missing session", "session.missing", { session: "omitted" }, planner),
-  ];
+  return since(planner.era.version, "2025-06-18") &&
+    probe("bad version header", "version.header", { headers }, planner);
+}
+
+/** Asks for the completions of one argument, if the server declares that it has any. */
+function completionCase(planner: Planner): Case | undefined {
+  const { capabilities, prompts } = planner.snapshot;
+  const prompt = prompts.find((it) => promptArguments(it).length > 0);
+  if (!prompt || !planner.options.prompts || !advertises(capabilities, "completions")) {
+    return undefined;
+  }
+  const body = planner.request("completion/complete", {
+    ref: { type: "ref/prompt", name: prompt.name },
+    argument: { name: promptArguments(prompt)[0]!.name, value: "" },
+  });
+  return ruleCase("completion/complete", "completion.answer", body, {}, planner);
 }
 
 function missingMetaCase(planner: Planner): Case {
@@ -102,30 +118,40 @@ function missingMetaCase(planner: Planner): Case {
   return ruleCase(`missing _meta${REFUSED}`, "meta.missing", body, {}, planner);
 }
 
-/** A server that ignores the header carries out the body, so each keeps its call's guard. */
-function mismatchCases(planner: Planner, calls: Case[]): (Case | undefined)[] {
+/** The valid calls that a rule's case may borrow, those that are least likely to write first. */
+function safestFirst(calls: Case[]): Case[] {
   const valid = calls.filter(({ expect, delivery }) => expect.kind === "success" && !delivery.skip);
-  const safestFirst = [
-    ...valid.filter(({ delivery }) => (delivery.tool?.permit ?? "read-only") === "read-only"),
-    ...valid.filter(({ delivery }) => delivery.tool?.permit === "allowed"),
-    ...valid.filter(({ delivery }) => delivery.tool?.permit === "allowWrites"),
-  ];
+  return (["read-only", "allowed", "allowWrites"] as const).flatMap((permit) =>
+    valid.filter(({ delivery }) => (delivery.tool?.permit ?? "read-only") === permit)
+  );
+}
+
+/** A valid call, sent wrongly. A server that does not notice carries it out, so it keeps its guard. */
+function borrowed(
+  what: string,
+  check: CheckId,
+  call: Case,
+  wrong: Delivery,
+  planner: Planner,
+): Case {
+  const body = { ...asObject(call.body), id: planner.nextId() };
+  const made = ruleCase(what + REFUSED, check, body, { ...call.delivery, ...wrong }, planner);
+  return { ...made, shared: call.shared };
+}
+
+function mismatchCases(planner: Planner, calls: Case[]): (Case | undefined)[] {
   const mismatch = (
     check: CheckId,
     prefix: string,
     wrong: (value: string) => string,
-    candidates = safestFirst,
+    candidates = calls,
   ): Case | undefined => {
-    for (const { body, delivery, shared } of candidates) {
-      const headers = mirroredHeaders(asObject(body), delivery.mirrors ?? []);
+    for (const call of candidates) {
+      const headers = mirroredHeaders(asObject(call.body), call.delivery.mirrors ?? []);
       const name = Object.keys(headers).find((key) => key.startsWith(prefix));
       if (name === undefined) continue;
-      const again: JsonObject = { ...asObject(body), id: planner.nextId() };
-      const wronged = { ...delivery, headers: { [name]: wrong(headers[name]!) } };
-      return {
-        ...ruleCase(`${prefix} mismatch${REFUSED}`, check, again, wronged, planner),
-        shared,
-      };
+      const wronged = { headers: { [name]: wrong(headers[name]!) } };
+      return borrowed(`${prefix} mismatch`, check, call, wronged, planner);
     }
     return undefined;
   };
@@ -142,7 +168,7 @@ function mismatchCases(planner: Planner, calls: Case[]): (Case | undefined)[] {
       "header.param",
       "Mcp-Param",
       anotherValue,
-      safestFirst.filter(({ delivery }) => delivery.mirrors),
+      calls.filter(({ delivery }) => delivery.mirrors),
     ),
   ];
 }
@@ -153,12 +179,14 @@ function anotherValue(value: string): string {
   return /^-?\d+$/.test(value) ? String(BigInt(value) + 1n) : UNKNOWN_NAME;
 }
 
-function tokenCases(planner: Planner): Case[] {
+function tokenCases(planner: Planner, calls: Case[]): (Case | undefined)[] {
   const { protection } = planner.snapshot;
   if (!protection || protection.open_listing) return [];
-  const headers = { Authorization: "Bearer mcp2postman-bad-token" };
+  const badToken = { anonymous: true, headers: { Authorization: "Bearer mcp2postman-bad-token" } };
+  const call = calls.find(({ delivery }) => delivery.tool);
   return [
     probe("no token", "auth.no-token", { anonymous: true }, planner),
-    probe("bad token", "auth.bad-token", { anonymous: true, headers }, planner),
+    probe("bad token", "auth.bad-token", badToken, planner),
+    call && borrowed("tools/call with a bad token", "auth.bad-token", call, badToken, planner),
   ];
 }

@@ -64,6 +64,8 @@ export interface SuiteOptions {
   values?: Values;
   baseline?: Baseline;
   drift: DriftLevel;
+  /** The suite runs at once, against the server that has just listed its contract. */
+  freshContract?: boolean;
   negativeTests: boolean;
   wrongTypeTests: boolean;
   constraintTests: boolean;

@@ -103,6 +103,16 @@ Deno.test("a server that takes any token fails the check for it", async () => {
   const { code, stdout } = await server.run("test", "-H", "Authorization: Bearer anything");
   assert.equal(code, 1);
   assert.deepEqual([...new Set(stdout.match(/auth\.[\w-]+/g))], ["auth.bad-token"]);
+  assert.match(stdout, / 1 failed/);
+});
+
+Deno.test("a server that checks the token of everything but a call fails the check for it", async () => {
+  await using server = protectedServer();
+  server.behaviour.atResource = (request) =>
+    request.headers.get("mcp-method") === "tools/call" ? server.unguarded(request) : undefined;
+  const { code, stdout } = await server.run("test", ...AS_CLIENT);
+  assert.equal(code, 1);
+  assert.match(stdout, /tools\/call with a bad token[^]*auth\.bad-token[^]* 1 failed/);
 });
 
 Deno.test("a collection with a wrong secret or none is red, and asks for few tokens", async () => {

@@ -71,3 +71,35 @@ Deno.test("on real tools, the name rule alone hardly ever contradicts the author
   assert.ok(wronglyCalled.length < 0.02 * declaring(false).length, wronglyCalled.join(" "));
   assert.ok(declaring(true).filter(isReadOnly).length > 0.97 * declaring(true).length);
 });
+
+Deno.test("a choice that writes is found at any depth, and however it is offered", () => {
+  const choice = { enum: ["list", "delete"] };
+  const holding = (properties) => ({ type: "object", properties });
+  const reads = (inputSchema) => isReadOnly({ name: "fetch_records", inputSchema });
+  for (
+    const schema of [
+      { ...holding({ params: { $ref: "#/$defs/P" } }), $defs: { P: holding({ method: choice }) } },
+      holding({ steps: { type: "array", items: holding({ op: choice }) } }),
+      { oneOf: [holding({ action: { const: "list" } }), holding({ action: { const: "delete" } })] },
+      holding({ operation_type: choice }),
+      holding({ actions: { type: "array", items: choice } }),
+      holding({ strategy: { enum: ["report", "delete_all"] } }),
+      holding({ method: { type: "string", default: "POST" } }),
+    ]
+  ) assert.ok(!reads(schema), JSON.stringify(schema));
+  assert.ok(
+    reads(holding({ filter: holding({ event_type: choice, method: { default: "GET" } }) })),
+  );
+});
+
+Deno.test("a verb that writes is known in a description by any ending, and before a name's noun", () => {
+  const reads = (description, name = "get_ticket") => isReadOnly({ name, description });
+  for (const verb of ["Modifies", "Publishes", "Applies", "Archives", "This tool deletes"]) {
+    assert.ok(!reads(`${verb} the ticket`), verb);
+  }
+  assert.ok(reads("Order history of the ticket"));
+  assert.ok(reads("Searches tickets", "search_list_items"));
+  assert.ok(reads("Lists channels", "slack_list_channels"));
+  assert.ok(!reads("Frobnicates an item", "frobnicate_list_item"));
+  assert.equal(called("setup_search_index populate_lookup_table alter_view_definition"), "");
+});

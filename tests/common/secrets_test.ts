@@ -91,3 +91,19 @@ Deno.test("text that we show anyway hides nothing but a credential", () => {
   secrets.allow("acme-2024.abc123.json");
   assert.equal(secrets.redact("acme-2024.abc123.json"), "acme-2024.[redacted].json");
 });
+
+Deno.test("a secret is hidden as the JSON of PHP, .NET, Go and Gson writes it, and in Python's quotes", () => {
+  const secrets = knowing({ API_KEY: "wJalr/K7+bPx&C'Y9z=" });
+  for (
+    const text of [
+      String.raw`wJalr\/K7+bPx&C'Y9z=`,
+      String.raw`wJalr/K7\u002BbPx\u0026C\u0027Y9z=`,
+      String.raw`wJalr/K7+bPx\u0026C'Y9z=`,
+      String.raw`wJalr/K7+bPx\u0026C\u0027Y9z\u003d`,
+      String.raw`wJalr/K7+bPx&C\'Y9z=`,
+    ]
+  ) {
+    assert.equal(secrets.redact(`key ${text}`), "key [redacted]");
+    assert.equal(secrets.redact(JSON.stringify(text)), '"[redacted]"');
+  }
+});

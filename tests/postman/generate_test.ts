@@ -169,7 +169,7 @@ Deno.test("a collection waits out a rate limit", async () => {
   assert.deepEqual([green, totals.skipped], [true, 0]);
 });
 
-Deno.test("a stream that ends without its reply fails, unless the server says when to resume", async () => {
+Deno.test("a stream that ends without its reply fails, unless the server means it to be resumed", async () => {
   using dir = scratch();
   await using demo = demoHttp("legacy");
   let stream = "";
@@ -182,11 +182,13 @@ Deno.test("a stream that ends without its reply fails, unless the server says wh
   });
   await cli(["generate", ...demo.target, "--base-url", server.url, "-o", dir.file("c.json")]);
   const statuses = [];
-  for (stream of ["id: 1\ndata:\n\n", "id: 1\nretry: 10\ndata:\n\n"]) {
+  for (stream of ["id: 1\n\n", "data:\n\n", "id: 1\ndata:\n\n", "id: 1\nretry: 10\ndata:\n\n"]) {
     const { requests } = await runNewman(dir.file("c.json"), { folder: "ping" });
-    statuses.push(requests[0]!.assertions.map(({ status }) => status));
+    statuses.push(
+      requests[0]!.assertions.map(({ status, name }) => /^warning/.exec(name)?.[0] ?? status),
+    );
   }
-  assert.deepEqual(statuses, [["failed"], ["skipped"]]);
+  assert.deepEqual(statuses, [["failed"], ["failed"], ["warning"], ["skipped"]]);
 });
 
 Deno.test("a collection that goes to a device has its environment in the working folder", {

@@ -1,7 +1,8 @@
 /**
  * A legacy stdio server. A valid call to a tool whose name ends in "crash", "hang", "chatter" or
- * "stutter" does that. With a tool "nosy" it answers notifications, and with "forgetful" its replies
- * have no id. It logs its starts and its valid calls, and exits when another copy holds its lock.
+ * "stutter" does that, and with "afterwards" the process ends just after its reply. With a tool
+ * "nosy" it answers notifications, and with "forgetful" its replies have no id. It logs its starts
+ * and its valid calls, and exits when another copy holds its lock.
  */
 import { parseMessage } from "../../examples/demo_server/protocol.ts";
 import { answerLegacy, catalogOf } from "./catalog.ts";
@@ -31,6 +32,7 @@ function answer(message) {
   }
   const id = tools.includes("forgetful") ? null : message.id;
   console.log(JSON.stringify(answerLegacy(catalog, { ...message, id })));
+  if (name.endsWith("afterwards") && typeof args?.id === "string") Deno.exit(7);
 }
 
 let pending = "";

@@ -235,3 +235,41 @@ Deno.test(
     }
   },
 );
+
+Deno.test("a stdio server that dies just after a reply is red, though every call is then answered", async () => {
+  using dir = scratch();
+  const run = await runTest(...TOOLS_ONLY, ...stdioTarget(dir.path, "a", "b_afterwards", "c", "d"));
+  assert.equal(run.code, 1);
+  assert.deepEqual(checksFailed(run), ["transport.answer"]);
+  assert.match(run.stdout, /exited with status 7/);
+});
+
+Deno.test("a refusal that speaks of a rate limit proves nothing about an invalid call", async () => {
+  const catalog = catalogOf("a");
+  const limit = { content: [{ type: "text", text: "Rate limit exceeded" }], isError: true };
+  catalog.tools[0].call = ({ id }) => typeof id === "string" ? { content: [] } : limit;
+  await using server = httpServer(catalog);
+  const run = await runTest(...server.target, ...TOOLS_ONLY);
+  assert.deepEqual(run.having("skipped"), [
+    "a - missing required 'id' -> error",
+    "a - wrong type for required 'id' -> error",
+  ]);
+});
+
+Deno.test("a listing that changes within a run only warns, unless it breaks or was stored", async () => {
+  using dir = scratch();
+  const catalog = catalogOf("a");
+  const { inputSchema } = catalog.tools[0].definition;
+  let listings = 0;
+  let change = () => inputSchema.properties.id.default = `at ${listings}`;
+  await using server = httpServer(catalog, ({ method }, answer) => {
+    if (method === "tools/list") change(++listings);
+    return answer();
+  });
+  const run = (...flags) => runTest(...server.target, ...TOOLS_ONLY, ...flags);
+  const live = await run("--snapshot-out", dir.file("s.json"));
+  assert.deepEqual([live.code, live.having("warning")], [0, ["tools/list"]]);
+  assert.deepEqual(checksFailed(await run("--from-snapshot", dir.file("s.json"))), ["drift.tools"]);
+  change = () => inputSchema.properties.id.maxLength = 100 - listings;
+  assert.deepEqual(checksFailed(await run("--no-constraint-tests")), ["drift.tools"]);
+});

@@ -57,13 +57,15 @@ export function exchangeOf(
     return exchange;
   }
   const parser = new SseParser();
-  for (const { data } of parser.push(text).filter(carriesMessage)) {
+  const events = parser.push(text);
+  for (const { data } of events.filter(carriesMessage)) {
     for (const one of unbatched(data, sent.headers?.[HEADER.version])) receive(exchange, one);
   }
   // A stream resumes by a GET that may stay open, which Postman would wait on for ever.
-  // A server that means it to be resumed says when; without that, the stream merely broke off.
-  const resumable = parser.lastEventId !== "" && parser.retryMs !== undefined;
-  if (resumable && !exchange.messages.some(isReply)) exchange.unresumed = true;
+  // A server that means it to be resumed primes it or says when; any other stream merely broke off.
+  const hasRetry = parser.retryMs !== undefined;
+  const resumable = parser.lastEventId !== "" && (hasRetry || events[0]?.data === "");
+  if (resumable && !exchange.messages.some(isReply)) exchange.unresumed = { hasRetry };
   return exchange;
 }
 

@@ -164,6 +164,25 @@ export const LISTING_FAULTS: Fault[] = [
     publish: { "tools.wipe.inputSchema.type": "array" },
   }, ONCE),
   fails("result.shape", "nextCursor is a number", edit(toolList, { "result.nextCursor": 2 }), ONCE),
+  fails(
+    "result.shape",
+    "a property is a type's name in place of a schema",
+    {
+      publish: { "tools.+": readOnlyTool("get_odd", { city: "string" }) },
+      also: ["listing.schema"],
+    },
+    LEGACY,
+    ONCE,
+  ),
+  fails(
+    "result.shape",
+    "a template has a brace that is never closed",
+    edit(success("resources/templates/list"), {
+      "result.resourceTemplates.0.uriTemplate": "a://{id",
+    }),
+    { also: ["drift.resource_templates"] },
+    ONCE,
+  ),
 ];
 
 /** Changes made after the contract was stored. */

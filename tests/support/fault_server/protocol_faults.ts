@@ -74,6 +74,28 @@ const BOTH_ERAS: Fault[] = [
     before((it) => it.headers.delete("Origin")),
     ONCE,
   ),
+  fails(
+    "version.header",
+    "the version header is never compared with _meta",
+    before(({ headers, params }) => {
+      const version = asObject(params._meta)["io.modelcontextprotocol/protocolVersion"];
+      if (version) headers.set("MCP-Protocol-Version", String(version));
+    }),
+    MODERN,
+    ONCE,
+  ),
+  fails(
+    "result.shape",
+    "completions are not in a list",
+    edit(success("completion/complete"), { "result.completion.values": "a" }),
+    { only: /^completion/ },
+  ),
+  warns(
+    "completion.answer",
+    "completions are declared but not implemented",
+    refuse(success("completion/complete"), -32601, 200, "No"),
+    ONCE,
+  ),
 ];
 
 const LEGACY_ERA: Fault[] = [
