@@ -1,3 +1,4 @@
+import { spellingsIn } from "./escapes.ts";
 import { isObject, type Json, mapStrings } from "./json.ts";
 import { wordsOf } from "./text.ts";
 
@@ -69,7 +70,7 @@ export class Secrets {
 
   /** A message without any known secret. Redact before cutting text short. */
   redact(text: string): string {
-    return hide(text, this.foundIn(text), REACH.prose);
+    return this.known.size > 0 ? hide(text, this.foundIn(text), REACH.prose) : text;
   }
 
   /** What a server published, without its secrets. The value itself when it holds none. */
@@ -94,9 +95,16 @@ export class Secrets {
 
   /** Each spelling of the secrets in a text, longest first, so that one within another goes whole. */
   private foundIn(text: string): [string, Secret][] {
-    return [...this.known.values()]
-      .filter(({ spellings }) => spellings.some((spelling) => text.includes(spelling)))
-      .flatMap((secret) => secret.spellings.map((it): [string, Secret] => [it, secret]))
+    const escapedIn = spellingsIn(text);
+    return [...this.known]
+      .flatMap(([value, secret]) => {
+        const escaped = /[^a-z\d]/i.test(value) ? escapedIn(value) : [];
+        // The text may be the JSON of what is then redacted.
+        const outOfJson = escaped.map((it) => it.replace(/\\(["\\])/g, "$1"));
+        const spellings = [...secret.spellings, ...escaped, ...outOfJson];
+        if (!spellings.some((spelling) => text.includes(spelling))) return [];
+        return [...new Set(spellings)].map((it): [string, Secret] => [it, secret]);
+      })
       .sort(([a], [b]) => b.length - a.length);
   }
 }
@@ -125,7 +133,7 @@ function looksRandom(value: string): boolean {
     );
 }
 
-/** The value as it is, in JSON, in single quotes, in a URL, a form or HTML, and each of those in JSON. */
+/** The value as it is, in JSON, in JSON within JSON, in a URL, in a form and in HTML. */
 function spellingsOf(value: string): string[] {
   const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
   const inUrl = encodeURIComponent(value.replace(/\p{Surrogate}/gu, "\ufffd"));
@@ -133,23 +141,8 @@ function spellingsOf(value: string): string[] {
     .replace(/[!'()]/g, (it) => `%${it.charCodeAt(0).toString(16)}`);
   const inHtml = value.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;")
     .replace(/"/g, "&quot;").replace(/'/g, "&#39;");
-  // As Python and Node print a string, and as chai does, which leaves backslashes alone.
-  const inQuotes = [inJson(value).replace(/\\"/g, '"'), value].map((it) => it.replace(/'/g, "\\'"));
-  const once = [value, inJson(value), ...inOtherJson(value), ...inQuotes, inUrl, inForm, inHtml];
+  const once = [value, inJson(value), inUrl, inForm, inHtml];
   return [...new Set([...once, ...once.map(inJson)])];
-}
-
-/** The value as the JSON encoders that escape more than JavaScript's write it. */
-function inOtherJson(value: string): string[] {
-  const json = JSON.stringify(value).slice(1, -1);
-  const hex = (it: string): string => it.charCodeAt(it.length - 1).toString(16).padStart(4, "0");
-  const python = json.replace(/[^ -~]/g, (it) => `\\u${hex(it)}`);
-  const php = python.replace(/\//g, "\\/");
-  const [go, gson] = [/[<>&]/g, /[<>&=']/g].map((set) =>
-    json.replace(set, (it) => `\\u${hex(it)}`)
-  );
-  const dotNet = json.replace(/\\"|[<>&'+`]|[^ -~]/g, (it) => `\\u${hex(it).toUpperCase()}`);
-  return [python, php, go!, gson!, dotNet];
 }
 
 function isProse(key: string, value: unknown): boolean {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Secrets } from "../../src/common/secrets.ts";
+import { fc } from "../support/fast_check.ts";
 
 function knowing(values: Record<string, string>) {
   const secrets = new Secrets();
@@ -92,18 +93,38 @@ Deno.test("text that we show anyway hides nothing but a credential", () => {
   assert.equal(secrets.redact("acme-2024.abc123.json"), "acme-2024.[redacted].json");
 });
 
-Deno.test("a secret is hidden as the JSON of PHP, .NET, Go and Gson writes it, and in Python's quotes", () => {
+Deno.test("a secret is hidden whichever of its signs an encoder escapes", () => {
   const secrets = knowing({ API_KEY: "wJalr/K7+bPx&C'Y9z=" });
   for (
     const text of [
       String.raw`wJalr\/K7+bPx&C'Y9z=`,
       String.raw`wJalr/K7\u002BbPx\u0026C\u0027Y9z=`,
       String.raw`wJalr/K7+bPx\u0026C'Y9z=`,
+      String.raw`wJalr/K7\u002bbPx&C'Y9z=`,
       String.raw`wJalr/K7+bPx\u0026C\u0027Y9z\u003d`,
       String.raw`wJalr/K7+bPx&C\'Y9z=`,
     ]
   ) {
     assert.equal(secrets.redact(`key ${text}`), "key [redacted]");
     assert.equal(secrets.redact(JSON.stringify(text)), '"[redacted]"');
+    assert.deepEqual(secrets.redactData({ description: text }), { description: "[redacted]" });
   }
+});
+
+Deno.test("any mix of escapes in a secret is hidden, and the text around it stays", () => {
+  const sign = fc.tuple(fc.constantFrom(..."/+&='\"é-"), fc.integer({ min: 0, max: 2 }));
+  fc.assert(
+    fc.property(fc.array(sign, { minLength: 1, maxLength: 3000 }), (signs) => {
+      const code = (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, "0").toUpperCase()}`;
+      const value = `Kx7q9Z${signs.map(([it]) => `${it}A`).join("")}`;
+      const spelt = `Kx7q9Z${
+        signs.map(([it, way]) => `${[it, `\\${it}`, code(it)][way]}A`).join("")
+      }`;
+      assert.equal(
+        knowing({ token: value }).redact(`a\\n\\u0041 ${spelt}\\" ${spelt}`),
+        'a\\n\\u0041 [redacted]\\" [redacted]',
+      );
+    }),
+    { seed: 1 },
+  );
 });
