@@ -6,7 +6,8 @@ import type { Target } from "../target/target.ts";
 import type { TransportContext } from "../transport/transport.ts";
 import type { Invocation } from "./invocation.ts";
 import { narrowPermissions } from "./permissions.ts";
-import { resolveTarget, targetFlags } from "./target_options.ts";
+import { targetFlags } from "./target_flags.ts";
+import { resolveTarget } from "./target_options.ts";
 
 /** What the transports of a command share. From here on, only this kind of target is reachable. */
 export async function transportContext(

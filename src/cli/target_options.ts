@@ -1,26 +1,14 @@
 import { Failure } from "../common/failure.ts";
-import { shellQuote } from "../common/shell.ts";
 import type { ScriptRunner } from "../scripts/runner.ts";
 import { buildTarget, resolveHeaders } from "../target/build.ts";
-import { shownCommand, splitCommand } from "../target/command.ts";
-import { placeholderName, textOf } from "../target/expansion.ts";
+import { splitCommand } from "../target/command.ts";
+import { textOf } from "../target/expansion.ts";
 import type { Description, Target } from "../target/target.ts";
-import { splitUrl } from "../target/url.ts";
 import { Variables } from "../target/variables.ts";
 import type { Invocation } from "./invocation.ts";
 import { headersOf, overridesOf, pairsOf, type Resolve } from "./target_overrides.ts";
 
 const TARGET_FLAGS = ["url", "stdio", "command", "config", "request"] as const;
-const REPEATED_FLAGS = [
-  "ca-file",
-  "protocol-version",
-  "timeout",
-  "timeout-request",
-  "client-id",
-  "scope",
-  "callback-port",
-  "environment",
-] as const;
 
 /** A target that is read and allowed, but whose variables a script may still set. */
 export interface PendingTarget {
@@ -98,45 +86,6 @@ export async function givenHeaders(invocation: Invocation): Promise<Record<strin
   const variables = await variablesOf(invocation);
   const entries = headersOf(invocation.options, (text, place) => variables.resolve(text, place));
   return resolveHeaders(entries, invocation.secrets);
-}
-
-/**
- * Shell-quoted flags that name the same target again. Each secret is a `{{variable}}`, so a pasted
- * line that was not filled in is refused instead of sent.
- */
-export function targetFlags({ options }: Invocation, target: Target): string {
-  const words: string[] = [];
-  if (target.config) words.push("--config", target.config.file, "--server", target.config.server);
-  else if (options.request !== undefined) words.push("--request", options.request);
-  else if (target.kind === "stdio") words.push("--stdio", shownCommand(target));
-  // As it was typed, so that its own variables still resolve from -e.
-  else words.push("--url", splitUrl(options.url ?? target.shownUrl).shownUrl);
-
-  if (target.kind === "http") {
-    const names = options.url === undefined
-      ? options.header.map((header) => header.split(":")[0]!.trim())
-      : Object.keys(target.headers);
-    for (const name of names) words.push("-H", `${name}: {{${placeholderName("header", name)}}}`);
-    if (options.insecure) words.push("--insecure");
-  } else {
-    if (options.request !== undefined) words.push("--allow-stdio");
-    for (const given of [...options.env, ...options["command-env"]]) {
-      words.push("--env", given.split("=")[0]!);
-    }
-    if (target.inheritEnv) words.push("--inherit-env");
-  }
-  // Left out, these would give way to a file's values, which may name another server.
-  if ((options.request ?? options.config ?? options.environment) !== undefined) {
-    for (const [flag, prefix] of [["env-var", "value"], ["input", "input"]] as const) {
-      for (const name of Object.keys(pairsOf(options, flag))) {
-        words.push(`--${flag}`, `${name}={{${placeholderName(prefix, name)}}}`);
-      }
-    }
-  }
-  for (const flag of REPEATED_FLAGS) {
-    if (options[flag] !== undefined) words.push(`--${flag}`, String(options[flag]));
-  }
-  return words.map(shellQuote).join(" ");
 }
 
 function targetsNamed({ options, trailing }: Invocation): string[] {

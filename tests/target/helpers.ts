@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { parseCommandLine } from "../../src/cli/parse.ts";
-import { readTarget, resolveTarget, targetFlags } from "../../src/cli/target_options.ts";
+import { targetFlags } from "../../src/cli/target_flags.ts";
+import { readTarget, resolveTarget } from "../../src/cli/target_options.ts";
 import { Failure } from "../../src/common/failure.ts";
 import { Secrets } from "../../src/common/secrets.ts";
 

@@ -16,7 +16,8 @@ import { requireDistinctFiles } from "../distinct_files.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
 import { narrowPermissions } from "../permissions.ts";
 import { contractOf, planFromOptions, reportCoverage, snapshotFiles } from "../planning.ts";
-import { hasTarget, resolveTarget, targetFlags } from "../target_options.ts";
+import { targetFlags } from "../target_flags.ts";
+import { hasTarget, resolveTarget } from "../target_options.ts";
 
 const OWNER_ONLY = 0o600;
 const NOTICEABLE_MS = 100;
