@@ -89,7 +89,10 @@ export class Link {
       this.inFlight.delete(outgoing.id);
     }
     this.remember(posted, "initialize");
-    if (posted.message.method === "server/discover") this.stray = this.banner ??= this.stray;
+    if (posted.message.method === "server/discover") {
+      this.banner ??= this.stray;
+      this.stray ??= this.banner;
+    }
     // It travels in a header, and those of a stream have gone.
     if (!streamed) [reply.stray, this.stray] = [this.stray, undefined];
     return reply;

@@ -61,8 +61,9 @@ export async function planFromOptions(
   invocation: Invocation,
   snapshot: Snapshot,
   reach: Reach,
+  freshContract?: true,
 ): Promise<Suite> {
-  const { options, command } = invocation;
+  const { options } = invocation;
   const version = knownVersion(snapshot.protocol_version, "The snapshot's protocol_version");
   return planSuite(snapshot, {
     reach,
@@ -73,7 +74,7 @@ export async function planFromOptions(
     values: await valuesOf(invocation, snapshot),
     baseline: await baselineOf(invocation),
     drift: options.drift,
-    freshContract: (command.name === "test" && options["from-snapshot"] === undefined) || undefined,
+    freshContract,
     negativeTests: !options["no-negative-tests"],
     wrongTypeTests: !options["no-wrong-type-tests"],
     constraintTests: !options["no-constraint-tests"],

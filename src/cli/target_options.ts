@@ -6,7 +6,7 @@ import { textOf } from "../target/expansion.ts";
 import type { Description, Target } from "../target/target.ts";
 import { Variables } from "../target/variables.ts";
 import type { Invocation } from "./invocation.ts";
-import { headersOf, overridesOf, pairsOf, type Resolve } from "./target_overrides.ts";
+import { headersOf, inputsOf, overridesOf, pairsOf, type Resolve } from "./target_overrides.ts";
 
 const TARGET_FLAGS = ["url", "stdio", "command", "config", "request"] as const;
 
@@ -157,13 +157,7 @@ async function describedByConfig(
   const { askOnTerminal } = await import("./input_prompt.ts");
   return readConfig(path, options.server, {
     secrets,
-    inputs: Object.fromEntries(
-      Object.entries(pairsOf(options, "input")).map(([id, value]) => [
-        id,
-        // A password may hold braces, so only a value that is one placeholder is resolved.
-        /^\{\{\w+\}\}$/.test(value) ? textOf(always(value, "a value of --input")) : value,
-      ]),
-    ),
+    inputs: inputsOf(options, always),
     ask: askOnTerminal,
     resolveLiteral: (text) => ifInPlay(text, path),
     warn: (message) => terminal.warn(message),

@@ -1,7 +1,7 @@
 import { Failure } from "../common/failure.ts";
 import { readText } from "../common/files.ts";
 import type { Overrides } from "../target/build.ts";
-import type { Part } from "../target/expansion.ts";
+import { type Part, textOf } from "../target/expansion.ts";
 import type { Entry } from "../target/target.ts";
 import type { Options } from "./options.ts";
 
@@ -48,6 +48,16 @@ export function pairsOf(
     const hint = `Write it as --${flag} NAME=VALUE.`;
     throw new Failure("usage", `A value of --${flag} has no name and "=".`, hint);
   }));
+}
+
+/** The values of `--input`. A password may hold braces, so only a lone placeholder is resolved. */
+export function inputsOf(options: Options, resolve: Resolve): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(pairsOf(options, "input")).map(([id, value]) => [
+      id,
+      /^\{\{\w+\}\}$/.test(value) ? textOf(resolve(value, "a value of --input")) : value,
+    ]),
+  );
 }
 
 function envEntry(given: string, resolve: Resolve): Entry {

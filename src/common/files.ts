@@ -116,6 +116,19 @@ export function writeAll(
   }
 }
 
+/** Whether a path is known to exist. Without the permission to look, it is not. */
+export function pathExists(given: string, cwd?: string): boolean {
+  const path = cwd === undefined || /^(?:[/\\]|[A-Za-z]:)/.test(given) ? given : `${cwd}/${given}`;
+  try {
+    // Asking first keeps Deno from prompting for something optional.
+    if (Deno.permissions.querySync({ name: "read", path }).state !== "granted") return false;
+    Deno.statSync(path);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function statIfPresent(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.statSync(path);

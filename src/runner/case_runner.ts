@@ -59,16 +59,14 @@ export class CaseRunner {
   flagUnexplainedSilences(): void {
     for (const [generation, { result, first }] of this.bystanders) {
       if (this.explained.has(generation)) continue;
-      const details = { actual: first.broken };
       // A network may drop a connection, but a process that died has a fault.
-      const finding = first.died
-        ? fail("transport.answer", "the server died, of this call or of one beside it", details)
-        : warn(
-          "transport.answer",
-          "answered only when sent again, alone and on a new connection",
-          details,
-        );
-      const findings = [...result.findings, finding];
+      const [verdict, message] = first.died
+        ? [fail, "the server died, of this call or of one beside it"]
+        : [warn, "answered only when sent again, alone and on a new connection"];
+      const findings = [
+        ...result.findings,
+        verdict("transport.answer", message, { actual: first.broken }),
+      ];
       result.findings = settle(findings, this.state, result.case.expect.known);
       result.verdict = verdictOf(result.findings);
     }

@@ -18,11 +18,11 @@ export interface CommandLine {
 
 /** A shell command that sends a case's request again: by hand where that is the same request. */
 export function reproducingCommand(testCase: Case, line: CommandLine): string {
-  const words = callByHand(testCase);
-  const byHand = words?.map(shellQuote).join(" ");
+  const words = callByHand(testCase) ?? [];
+  const byHand = words.map(shellQuote).join(" ");
   // What the terminal or the command would rewrite on the way cannot be pasted.
-  const survives = byHand !== undefined && byHand.length <= LONGEST_COMMAND &&
-    !byHand.includes("{{") && words!.every((word) => oneLine(line.secrets.redact(word)) === word);
+  const survives = byHand !== "" && byHand.length <= LONGEST_COMMAND &&
+    !byHand.includes("{{") && words.every((word) => oneLine(line.secrets.redact(word)) === word);
   if (survives) return `${line.program} ${byHand} ${line.targetFlags}`;
   const selection = `--case${testCase.name.startsWith("-") ? "=" : " "}${
     shellQuote(testCase.name)

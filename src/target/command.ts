@@ -1,4 +1,5 @@
 import { Failure } from "../common/failure.ts";
+import { pathExists } from "../common/files.ts";
 import { namesCredential, type Secrets } from "../common/secrets.ts";
 import { type Part, textOf } from "./expansion.ts";
 import type { StdioTarget } from "./target.ts";
@@ -158,17 +159,4 @@ function launchedAt(words: string[]): Set<number> {
     }
   }
   return found;
-}
-
-/** Whether a path is known to exist. Without the permission to look, it is not. */
-export function pathExists(word: string, cwd?: string): boolean {
-  const path = cwd === undefined || /^(?:[/\\]|[A-Za-z]:)/.test(word) ? word : `${cwd}/${word}`;
-  try {
-    // Asking first keeps Deno from prompting for something optional.
-    if (Deno.permissions.querySync({ name: "read", path }).state !== "granted") return false;
-    Deno.statSync(path);
-    return true;
-  } catch {
-    return false;
-  }
 }

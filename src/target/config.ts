@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
-import { readText, readTextIfPresent } from "../common/files.ts";
+import { pathExists, readText, readTextIfPresent } from "../common/files.ts";
 import { checkedHeaderName } from "./build.ts";
-import { pathExists, splitCommand } from "./command.ts";
+import { splitCommand } from "./command.ts";
 import { chooseServer, URL_KEYS } from "./config_layouts.ts";
 import { type ConfigContext, ConfigVariables } from "./config_variables.ts";
 import { parseEnvFile } from "./env_file.ts";

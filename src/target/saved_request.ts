@@ -1,6 +1,13 @@
 import { parseExactJson } from "../common/exact_json.ts";
 import { messageOf } from "../common/failure.ts";
-import { asObject, asString, isObject, type Json, type JsonObject } from "../common/json.ts";
+import {
+  asObject,
+  asString,
+  isObject,
+  type Json,
+  jsonIn,
+  type JsonObject,
+} from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import { VERSIONS } from "../protocol/versions.ts";
 import { splitCommand } from "./command.ts";
@@ -178,16 +185,17 @@ function savedMessage(field: Field, variables: Variables): SavedRequest {
         return saved.filter((value, index) => value !== [method, subject][index]);
       };
       // A message that is plainly for something else needs none of its variables.
-      const draft = parsed(text);
-      if (draft && differences(draft).some((value) => !value.includes("{{"))) return undefined;
-      const message = parsed(variables.resolveJson(text, "the saved message"), field)!;
+      const draft = jsonIn(text, parseExactJson);
+      if (isObject(draft) && differences(draft).some((value) => !value.includes("{{"))) {
+        return undefined;
+      }
+      const message = messageIn(variables.resolveJson(text, "the saved message"), field);
       return differences(message).length === 0 ? asObject(message.params) : undefined;
     },
   };
 }
 
-/** The message in a text. With `field`, a text that holds none is an error. */
-function parsed(text: string, field?: Field): JsonObject | undefined {
+function messageIn(text: string, field: Field): JsonObject {
   let message: Json;
   try {
     message = parseExactJson(text);
@@ -195,8 +203,8 @@ function parsed(text: string, field?: Field): JsonObject | undefined {
     // Only the place: the rest of the parser's message would quote the text, and perhaps a secret.
     const line = /\(line (\d+) column \d+\)$/.exec(messageOf(error))?.[1];
     const hint = "It takes no comments or trailing commas, and text needs straight double quotes.";
-    return field?.fail(`the message is not valid JSON${line ? ` in its line ${line}` : ""}`, hint);
+    return field.fail(`the message is not valid JSON${line ? ` in its line ${line}` : ""}`, hint);
   }
   if (isObject(message)) return message;
-  return field?.fail("the message is not a JSON object", 'Write {"method": …, "params": {…}}.');
+  return field.fail("the message is not a JSON object", 'Write {"method": …, "params": {…}}.');
 }

@@ -1,12 +1,12 @@
 import { parseExactJson } from "../common/exact_json.ts";
 import { Failure } from "../common/failure.ts";
 import { LIMITS } from "../common/limits.ts";
-import { unbatched } from "../protocol/batch.ts";
+import { messagesIn } from "../protocol/batch.ts";
 import { CONTENT_HEADERS, eraOf, HEADER } from "../protocol/era.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { isReply, isRequest } from "../protocol/jsonrpc.ts";
 import { sessionIdIn } from "../protocol/sessions.ts";
-import { carriesMessage, SseParser } from "../protocol/sse.ts";
+import { SseParser } from "../protocol/sse.ts";
 import { headOf, isEventStream, readBody, TextReader } from "./bodies.ts";
 import { discard, type Endpoint } from "./endpoint.ts";
 import { Gathering, STRAY_REPLY_MS } from "./gathering.ts";
@@ -118,7 +118,7 @@ export class HttpTransport implements Transport {
 
   /** True when there is nothing more to wait for. */
   private async readStream(response: Response, parser: SseParser, call: Call): Promise<boolean> {
-    const { id, headers } = call.outgoing;
+    const { id } = call.outgoing;
     const reader = new TextReader(response.body, LIMITS.messageBytes);
     let giveUp: ReturnType<typeof setTimeout> | undefined;
     const giveUpSoon = (): void => {
@@ -130,8 +130,7 @@ export class HttpTransport implements Transport {
         for (const event of parser.push(piece)) {
           // An HTTP+SSE server that takes a POST for the opening of its stream.
           if (event.type === "endpoint") return true;
-          if (!carriesMessage(event)) continue;
-          for (const text of unbatched(event.data, headers?.[HEADER.version], parseExactJson)) {
+          for (const text of messagesIn(event, call.outgoing, parseExactJson)) {
             const message = call.gathering.take(text);
             if (isRequest(message)) await this.tell(answerTo(message), call);
             else if (isMessage(message) && isReply(message)) {

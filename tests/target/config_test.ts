@@ -288,9 +288,8 @@ Deno.test("a config needs no permission but to read it and reach its server", as
 });
 
 Deno.test("a default may hold a variable or braces, and a deeper one is refused", async () => {
-  const headersOf = async (
-    value,
-  ) => (await configured("mcp.json", { mcpServers: { a: { url: URL, headers: { A: value } } } }));
+  const sending = (A) => ({ mcpServers: { a: { url: URL, headers: { A } } } });
+  const targetOf = (value) => configured("mcp.json", sending(value));
   for (
     const [value, expected] of [
       ["Bearer ${CONFIG_TOKEN:-${CONFIG_UNSET}}", "Bearer top secret"],
@@ -298,12 +297,12 @@ Deno.test("a default may hold a variable or braces, and a deeper one is refused"
       ['${CONFIG_UNSET:-{"a":1}}', '{"a":1}'],
       ["${CONFIG_UNSET:-a}${CONFIG_EMPTY:-b}", "ab"],
     ]
-  ) assert.equal((await headersOf(value)).headers.A, expected);
-  const nested = await headersOf("${CONFIG_UNSET:-<${CONFIG_TOKEN}>}");
+  ) assert.equal((await targetOf(value)).headers.A, expected);
+  const nested = await targetOf("${CONFIG_UNSET:-<${CONFIG_TOKEN}>}");
   assert.equal(nested.redact("top secret"), "[redacted]");
   for (const A of ["${CONFIG_UNSET:-${CONFIG_UNSET:-${CONFIG_TOKEN:-x}}}", "${CONFIG_UNSET:-x"]) {
     await refused(
-      { mcpServers: { a: { url: URL, headers: { A } } } },
+      sending(A),
       /line \d+.*a default is not/,
     );
   }

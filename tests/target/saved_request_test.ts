@@ -206,7 +206,9 @@ Deno.test("a message that is not JSON is refused with its line, and is not quote
   const target = await resolved(...saved(dir, HTTP + message));
   assert.throws(
     () => target.saved.paramsFor("tools/call", "a"),
-    ({ message, hint }) => /not valid JSON in its line 2\.$/.test(message) && /commas/.test(hint),
+    ({ message, hint }) =>
+      /not valid JSON in its line 2\.$/.test(message) && /commas/.test(hint) &&
+      !`${message}${hint}`.includes("sesame"),
   );
 });
 

@@ -38,7 +38,8 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   const baseline = await baselineOf(invocation) ?? new Map();
   const { contract, dialer, transportKind } = await meetServer(invocation, target);
   const reach: Reach = transportKind === "http" ? "http" : "channel";
-  const suite = await planFromOptions(invocation, contract, reach);
+  const fresh = options["from-snapshot"] === undefined || undefined;
+  const suite = await planFromOptions(invocation, contract, reach, fresh);
   const selected = selectCases(suite, options.case);
   if (selected === suite) reportCoverage(invocation, suite);
 

@@ -1,9 +1,8 @@
 import { jsonIn } from "../../common/json.ts";
-import { unbatched } from "../../protocol/batch.ts";
-import { HEADER } from "../../protocol/era.ts";
+import { messagesIn } from "../../protocol/batch.ts";
 import { type Exchange, mediaTypeOf, type Outgoing } from "../../protocol/exchange.ts";
 import { isReply } from "../../protocol/jsonrpc.ts";
-import { carriesMessage, SseParser } from "../../protocol/sse.ts";
+import { SseParser } from "../../protocol/sse.ts";
 import type { Host, PmResponse } from "./pm.ts";
 
 /** An HTTP request for `pm.sendRequest`. */
@@ -58,9 +57,7 @@ export function exchangeOf(
   }
   const parser = new SseParser();
   const events = parser.push(text);
-  for (const { data } of events.filter(carriesMessage)) {
-    for (const one of unbatched(data, sent.headers?.[HEADER.version])) receive(exchange, one);
-  }
+  for (const one of events.flatMap((event) => messagesIn(event, sent))) receive(exchange, one);
   // A stream resumes by a GET that may stay open, which Postman would wait on for ever.
   // A server that means it to be resumed primes it or says when; any other stream merely broke off.
   const hasRetry = parser.retryMs !== undefined;
