@@ -75,7 +75,7 @@ async function commands() {
 
 async function scale() {
   heading("Generate and test", ...COLUMNS);
-  for (const [tools, rounds] of [[10, 21], [100, 21], [1000, 7], [10_000, 3]] as const) {
+  for (const [tools, rounds] of [[10, 101], [100, 41], [1000, 7], [10_000, 3]] as const) {
     using server = await workload(tools);
     const output = ["-o", `${tools}.json`];
     againstEmpty(
