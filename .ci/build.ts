@@ -1,4 +1,4 @@
-// Builds dist/script/, the form of the command that `install` and `compile` use.
+// Builds dist/script/, the form of the command that `install`, `compile` and `publish` use.
 // deno-lint-ignore-file no-import-prefix
 import { fileURLToPath } from "node:url";
 import { build, type Plugin } from "npm:rolldown@1.6.0";
@@ -68,6 +68,6 @@ await build({
 
 // Kept apart: its top-level await would stop the bundler from joining chunks.
 Deno.writeTextFileSync(
-  `${FOLDER}/main.js`,
+  `${FOLDER}/main.ts`,
   Deno.readTextFileSync("main.ts").replace(PROGRAM, "./program.js"),
 );

@@ -15,7 +15,7 @@ const PERMISSIONS = ["read", "write", "net", "run", "env"].map((name) => `--allo
 for (const target of Deno.args.length > 0 ? Deno.args : TARGETS) {
   const output = `dist/mcp2postman-${target}`;
   const flags = ["--no-prompt", "--exclude-unused-npm", "--target", target, "--output", output];
-  const args = ["compile", ...PERMISSIONS, ...flags, "dist/script/main.js"];
+  const args = ["compile", ...PERMISSIONS, ...flags, "dist/script/main.ts"];
   const { code } = await new Deno.Command(Deno.execPath(), { args }).spawn().status;
   if (code !== 0) Deno.exit(code);
 }

@@ -67,14 +67,15 @@ jobs:
       - uses: denoland/setup-deno@v2
         with:
           deno-version: ${{ env.DENO_VERSION }}
-      - run: deno publish
+      - run: deno task publish
       - uses: actions/download-artifact@v4
         with:
           name: binaries
           path: dist
-      - name: Attach the binaries and their checksums
+      - name: Attach the binaries, their checksums and their licenses
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
           (cd dist && sha256sum mcp2postman-* > SHA256SUMS)
-          gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --notes-file CHANGELOG.md
+          gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file CHANGELOG.md \
+            dist/mcp2postman-* dist/SHA256SUMS LICENSE.md dist/script/NOTICES.md

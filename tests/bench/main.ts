@@ -5,7 +5,7 @@
  */
 import { projectPath, scratch } from "../support/cli.ts";
 import { dataFiles, dataPath, noData } from "../support/data.ts";
-import { installInto } from "../support/install.ts";
+import { installInto, installPublished } from "../support/install.ts";
 import { watch } from "../support/servers.ts";
 import { fromSource, medians, peakMegabytes, run } from "./measure.ts";
 
@@ -15,7 +15,9 @@ const NEWMAN = Deno.env.get("NEWMAN")?.split(" ") ??
 
 using dir = scratch();
 const EMPTY = [Deno.execPath(), "run", dir.write("empty.ts", "")];
-const INSTALLED = installInto(dir.path).command;
+const INSTALLED = (await installInto(dir.path)).command;
+const published = await installPublished(dir.file("jsr"));
+Deno.env.set("JSR_URL", published.env.JSR_URL);
 
 async function workload(tools: number) {
   const child = new Deno.Command(Deno.execPath(), {
@@ -36,10 +38,10 @@ function heading(title: string, ...columns: string[]) {
   row(...columns.map(() => "---"));
 }
 
-const COLUMNS = ["Work", "Installed", "From source", "Peak memory"];
+const COLUMNS = ["Work", "Installed", "From JSR", "From source", "Peak memory"];
 
 function againstEmpty(name: string, args: string[], rounds: number) {
-  const commands = [EMPTY, [INSTALLED, ...args], fromSource(...args)];
+  const commands = [EMPTY, [INSTALLED, ...args], [published.command, ...args], fromSource(...args)];
   const [floor, ...times] = medians(commands, rounds, dir.path);
   const cells = times.map((time) => `${time.toFixed(0)} ms, ${(time / floor!).toFixed(1)} ×`);
   row(name, ...cells, `${peakMegabytes(args, dir.path).toFixed(0)} MB`);

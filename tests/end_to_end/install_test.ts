@@ -3,18 +3,18 @@ import { protectedServer } from "../auth/protected_server.ts";
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { cli, projectPath, scratch } from "../support/cli.ts";
-import { installInto } from "../support/install.ts";
+import { installInto, installPublished } from "../support/install.ts";
 import { demoHttp } from "../support/servers.ts";
 
-async function outputOf(program: string, args: string[], cwd: string) {
-  const { success, stdout, stderr } = await new Deno.Command(program, { args, cwd }).output();
+async function outputOf(program: string, args: string[], cwd: string, env = {}) {
+  const { success, stdout, stderr } = await new Deno.Command(program, { args, cwd, env }).output();
   assert.ok(success, new TextDecoder().decode(stderr));
   return new TextDecoder().decode(stdout);
 }
 
 Deno.test("the installed command", async (t) => {
   using dir = scratch();
-  const { command, script } = installInto(dir.path);
+  const { command, script } = await installInto(dir.path);
 
   await t.step("passes the smoke test", async () => {
     const output = await outputOf("bash", [projectPath(".ci/smoke"), command], dir.path);
@@ -41,7 +41,7 @@ Deno.test("the installed command", async (t) => {
   await t.step("reads nothing of saved requests, configs or OAuth for a plain target", async () => {
     const folder = dirname(script);
     for (const { name } of [...Deno.readDirSync(folder)]) {
-      if (["main.js", "program.js", "suite.js"].includes(name)) {
+      if (["main.ts", "program.js", "suite.js"].includes(name)) {
         const text = Deno.readTextFileSync(join(folder, name));
         assert.doesNotMatch(text, /from"(?:npm:|node:(?!util"))|mcp-request|mcpServers/, name);
       } else Deno.writeTextFileSync(join(folder, name), "not JavaScript");
@@ -51,5 +51,31 @@ Deno.test("the installed command", async (t) => {
     assert.match(await outputOf(command, call, dir.path), /5/);
     const collection = await outputOf(command, ["generate", ...server.target, "-o-"], dir.path);
     assert.ok(JSON.parse(collection).item.length > 0);
+  });
+});
+
+Deno.test("the published package", async (t) => {
+  using dir = scratch();
+  const { command, published, env } = await installPublished(dir.path);
+
+  await t.step("passes the smoke test, with its registry gone", async () => {
+    const output = await outputOf("bash", [projectPath(".ci/smoke"), command], dir.path, env);
+    assert.match(output, /✓ chai is there/);
+  });
+
+  await t.step("tests a server with access to its host alone", async () => {
+    await using server = demoHttp();
+    const flags = [`--allow-net=${new URL(server.target[1]!).host}`];
+    const options = { entry: "jsr:@mcp2postman/cli", flags, env, cwd: dir.path };
+    const { code, stdout, stderr } = await cli(["test", ...server.target], options);
+    assert.equal(code, 0, stderr);
+    assert.match(stdout, /[1-9]\d+ passed, 0 failed/);
+  });
+
+  await t.step("has a notice for each library", () => {
+    const notices = Deno.readTextFileSync(join(published, "NOTICES.md"));
+    const { imports } = JSON.parse(Deno.readTextFileSync(projectPath("deno.json")));
+    for (const name of Object.keys(imports)) assert.ok(notices.includes(`\n## ${name} `), name);
+    assert.doesNotMatch(notices, /undefined/);
   });
 });
