@@ -4,11 +4,11 @@ import { CALL_METHOD, type CallOutcome, type Refusal } from "./call_outcome.ts";
 import { outcomeOf, serverWords } from "./answer.ts";
 import type { Delivery, RejectionExpectation, UnknownExpectation } from "./expectation.ts";
 import { fail, type Finding, pass, skip, warn } from "./finding.ts";
+import { isRateLimit, namesAny, RATE_LIMITED } from "./refusal_words.ts";
 import { isNews, type RunState } from "./run_state.ts";
 
 const AN_ERROR = "a JSON-RPC error or an isError result";
 const SAYS_UNKNOWN = /unknown|not found|no such|does not exist|not registered|unrecogni[sz]ed/i;
-const SAYS_TOO_OFTEN = /\brate.?limit|too many (?:requests|calls)|\bthrottled|quota exceeded/i;
 
 /** Judges a call that breaks one rule. A refusal counts only if it can be about that rule. */
 export function judgeInvalidCall(
@@ -50,11 +50,9 @@ export function judgeInvalidCall(
     ? state.anyAccepted.get(CALL_METHOD[expect.subject.kind])
     : undefined;
   const controlled = othersAccepted ?? subject.control === "accepted";
-  const named = expect.path.some((name) => !/^\d+$/.test(name) && mentions(outcome.words, name));
+  const named = namesAny(outcome, expect.path);
   const coded = outcome.code === ERROR.invalidParams && othersAccepted !== false;
-  if (!named && !coded && SAYS_TOO_OFTEN.test(outcome.words)) {
-    return unproved("the server limits the rate of calls");
-  }
+  if (isRateLimit(outcome, expect.path)) return unproved(RATE_LIMITED);
   if (!controlled && !named && !coded) {
     return unproved("no valid call was accepted, and the refusal does not name the attribute");
   }
@@ -128,13 +126,4 @@ function wronglyAccepted(expect: RejectionExpectation, exchange: Exchange): Find
   const mayHaveDefault = expect.rule === "required" && expect.subject.kind === "tool";
   const hint = mayHaveDefault ? "; if it has a default, do not list it as required" : "";
   return fail("call.rejected", message + hint, details);
-}
-
-/** Whether text names an attribute. One as short as "a" must be set off like a name. */
-function mentions(text: string, name: string): boolean {
-  const literal = name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  const pattern = name.length > 2
-    ? `(?<!\\w)${literal}(?!\\w)`
-    : `(?:['"\`./[]|: |\\bat )${literal}(?!\\w| \\w)|(?<!\\w)${literal}(?:['"\`:\\n]| is | must )`;
-  return name !== "" && new RegExp(pattern).test(text);
 }

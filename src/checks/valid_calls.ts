@@ -2,6 +2,7 @@ import { ERROR } from "../protocol/jsonrpc.ts";
 import { CALL_METHOD, type CallOutcome, type Refusal } from "./call_outcome.ts";
 import type { SuccessExpectation } from "./expectation.ts";
 import { fail, type Finding, pass, skip } from "./finding.ts";
+import { isRateLimit, RATE_LIMITED } from "./refusal_words.ts";
 import { judgeStructured } from "./results.ts";
 import { isNews, type RunState, type SubjectState } from "./run_state.ts";
 
@@ -53,6 +54,12 @@ function refusal(expect: SuccessExpectation, refused: Refusal, subject: SubjectS
   if (explained) {
     const message = "refused, as an earlier and simpler call was";
     return skip("call.accepted", "already-reported", message, { server });
+  }
+  if (isRateLimit(refused, varies)) {
+    // After a good control the subject has been tested. Without one, the run must not be green.
+    return subject.control === "accepted"
+      ? skip("call.accepted", "proves-nothing", RATE_LIMITED, { server })
+      : fail("call.accepted", `${RATE_LIMITED}; raise its limit for the test`, { server });
   }
   // An edge says nothing against an attribute's other values, nor a combination against each part.
   const blamesAttributes = expect.adds && !expect.edge && (varies.length === 1 || expect.invented);

@@ -256,6 +256,26 @@ Deno.test("a refusal that speaks of a rate limit proves nothing about an invalid
   ]);
 });
 
+Deno.test("a rate limit in words fails a control, and skips the valid calls after one", async () => {
+  const catalog = catalogOf("a", "b", "c");
+  const said = (text) => ({ content: [{ type: "text", text }], isError: true });
+  const refusals = ["Too many requests", "Too many requests", "rate_limit is out of range"];
+  catalog.tools.forEach((tool, index) => {
+    const { call, definition } = tool;
+    definition.inputSchema.properties.rate_limit = { type: "boolean" };
+    tool.call = (args) => index === 0 || "rate_limit" in args ? said(refusals[index]) : call(args);
+  });
+  await using server = httpServer(catalog);
+  const run = await runTest(...server.target, ...TOOLS_ONLY, "--no-constraint-tests");
+  assert.deepEqual(run.having("fail"), [
+    "a - valid, required attributes only",
+    "c - valid, all attributes",
+  ]);
+  assert.ok(run.having("skipped").includes("b - valid, all attributes"));
+  assert.match(run.stdout, /limits the rate of calls; raise its limit/);
+  assert.doesNotMatch(run.stdout, /needs values/);
+});
+
 Deno.test("a listing that changes within a run only warns, unless it breaks or was stored", async () => {
   using dir = scratch();
   const catalog = catalogOf("a");
