@@ -1,6 +1,6 @@
+import { optionalVariable } from "../common/environment.ts";
 import { Failure } from "../common/failure.ts";
 import { getOwn } from "../common/json.ts";
-import { optionalVariable } from "../target/expansion.ts";
 import type { AuthContext } from "./context.ts";
 import { sameIssuer } from "./discovery.ts";
 import { quoted } from "./http.ts";

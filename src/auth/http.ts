@@ -1,7 +1,7 @@
 import { Failure } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
 import { clip, oneLine } from "../common/text.ts";
-import { VERSION } from "../common/version.ts";
+import { USER_AGENT } from "../common/version.ts";
 import { isLoopback } from "../protocol/tokens.ts";
 import { readBody } from "../transport/bodies.ts";
 import { createFetch } from "../transport/fetcher.ts";
@@ -53,7 +53,7 @@ export async function ask(context: AuthContext, url: URL, question: Question): P
   const { method = "GET", body } = question;
   const headers = new Headers(url.origin === new URL(target.url).origin ? target.headers : {});
   headers.delete("authorization");
-  const ours = { "user-agent": `mcp2postman/${VERSION}`, accept: "application/json" };
+  const ours = { "user-agent": USER_AGENT, accept: "application/json" };
   for (const header of Object.entries({ ...ours, ...question.headers })) headers.set(...header);
   const shown = quoted(context, url.origin + url.pathname);
   using deadline = deadlineFor(context, shown);

@@ -1,8 +1,8 @@
 import { digest } from "../common/digest.ts";
+import { optionalVariable } from "../common/environment.ts";
 import { Failure, messageOf } from "../common/failure.ts";
 import { readTextIfPresent } from "../common/files.ts";
 import { asObject, asString, parseJson } from "../common/json.ts";
-import { optionalVariable } from "../target/expansion.ts";
 import { type AuthContext, canonicalUrl } from "./context.ts";
 import type { Login } from "./types.ts";
 

@@ -1,5 +1,6 @@
 import { asArray, asObject, canonical, getOwn, isObject } from "../common/json.ts";
 import type { Json, JsonObject } from "../common/json.ts";
+import { decodedFragment, pointedAt, pointerKeys } from "../common/pointer.ts";
 import { SCHEMA_KEYWORDS, SCHEMA_MAP_KEYWORDS } from "../protocol/subschemas.ts";
 import { type Change, change, keyed, membersOf, placeOf, sameValue } from "./drift_change.ts";
 import { type Effect, effectOf, WORDING } from "./drift_keywords.ts";
@@ -84,10 +85,10 @@ class Comparison {
   /** True when the pair was replaced by one with its references written out. */
   private followReferences(pair: Pair): boolean {
     const [oldRef, newRef] = [asObject(pair.before).$ref, asObject(pair.after).$ref];
-    const before = resolve(oldRef, this.root.before);
-    const after = resolve(newRef, this.root.after);
+    const before = pointedAt(oldRef, this.root.before);
+    const after = pointedAt(newRef, this.root.after);
     if (oldRef === newRef && before !== undefined && after !== undefined) {
-      const place = pathOf(oldRef)!.reduce(placeOf, this.root.place);
+      const place = pointerKeys(decodedFragment(String(oldRef))).reduce(placeOf, this.root.place);
       this.enqueue({ ...pair, place, before, after });
     } else if ((before ?? after) !== undefined && this.inlined++ < MOST_INLINED) {
       this.queue.push({
@@ -199,23 +200,8 @@ function definitionsOf(root: Json | undefined): JsonObject {
 function branchesOf(union: Json | undefined, root: Json | undefined): Branch[] {
   return asArray(union).map((written) => ({
     written,
-    resolved: asObject(inline(written, resolve(asObject(written).$ref, root))),
+    resolved: asObject(inline(written, pointedAt(asObject(written).$ref, root))),
   }));
-}
-
-/** The names that lead from the root to the target of a reference, if it is a JSON pointer. */
-function pathOf(reference: Json | undefined): string[] | undefined {
-  if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return undefined;
-  try {
-    const names = decodeURIComponent(reference).split("/").slice(1);
-    return names.map((name) => name.replace(/~1/g, "/").replace(/~0/g, "~"));
-  } catch {
-    return undefined;
-  }
-}
-
-function resolve(reference: Json | undefined, root: Json | undefined): Json | undefined {
-  return pathOf(reference)?.reduce((at, name) => getOwn(Object(at), name), root);
 }
 
 /** A schema with the target of its `$ref` in the reference's place. */

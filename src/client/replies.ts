@@ -5,7 +5,7 @@ import { type Exchange, mediaTypeOf, replyIn } from "../protocol/exchange.ts";
 import type { RequestId } from "../protocol/jsonrpc.ts";
 import { isMessage } from "../transport/messages.ts";
 
-const LONGEST_QUOTE = 2_000;
+const LONGEST_SHOWN = 2_000;
 
 /** The server answered with a JSON-RPC error. */
 export class RpcError extends Failure {
@@ -74,7 +74,7 @@ export function wordsIn(exchange: Exchange): string {
 
 /** Server text for a message. A long one is cut between words, so that no secret is halved. */
 export function quote(text: string): string {
-  if (text.length <= LONGEST_QUOTE) return oneLine(text.trim());
-  const head = text.slice(0, LONGEST_QUOTE);
+  if (text.length <= LONGEST_SHOWN) return oneLine(text.trim());
+  const head = text.slice(0, LONGEST_SHOWN);
   return `${oneLine(head.slice(0, Math.max(head.lastIndexOf(" "), head.lastIndexOf('"'), 0)))}…`;
 }

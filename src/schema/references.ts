@@ -1,4 +1,5 @@
-import { asString, getOwn, isObject, type Json, type JsonObject } from "../common/json.ts";
+import { asString, isObject, type JsonObject } from "../common/json.ts";
+import { decodedFragment, follow } from "../common/pointer.ts";
 import { subschemasOf } from "../protocol/subschemas.ts";
 
 /** Why a reference leads to no schema: it is wrong, in another document, or chosen at run time. */
@@ -64,28 +65,5 @@ export class References {
 function split(reference: string, base: string): [string, string] | undefined {
   const hash = reference.includes("#") ? reference.indexOf("#") : reference.length;
   const uri = hash === 0 ? base : URL.parse(reference.slice(0, hash), base)?.href;
-  return uri === undefined ? undefined : [uri, percentDecoded(reference.slice(hash + 1))];
-}
-
-function follow(resource: Json, pointer: string): Json | undefined {
-  let found: Json | undefined = resource;
-  for (const key of pointerKeys(pointer)) {
-    if (typeof found !== "object" || found === null) return undefined;
-    found = getOwn(found as JsonObject, key);
-  }
-  return found;
-}
-
-/** The names and indexes of a JSON pointer. */
-export function pointerKeys(pointer: string): string[] {
-  return pointer.split("/").slice(1).map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-}
-
-/** Text with its percent escapes decoded, or as it is when they are malformed. */
-export function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
+  return uri === undefined ? undefined : [uri, decodedFragment(reference.slice(hash + 1))];
 }

@@ -1,5 +1,5 @@
+import { decodedFragment, pointerKeys } from "../common/pointer.ts";
 import { clip } from "../common/text.ts";
-import { percentDecoded, pointerKeys } from "./references.ts";
 import type { Violation } from "./types.ts";
 
 /** An error of the validator, in the standard "basic" output. Each precedes its causes. */
@@ -51,7 +51,7 @@ export function wrongType(path: string[], expected: string[], actual: string): V
 
 function violationOf(unit: OutputUnit, wrapper?: OutputUnit): Violation {
   const { keyword, instanceLocation, error } = unit;
-  const path = instanceLocation === "#" ? [] : pointerKeys(percentDecoded(instanceLocation));
+  const path = instanceLocation === "#" ? [] : pointerKeys(decodedFragment(instanceLocation));
   const quoted = error.slice(error.indexOf('"') + 1, error.lastIndexOf('"'));
   if (keyword === "type") {
     if (quoted.endsWith('Expected "')) {

@@ -1,9 +1,10 @@
+import { optionalVariable } from "../common/environment.ts";
 import { Failure } from "../common/failure.ts";
 import { LONGEST_TIMER_MS } from "../common/limits.ts";
 import { namesCredential, type Secrets } from "../common/secrets.ts";
 import { isHeaderName } from "../protocol/mirrored_headers.ts";
 import { addValueSecrets, publicWords } from "./command.ts";
-import { optionalVariable, type Part, textOf } from "./expansion.ts";
+import { type Part, textOf } from "./expansion.ts";
 import type { Field } from "./field.ts";
 import type {
   Description,

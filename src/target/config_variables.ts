@@ -1,9 +1,10 @@
 import { basename, dirname, resolve, sep } from "node:path";
+import { optionalVariable } from "../common/environment.ts";
 import { readText } from "../common/files.ts";
 import { getOwn } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import type { ConfigServer, Syntax } from "./config_layouts.ts";
-import { expand, optionalVariable, type Part } from "./expansion.ts";
+import { expand, type Part } from "./expansion.ts";
 import type { Field } from "./field.ts";
 
 /** What to ask the user for an `${input:id}`. */

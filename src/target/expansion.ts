@@ -34,9 +34,3 @@ export function expand(
 export function placeholderName(prefix: string, name: string): string {
   return `${prefix}_${name.toLowerCase().replace(/[^a-z\d]/g, "_")}`;
 }
-
-/** An environment variable that we can do without: unset when it is empty or Deno may not read it. */
-export function optionalVariable(variable: string): string | undefined {
-  const { state } = Deno.permissions.querySync({ name: "env", variable });
-  return (state === "granted" && Deno.env.get(variable)) || undefined;
-}

@@ -1,5 +1,5 @@
 import { Failure } from "../common/failure.ts";
-import { VERSION } from "../common/version.ts";
+import { USER_AGENT } from "../common/version.ts";
 import { refusesCredentials } from "../protocol/exchange.ts";
 import { mergeHeaders } from "../protocol/headers.ts";
 import type { HttpTarget } from "../target/target.ts";
@@ -8,7 +8,7 @@ import { explainNetworkError } from "./network_errors.ts";
 import { type Address, shownAfterRedirect, withinOrigin } from "./redirects.ts";
 import { NoAnswer, type TransportContext } from "./transport.ts";
 
-const USER_AGENT = { "user-agent": `mcp2postman/${VERSION}` };
+const IDENTITY = { "user-agent": USER_AGENT };
 const REDIRECT_STATUSES = [301, 302, 307, 308];
 const MOST_REDIRECTS = 5;
 const MOST_RECOVERIES = 3;
@@ -48,7 +48,7 @@ export class Endpoint implements Address {
       const token = await authorizer?.header();
       const credentials = token || request.anonymous ? { authorization: token } : undefined;
       const own = this.target.headers;
-      const headers = mergeHeaders(USER_AGENT, defaults, own, credentials, request.headers);
+      const headers = mergeHeaders(IDENTITY, defaults, own, credentials, request.headers);
       const response = await this.follow(request, headers);
       const { status } = response;
       if (token && !refusesCredentials(status)) authorizer?.accepted(token);

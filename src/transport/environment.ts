@@ -1,3 +1,5 @@
+import { permittedVariable } from "../common/environment.ts";
+
 const MINIMAL_POSIX = ["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
 const MINIMAL_WINDOWS = [
   "APPDATA",
@@ -25,8 +27,7 @@ export const MINIMAL_VARIABLES: readonly string[] = Deno.build.os === "windows"
 export function variablesAllowed(names: readonly string[]): Record<string, string> {
   const found: Record<string, string> = {};
   for (const variable of names) {
-    if (Deno.permissions.querySync({ name: "env", variable }).state !== "granted") continue;
-    const value = Deno.env.get(variable);
+    const value = permittedVariable(variable);
     if (value !== undefined) found[variable] = value;
   }
   return found;

@@ -6,7 +6,7 @@ import type { Protection } from "../protocol/snapshot.ts";
 /** Streamable HTTP, a child process, or the legacy HTTP+SSE transport. */
 export type TransportKind = "http" | "stdio" | "sse";
 
-/** Carries messages to one server. It knows nothing of eras, sessions or negotiation. */
+/** Carries messages to one server. Choosing a revision and opening a session are left to its caller. */
 export interface Transport {
   readonly kind: TransportKind;
   /**

@@ -3,8 +3,14 @@ import { readSnapshot } from "../../client/snapshot_file.ts";
 import { Failure } from "../../common/failure.ts";
 import { oneLine } from "../../common/text.ts";
 import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
-import { conclusionOf, type Diff, diffDocument } from "../../runner/diff_report.ts";
-import { diffMarkdown, graded, valuesOf } from "../../runner/diff_report.ts";
+import {
+  conclusionOf,
+  type Diff,
+  diffDocument,
+  diffMarkdown,
+  graded,
+  valuesOf,
+} from "../diff_report.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
 import { narrowPermissions } from "../permissions.ts";
 import { hasTarget, resolveTarget } from "../target_options.ts";
