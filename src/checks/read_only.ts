@@ -1,12 +1,5 @@
-import {
-  asArray,
-  asObject,
-  asString,
-  getOwn,
-  isObject,
-  type Json,
-  type JsonObject,
-} from "../common/json.ts";
+import { asObject, asString, isObject, type Json, type JsonObject } from "../common/json.ts";
+import { pointedAt } from "../common/pointer.ts";
 import { wordsOf } from "../common/text.ts";
 import { subschemasOf } from "../protocol/subschemas.ts";
 
@@ -67,6 +60,12 @@ const PLAIN_DATA = words(
 
 /** The attributes that choose between several things that one tool does. */
 const CHOOSES_ACTION = words("action cmd command method mode op operation strategy verb");
+
+/** The keywords under which an attribute's own values are described. */
+const CHOICE_KEYWORDS = words("allOf anyOf else items oneOf prefixItems then");
+
+/** A word in quotes, or in a list such as "one of: a, b or c". */
+const LISTED_WORD = /(?<=["'`]|[,|] ?|\bor )[\w-]+|(?<![\w-])[\w-]+(?= ?[,|]| or\b)/g;
 
 const JOINS = words("and or then n");
 
@@ -144,21 +143,43 @@ function describesWriting(description: string, [prefix = ""]: string[]): boolean
 
 /** Whether an attribute, at any depth, chooses what the tool does, and writing is among the choices. */
 function offersWriting(root: JsonObject): boolean {
-  const named = { ...asObject(root.definitions), ...asObject(root.$defs) };
-  function choicesOf(schema: JsonObject): Json[] {
-    // Pydantic puts an enum behind a reference, and that behind a union when it is optional.
-    const target = getOwn(named, asString(schema.$ref)?.split("/").pop() ?? "");
-    const { items, allOf, anyOf, oneOf } = schema;
-    const parts = [items, ...[allOf, anyOf, oneOf].flatMap(asArray)].filter(isObject);
-    const own = [schema.const, schema.default, schema.enum, asObject(target).enum].flat();
-    return [...own.filter((it) => it !== undefined), ...parts.flatMap(choicesOf)];
+  const choosers = reachableFrom([root], root).flatMap(subschemasOf)
+    .filter(({ keyword, key = "" }) => keyword === "properties" && choosesAction(key));
+  const parts = reachableFrom(choosers.map(({ schema }) => schema), root, CHOICE_KEYWORDS);
+  return parts.some((part) =>
+    // What a reference that we cannot follow offers is in doubt.
+    (part.$ref !== undefined && pointedAt(part.$ref, root) === undefined) ||
+    choicesOf(part).some(isWritingChoice)
+  );
+}
+
+/** Some schemas, with all that they refer to or hold under the given keywords, or under any. */
+function reachableFrom(
+  start: JsonObject[],
+  root: JsonObject,
+  keywords?: Set<string>,
+): JsonObject[] {
+  // The set is its own work list, so that a cycle ends and depth costs no stack.
+  const found = new Set(start);
+  for (const schema of found) {
+    const target = pointedAt(schema.$ref, root);
+    if (isObject(target)) found.add(target);
+    for (const inner of subschemasOf(schema)) {
+      if (keywords?.has(inner.keyword) ?? true) found.add(inner.schema);
+    }
   }
-  const writesIn = (parent: JsonObject): boolean =>
-    subschemasOf(parent).some(({ keyword, key = "", schema }) =>
-      (keyword === "properties" && choosesAction(key) && choicesOf(schema).some(isWritingChoice)) ||
-      writesIn(schema)
-    );
-  return writesIn(root);
+  return [...found];
+}
+
+/** Every value that a sample may be taken from. Without a closed list, the words of one count. */
+function choicesOf(schema: JsonObject): (Json | undefined)[] {
+  const isClosed = schema.const !== undefined || schema.enum !== undefined;
+  const text = isClosed ? "" : asString(schema.description) ?? "";
+  return [
+    ...[schema.const, schema.default, schema.enum, schema.examples, schema.example].flat(2),
+    ...text.match(LISTED_WORD) ?? [],
+    ...wordsOf(asString(schema.pattern) ?? ""),
+  ];
 }
 
 function choosesAction(attribute: string): boolean {
@@ -166,7 +187,7 @@ function choosesAction(attribute: string): boolean {
   return CHOOSES_ACTION.has(last?.replace(/s$/, "") ?? "");
 }
 
-function isWritingChoice(choice: Json): boolean {
+function isWritingChoice(choice: Json | undefined): boolean {
   const [verb = ""] = wordsOf(asString(choice) ?? "");
   return isIn(WRITES, verb) || verb === "post" || verb === "patch";
 }

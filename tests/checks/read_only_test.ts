@@ -85,11 +85,24 @@ Deno.test("a choice that writes is found at any depth, and however it is offered
       holding({ actions: { type: "array", items: choice } }),
       holding({ strategy: { enum: ["report", "delete_all"] } }),
       holding({ method: { type: "string", default: "POST" } }),
+      {
+        ...holding({ action: { $ref: "#/$defs/A" } }),
+        $defs: { A: { anyOf: [{ $ref: "#/$defs/A" }, { oneOf: [{ const: "delete" }] }] } },
+      },
+      { $ref: "#/components/P", components: { P: holding({ action: choice }) } },
+      { ...holding({ action: { $ref: "#a" } }), $defs: { A: { $anchor: "a", ...choice } } },
+      holding({ action: { type: "string", examples: ["delete"] } }),
+      holding({ action: { type: "string", pattern: "^(list|delete)$" } }),
+      ...["One of: delete, list", "either list or remove", "e.g. 'purge'"].map((description) =>
+        holding({ action: { type: "string", description } })
+      ),
     ]
   ) assert.ok(!reads(schema), JSON.stringify(schema));
   assert.ok(
     reads(holding({ filter: holding({ event_type: choice, method: { default: "GET" } }) })),
   );
+  assert.ok(reads(holding({ mode: { description: "Set the mode to fast or exact" } })));
+  assert.ok(reads(holding({ mode: { enum: ["new", "all"], description: "New, or update all" } })));
 });
 
 Deno.test("a verb that writes is known in a description by any ending, and before a name's noun", () => {
