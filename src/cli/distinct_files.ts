@@ -1,4 +1,13 @@
 import { Failure } from "../common/failure.ts";
+import { type OptionName, OPTIONS, type Options } from "./options.ts";
+
+/** The files that the options name, each under its flag. */
+export function filesGiven(options: Options): Record<string, string | undefined> {
+  const names = (Object.keys(OPTIONS) as OptionName[]).filter((it) => OPTIONS[it].value === "FILE");
+  return Object.fromEntries(
+    names.map((name) => [`--${name}`, options[name] as string | undefined]),
+  );
+}
 
 /** Refuses to let one file play two parts, as writing it would destroy the other. */
 export function requireDistinctFiles(paths: Record<string, string | undefined>): void {
@@ -11,7 +20,7 @@ export function requireDistinctFiles(paths: Record<string, string | undefined>):
       throw new Failure(
         "usage",
         `${other} and ${role} are both ${path}.`,
-        "Give each its own file.",
+        `Give ${role} a file of its own.`,
       );
     }
     roles.set(identity, role);

@@ -5,31 +5,18 @@ import type { Snapshot } from "../protocol/snapshot.ts";
 import { updatedEntries } from "../runner/known_failures.ts";
 import type { Report } from "../runner/report.ts";
 import { type Baseline, formatBaseline } from "../suite/baseline.ts";
-import { requireDistinctFiles } from "./distinct_files.ts";
+import { filesGiven, requireDistinctFiles } from "./distinct_files.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Options } from "./options.ts";
-
-const FILE_OPTIONS = [
-  "config",
-  "request",
-  "environment",
-  "ca-file",
-  "from-snapshot",
-  "snapshot-out",
-  "baseline",
-  "report-junit",
-  "report-html",
-] as const;
 
 /** Refuses, before anything is sent, options that would write nowhere or over another file. */
 export function checkFileOptions(options: Options): void {
   if (options["update-baseline"] && options.baseline === undefined) {
     throw new Failure("usage", "--update-baseline has no file to write.", "Add --baseline FILE.");
   }
-  const paths = Object.fromEntries(FILE_OPTIONS.map((name) => [`--${name}`, options[name]]));
   // These two may be one file, which then grows as more values are needed.
-  requireDistinctFiles({ ...paths, "--values": options.values });
-  requireDistinctFiles({ ...paths, "--values-out": options["values-out"] });
+  requireDistinctFiles({ ...filesGiven(options), "--values": undefined });
+  requireDistinctFiles({ ...filesGiven(options), "--values-out": undefined });
 }
 
 /** Writes the reports that the options ask for. */

@@ -60,7 +60,7 @@ export class TextGatherer {
 export interface OutputFile {
   path: string;
   content: string | Iterable<string>;
-  /** Permission bits for a new file. One that exists keeps its own. */
+  /** Permission bits. Without them, a file that exists keeps its own. */
   mode?: number;
 }
 
@@ -87,7 +87,7 @@ export function writeFiles(files: OutputFile[]): void {
       if (!existing && folder && !statIfPresent(folder)) {
         Deno.mkdirSync(folder, { recursive: true });
       }
-      const mode = existing?.mode ?? file.mode;
+      const mode = file.mode ?? existing?.mode ?? undefined;
       using stream = Deno.openSync(temporary, { write: true, createNew: true, mode });
       staged.push({ temporary, path });
       writeAll(stream, file.content);

@@ -58,6 +58,8 @@ export class Secrets {
     for (const part of [value, ...parts]) {
       this.remember(/^(?:bearer|basic|token) +(\S+)$/i.exec(part)?.[1] ?? "", true);
     }
+    const password = basicPassword(value);
+    if (password) this.add(password, "password");
   }
 
   /** Takes text that we show anyway, such as a file's path. Only a credential in it is hidden. */
@@ -106,6 +108,20 @@ export class Secrets {
         return [...new Set(spellings)].map((it): [string, Secret] => [it, secret]);
       })
       .sort(([a], [b]) => b.length - a.length);
+  }
+}
+
+/** The secret within Basic credentials, which a server that refuses them may quote decoded. */
+function basicPassword(header: string): string | undefined {
+  const encoded = /^basic +([a-z\d+/]+={0,2})$/i.exec(header)?.[1];
+  if (!encoded) return undefined;
+  try {
+    // Postman's sandbox has no TextDecoder.
+    const pair = decodeURIComponent(escape(atob(encoded)));
+    // A user name without a password is a token.
+    return /:(.+)/.exec(pair)?.[1] ?? pair.slice(0, -1);
+  } catch {
+    return undefined;
   }
 }
 

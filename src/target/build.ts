@@ -168,7 +168,6 @@ export function resolveHeaders(entries: Entry[], secrets: Secrets): Record<strin
     const name = checkedHeaderName(given);
     const value = textOf(setting()).trim();
     secrets.add(value, name);
-    addBasicSecrets(value, secrets);
     const forbidden = /[^\t\x20-\x7e\xa0-\xff]/.exec(value);
     if (forbidden) {
       const what = forbidden[0] > "\xff" ? "a character outside Latin-1" : "a control character";
@@ -180,15 +179,6 @@ export function resolveHeaders(entries: Entry[], secrets: Secrets): Record<strin
     }
     return [name, value];
   }));
-}
-
-/** A server that refuses Basic credentials may quote them decoded. */
-function addBasicSecrets(header: string, secrets: Secrets): void {
-  const encoded = /^basic +((?:[a-z\d+/]{4})*(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=)?)$/i.exec(header)
-    ?.[1];
-  const pair = new TextDecoder().decode(Uint8Array.fromBase64(encoded ?? ""));
-  // A user name without a password is a token.
-  secrets.add(/:(.+)/.exec(pair)?.[1] ?? pair.slice(0, -1), "password");
 }
 
 /** A malformed name is not shown: it is often a name and a value run together. */

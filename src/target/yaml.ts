@@ -1,5 +1,5 @@
 import process from "node:process";
-import { type Document, isNode, parseDocument, visit } from "yaml";
+import { type Document, isNode, isScalar, parseDocument, visit } from "yaml";
 import { Failure } from "../common/failure.ts";
 import { type JsonPath, placeAt } from "../common/jsonc.ts";
 import { Field } from "./field.ts";
@@ -24,6 +24,12 @@ export function yamlField(text: string, path: string): Field {
     },
     Map(key, node): void {
       if (key === "key") fail(node.range![0] - 1, "a {{variable}} without quotes");
+      // The parser's own check compares every key with every other.
+      const names = new Set<unknown>();
+      for (const name of node.items.map((pair) => pair.key).filter(isScalar)) {
+        if (names.has(name.value)) fail(name.range![0], "duplicate key");
+        names.add(name.value);
+      }
     },
     Alias(_key, node, parents): void {
       const anchored = node.resolve(document);
@@ -47,7 +53,12 @@ function parseWithoutEnvironment(text: string): Document {
   const { env } = process;
   process.env = {};
   try {
-    return parseDocument(text, { merge: true, prettyErrors: false, logLevel: "error" });
+    return parseDocument(text, {
+      merge: true,
+      prettyErrors: false,
+      logLevel: "error",
+      uniqueKeys: false,
+    });
   } finally {
     process.env = env;
   }

@@ -107,7 +107,9 @@ Deno.test("secrets stay out of every file, yet the collection runs once they are
   const refused = JSON.stringify(await runNewman(dir.file("c.json"), wrong));
   assert.match(refused, /no entry for \[redacted\]/);
 
+  Deno.chmodSync(dir.write("e.json", "readable by all"), 0o644);
   await cli([...args, "-o", "e.json", "--embed-header-values"], { cwd: dir.path });
+  assert.equal(Deno.statSync(dir.file("e.json")).mode! & 0o777, 0o600);
   assert.ok((await runNewman(dir.file("e.json"), { folder: "tool: add" })).green);
 });
 
@@ -206,4 +208,15 @@ Deno.test("--name names the collection and its environment", async () => {
   await cli(["generate", ...demo.target, "--name", "Bob's shop", "-o", dir.file("c.json")]);
   const names = [dir.json("c.json").info.name, dir.json("c.postman_environment.json").name];
   assert.deepEqual(names, ["Bob's shop", "Bob's shop"]);
+});
+
+Deno.test("a collection hides the password of Basic credentials that a server quotes decoded", async () => {
+  using dir = scratch();
+  await using demo = demoHttp();
+  await using rude = serve(() => new Response("no user alice:Grüß-Gott-9", { status: 401 }));
+  await cli(["generate", ...demo.target, "-H", "Authorization: x", "-o", dir.file("c.json")]);
+  const header_authorization = `Basic ${new TextEncoder().encode("alice:Grüß-Gott-9").toBase64()}`;
+  const variables = { baseUrl: rude.url, header_authorization };
+  const run = await runNewman(dir.file("c.json"), { variables, folder: "00 Lifecycle" });
+  assert.match(JSON.stringify(run), /no user alice:\[redacted\]/);
 });

@@ -12,7 +12,7 @@ import { pause } from "../../transport/waiting.ts";
 import { collectionAddress, needsBridge } from "../collection_address.ts";
 import { argumentJudge, outputPaths, storedEnvironment } from "../collection_files.ts";
 import { withClient } from "../connection.ts";
-import { requireDistinctFiles } from "../distinct_files.ts";
+import { filesGiven, requireDistinctFiles } from "../distinct_files.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
 import { narrowPermissions } from "../permissions.ts";
 import { contractOf, planFromOptions, reportCoverage, snapshotFiles } from "../planning.ts";
@@ -28,12 +28,9 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   const { snapshot, target } = await contract(invocation);
   const paths = outputPaths(options, snapshot);
   requireDistinctFiles({
-    "--from-snapshot": options["from-snapshot"],
-    "--config": options.config,
-    "--values": options.values,
-    "--baseline": options.baseline,
-    "the collection": paths.collection,
-    "the environment": paths.environment,
+    ...filesGiven(options),
+    "--output": paths.collection,
+    "--environment-out": paths.environment,
     "--snapshot-out": options["snapshot-out"] === options["from-snapshot"]
       ? undefined
       : options["snapshot-out"],
