@@ -3,7 +3,7 @@ import { brief } from "../common/text.ts";
 import { alternativesOf, typesOf } from "./alternatives.ts";
 import { itemsFor, type Supply } from "./containers.ts";
 import { harmlessSwitch, numberHint, textHint } from "./hints.ts";
-import { isTypeRange, isWhole, numbersNear, rangeOf, tidy } from "./numbers.ts";
+import { isRounded, isTypeRange, isWhole, numbersNear, rangeOf, tidy } from "./numbers.ts";
 import type { Place, Probe } from "./places.ts";
 import { arrayOf, literal, partsOf } from "./sample.ts";
 import { isSpelledAsText } from "./scalars.ts";
@@ -49,7 +49,9 @@ function* memberEdges({ shown, name, flat }: Place, members: Json[]): Generator<
     if (typeof member === "boolean" && harmlessSwitch(name) === !member) continue;
     const hint = typeof member === "number" ? numberHint(name, flat.description) : undefined;
     const isSlow = hint?.kind === "wait" && member as number > hint.light;
-    yield isSlow ? { label } : { label, samples: [literal(member, false)] };
+    yield isSlow
+      ? { label }
+      : { label, samples: isRounded(member) ? [] : [literal(member, false)] };
   }
   if (isCut) yield { label: `'${shown}' as the other ${members.length - kept.length} of its enum` };
 }

@@ -161,7 +161,7 @@ class Lowering {
   /** A looser schema would make `not`, `oneOf` and `if` stricter, so then they give way. */
   #applicators(schema: Schema, out: JsonObject, also: Lowered[]): void {
     const { anyOf, oneOf, not, if: condition } = schema;
-    also.push(...conjunctsOf(schema).map(this.lower));
+    for (const conjunct of conjunctsOf(schema)) also.push(this.lower(conjunct));
     if (anyOf) out.anyOf = anyOf.map(this.lower);
     if (oneOf?.some((branch) => this.loose.has(branch))) {
       also.push({ anyOf: oneOf.map(this.lower) });

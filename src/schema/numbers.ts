@@ -59,3 +59,8 @@ export function isTypeRange(flat: Schema, bound: number): boolean {
   return Math.abs(bound) >= Number.MAX_SAFE_INTEGER || isLimitOf(32) ||
     format !== undefined && isLimitOf(Number(bits));
 }
+
+/** Whether a value from a schema is an integer so large that reading it may have changed it. */
+export function isRounded(value: unknown): boolean {
+  return Number.isInteger(value) && !Number.isSafeInteger(value);
+}

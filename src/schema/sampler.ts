@@ -4,6 +4,7 @@ import { LIMITS } from "../common/limits.ts";
 import { stepsTaken, takeSteps } from "./allowance.ts";
 import { alternativesOf } from "./alternatives.ts";
 import { arraysFor, nestedObjectsFor, type Supply } from "./containers.ts";
+import { isRounded } from "./numbers.ts";
 import type { Sample } from "./sample.ts";
 import { isSpelledAsText, offeredBy, scalarsFor } from "./scalars.ts";
 import { appliedBy, reachable, type Schema } from "./schema.ts";
@@ -16,6 +17,8 @@ const DEEPEST_SAMPLE = 40;
 
 /** Why a sample that is too large was not made. */
 export const TOO_LARGE = `it would pass the limit of ${LIMITS.sampleBytes / 1024} KiB for a sample`;
+
+const TOO_MANY_DIGITS = "its enum holds only integers beyond 2^53, which --values must give";
 
 // What a schema without a type is meant to be, going by its keywords.
 const IMPLIED_TYPES: [string, (keyof Schema)[]][] = [
@@ -111,6 +114,7 @@ export class Sampler implements Supply {
         ? samples
         : samples.take(MOST_REFUSED_IN_A_ROW).filter((one) => this.accepts(flat, one));
     for (const flat of flats) {
+      if (flat.enum?.every(isRounded)) this.obstacle ??= TOO_MANY_DIGITS;
       const offers = flat.default !== undefined || flat.examples || flat.enum;
       if (offers) yield* within(flat, offeredBy(flat, name));
     }

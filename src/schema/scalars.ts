@@ -1,7 +1,7 @@
 import type { Json } from "../common/json.ts";
 import { REDACTED } from "../common/secrets.ts";
 import { harmlessSwitch, isDrastic, numberHint, textHint } from "./hints.ts";
-import { numbersNear, rangeOf } from "./numbers.ts";
+import { isRounded, numbersNear, rangeOf } from "./numbers.ts";
 import { withReservedHosts } from "./reserved_hosts.ts";
 import { literal, type Sample } from "./sample.ts";
 import type { Schema } from "./schema.ts";
@@ -25,8 +25,9 @@ export function* offeredBy(flat: Schema, name: string): Generator<Sample> {
   const isLast = (member: Json): boolean =>
     member === null || !isSuitable(member, flat, name) ||
     typeof member === "string" && isDrastic(member);
-  for (const member of flat.enum) if (!isLast(member)) yield literal(member, false);
-  for (const member of flat.enum) if (isLast(member)) yield literal(member, false);
+  const members = flat.enum.filter((member) => !isRounded(member));
+  for (const member of members) if (!isLast(member)) yield literal(member, false);
+  for (const member of members) if (isLast(member)) yield literal(member, false);
 }
 
 function isSuitable(value: Json, flat: Schema, name: string): boolean {
@@ -34,6 +35,7 @@ function isSuitable(value: Json, flat: Schema, name: string): boolean {
   if (JSON.stringify(value).includes(REDACTED)) return false;
   if (typeof value === "string") return formatOf(flat)?.shape.test(value) ?? true;
   if (typeof value !== "number") return true;
+  if (isRounded(value)) return false;
   if (flat.multipleOf && !Number.isInteger(value / flat.multipleOf)) return false;
   const { kind, light } = numberHint(name, flat.description);
   return kind !== "wait" || value <= light;

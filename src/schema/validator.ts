@@ -93,7 +93,7 @@ function translateKeywords(schema: Schema): LibrarySchema {
   if (schema.dependentSchemas) result.dependentSchemas = translateMap(schema.dependentSchemas);
   if (schema.patternProperties) {
     const entries = [...schema.patternProperties];
-    extra.push(...entries.map(([pattern]) => guardNames(pattern)));
+    for (const [pattern] of entries) extra.push(guardNames(pattern));
     result.patternProperties = translateMap(
       entries.map(([pattern, matching]) => [unicodeSource(pattern), matching]),
     );

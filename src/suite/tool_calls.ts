@@ -1,5 +1,5 @@
-import { isLargeInteger, rounded } from "../common/exact_json.ts";
-import { getOwn, isObject, type Json, type JsonObject } from "../common/json.ts";
+import { isLargeInteger } from "../common/exact_json.ts";
+import { getOwn, type Json, type JsonObject } from "../common/json.ts";
 import type { Named } from "../protocol/snapshot.ts";
 import { callsFor } from "../schema/calls.ts";
 import type { Calls } from "../schema/types.ts";
@@ -8,9 +8,9 @@ import type { Planner } from "./planner.ts";
 /** The calls for one tool, with the kinds of case and the values that the user asked for. */
 export function toolCalls(tool: Named, { options, compile }: Planner): Calls {
   const given = getOwn(options.values?.tools ?? {}, tool.name) ?? {};
-  const exact = new Map(largeIntegersIn(given).map((integer) => [rounded(integer), integer]));
+  const { plain, exact } = withStandIns(given);
   const calls = callsFor(tool.inputSchema, {
-    given: exact.size > 0 ? rounded(given) : given,
+    given: plain,
     optionalVariants: options.optionalVariants,
     missingRequired: options.negativeTests,
     wrongTypes: options.negativeTests && options.wrongTypeTests,
@@ -20,10 +20,21 @@ export function toolCalls(tool: Named, { options, compile }: Planner): Calls {
   return exact.size > 0 ? withExactIntegers(calls, exact) : calls;
 }
 
-function largeIntegersIn(value: Json | undefined): Json[] {
-  if (isLargeInteger(value)) return [value!];
-  const members = isObject(value) ? Object.values(value) : Array.isArray(value) ? value : [];
-  return members.flatMap(largeIntegersIn);
+/** The values with an ordinary number for each large integer, and what each stands for. */
+function withStandIns(given: JsonObject): { plain: JsonObject; exact: Map<Json, Json> } {
+  const exact = new Map<Json, Json>();
+  const standIns = new Map<string, number>();
+  const text = JSON.stringify(given, (_key, value) => {
+    if (!isLargeInteger(value)) return value;
+    const digits = JSON.stringify(value);
+    let standIn = standIns.get(digits) ?? Number(digits);
+    // Two ids that differ only in their last digits round to one number.
+    while (!standIns.has(digits) && exact.has(standIn)) standIn *= 1 + Number.EPSILON;
+    standIns.set(digits, standIn);
+    exact.set(standIn, value);
+    return standIn;
+  });
+  return { plain: exact.size > 0 ? JSON.parse(text) : given, exact };
 }
 
 /** The validator needs ordinary numbers, but a 64-bit id must reach the server digit for digit. */

@@ -104,3 +104,18 @@ Deno.test("a tool that cannot be called keeps a request that says why, and names
   assert.match(texts[0]!, /only as a task.*guardedTool/);
   assert.match(texts[1]!, /no valid call can be made.*gone.*guardedTool/);
 });
+
+Deno.test("large integers that round to one number stay apart, and none is sent rounded", async () => {
+  using dir = scratch();
+  const [first, second] = ["1234567890123456781", "1234567890123456789"];
+  const id = { type: "integer" };
+  const properties = { from: id, to: id, guild: { ...id, enum: [JSON.rawJSON(second)] } };
+  const inputSchema = { type: "object", properties, required: ["from", "to"] };
+  const contract = { ...SHOP, tools: [{ name: "get_range", inputSchema }] };
+  const values = dir.write("v.json", `{"get_range": {"from": ${first}, "to": ${second}}}`);
+  const requests = await requestsWith(contract, "--values", values);
+  const { raw } = requests.get("get_range - valid, all attributes").request.body;
+  assert.match(raw, new RegExp(`"from": ${first},\\s+"to": ${second}\\s+}`));
+  const valid = [...requests].filter(([name]) => name.startsWith("get_range - valid"));
+  assert.doesNotMatch(valid.map(([, it]) => it.request.body.raw).join(), /guild/);
+});
