@@ -29,6 +29,7 @@ export function compareListing(
   listing: ListingName,
   before: JsonObject[],
   after: JsonObject[],
+  ignored: string[] = [],
 ): Change[] {
   const { identity, noun } = LISTINGS[listing];
   const byIdentity = (entries: JsonObject[]): JsonObject =>
@@ -37,7 +38,7 @@ export function compareListing(
     const place = `${noun} ${/^[^\s"]+$/.test(name) ? name : JSON.stringify(name)}`;
     if (old === undefined || now === undefined) return addedOrRemoved(place, old, now);
     if (JSON.stringify(old) === JSON.stringify(now)) return [];
-    return compareFields("", old, now).map((it) => ({
+    return compareFields("", without(ignored, old), without(ignored, now)).map((it) => ({
       ...it,
       place: `${place}: ${it.place.replace(/^\./, "")}`,
     }));
@@ -45,7 +46,11 @@ export function compareListing(
 }
 
 /** The changes between two sets of capabilities. A flag that is false is one that is absent. */
-export function compareCapabilities(before: JsonObject, after: JsonObject): Change[] {
+export function compareCapabilities(
+  before: JsonObject,
+  after: JsonObject,
+  ignored: string[] = [],
+): Change[] {
   const compare = (parent: string, before: JsonObject, after: JsonObject): Change[] =>
     membersOf(before, after).flatMap(([name, ...values]) => {
       const place = placeOf(parent, name);
@@ -55,7 +60,11 @@ export function compareCapabilities(before: JsonObject, after: JsonObject): Chan
       if (old === undefined || now === undefined) return addedOrRemoved(place, old, now);
       return change(place, "breaking", old, now);
     });
-  return compare("capabilities", before, after);
+  return compare("capabilities", without(ignored, before), without(ignored, after));
+}
+
+function without(fields: string[], value: Json): JsonObject {
+  return { ...asObject(value), ...Object.fromEntries(fields.map((field) => [field, undefined])) };
 }
 
 function addedOrRemoved(place: string, before: Json | undefined, after: Json | undefined): Change {

@@ -1,4 +1,3 @@
-import type { JsonObject } from "../common/json.ts";
 import { LISTINGS } from "../protocol/listings.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import { MODERN_VERSION, since } from "../protocol/versions.ts";
@@ -22,40 +21,29 @@ const ENTRY_FIELDS: Lifetimes = {
   execution: ["2025-11-25", MODERN_VERSION],
 };
 
-/**
- * Every change between two snapshots. When they are of different revisions, a field that either
- * revision lacks is left out: it tells of the revision, not of the server.
- */
+/** The fields that tell of a revision, not of the server, when two revisions are compared. */
+export interface Unshared {
+  capabilities: string[];
+  entries: string[];
+}
+
+/** Every change between two snapshots, but for the fields that either's revision lacks. */
 export function compareSnapshots(older: Snapshot, newer: Snapshot): Change[] {
-  const before = inRevision(older, newer.protocol_version);
-  const after = inRevision(newer, older.protocol_version);
+  const { capabilities, entries } = unsharedFields(older.protocol_version, newer.protocol_version);
   return [
-    ...compareCapabilities(before.capabilities, after.capabilities),
+    ...compareCapabilities(older.capabilities, newer.capabilities, capabilities),
     ...Object.values(LISTINGS).flatMap(({ name }) =>
-      compareListing(name, before[name], after[name])
+      compareListing(name, older[name], newer[name], entries)
     ),
   ];
 }
 
-/** A contract as one of another revision, without the fields that only one of the two has. */
-export function inRevision(snapshot: Snapshot, version: string): Snapshot {
-  const versions = [snapshot.protocol_version, version];
-  const blanks = blanksFor(ENTRY_FIELDS, versions);
-  const entries = Object.values(LISTINGS)
-    .map(({ name }) => [name, snapshot[name].map((entry) => ({ ...entry, ...blanks }))]);
-  return {
-    ...snapshot,
-    ...Object.fromEntries(entries),
-    protocol_version: version,
-    capabilities: { ...snapshot.capabilities, ...blanksFor(CAPABILITIES, versions) },
-  };
-}
-
-/** What to spread over an object to take out the fields that two revisions do not share. */
-function blanksFor(lifetimes: Lifetimes, versions: string[]): JsonObject {
-  const unshared = Object.entries(lifetimes).filter(([, [from, until]]) => {
-    const [first, second] = versions.map((it) => since(it, from) && !(until && since(it, until)));
-    return first !== second;
-  });
-  return Object.fromEntries(unshared.map(([field]) => [field, undefined]));
+/** The fields that only one of two revisions has. */
+export function unsharedFields(first: string, second: string): Unshared {
+  const unshared = (lifetimes: Lifetimes): string[] =>
+    Object.entries(lifetimes).flatMap(([field, [from, until]]) => {
+      const has = (it: string): boolean => since(it, from) && !(until && since(it, until));
+      return has(first) === has(second) ? [] : field;
+    });
+  return { capabilities: unshared(CAPABILITIES), entries: unshared(ENTRY_FIELDS) };
 }

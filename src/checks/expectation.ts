@@ -38,6 +38,8 @@ export interface OpeningExpectation {
   kind: "opening";
   capabilities: JsonObject;
   drift: DriftLevel;
+  /** The contract is of another revision, and these capabilities are not in both. */
+  unshared?: string[];
   /** The contract has no tool, resource, template or prompt. */
   empty?: boolean;
 }
@@ -58,12 +60,16 @@ export interface ListingExpectation {
   listing: ListingName;
   entries: JsonObject[];
   drift: DriftLevel;
+  /** The contract is of another revision, and these fields of an entry are not in both. */
+  unshared?: string[];
   /** The entries were listed moments ago by the same command, and nobody stored them. */
   fresh?: boolean;
   /** The contract shows no entries, so -32601 is no fault. */
   optional?: boolean;
-  /** No selected tool is called: none can be, or those that can may write and are switched off. */
-  uncalled?: "unusable" | "guarded";
+  /** No selected tool can be called at all. */
+  unusable?: boolean;
+  /** The tools that are called because they only read. Absent when one is allowed by its name. */
+  readers?: string[];
   /** Tools whose schema is broken, with what is wrong. */
   brokenSchemas?: { tool: string; problem: string }[];
 }

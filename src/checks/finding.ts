@@ -31,6 +31,8 @@ export interface Finding {
   at?: string;
   /** Set on every skip. */
   reason?: SkipReason;
+  /** A failure that is skipped because its subject has had one like it. A baseline lists it too. */
+  repeat?: true;
 }
 
 /** The optional parts of a finding. */

@@ -45,7 +45,8 @@ export function judgeOpening(
     const message = "the server offers no tool, resource or prompt, so none is tested";
     findings.push(fail("listing.callable", message));
   }
-  const changes = compareCapabilities(expect.capabilities, era.readGreeting(result).capabilities);
+  const { capabilities } = era.readGreeting(result);
+  const changes = compareCapabilities(expect.capabilities, capabilities, expect.unshared);
   return [
     ...findings,
     ...judgeGreeting({ kind: "version", version, spoken: "yes" }, era, result),

@@ -47,11 +47,10 @@ export function* judgeListing(
   }
   // What a broken listing lacks has not been removed.
   if (!pager.whole) return findings;
-  // A malformed listing is itself why its tools cannot be called.
   const malformed = findings.some(({ verdict }) => verdict === "fail");
-  if (!malformed || expect.uncalled === "guarded") findings.push(...nothingCalled(expect, state));
+  findings.push(...nothingCalled(expect, state, malformed));
   noteRemovals(expect.entries, pager, state);
-  const changes = compareListing(listing.name, expect.entries, pager.entries);
+  const changes = compareListing(listing.name, expect.entries, pager.entries, expect.unshared);
   // With no stored contract, a server has promised nothing about a default or its latest resources.
   const mayHappen = (change: Change): boolean =>
     !!expect.fresh && (change.class !== "breaking" || listing.name === "resources");

@@ -3,8 +3,8 @@ import type { Expectation } from "./expectation.ts";
 import { type Finding, skip } from "./finding.ts";
 import { isNews, type RunState } from "./run_state.ts";
 
-/** Faults in the form of an answer, which one cause repeats in every case of a subject. */
-const FORM_CHECKS = /^(?:http|rpc|result|auth)\.|^call\.rejection-code$/;
+/** Faults that one cause repeats in many cases of a subject, most of them in an answer's form. */
+const REPEATING_CHECKS = /^(?:http|rpc|result|auth)\.|^call\.(?:rejection-code|needs-values)$/;
 
 /** Of those, the faults of a layer that every answer of the server passes through. */
 const ENVELOPE_CHECKS = new Set<CheckId>([
@@ -20,14 +20,23 @@ const ENVELOPE_CHECKS = new Set<CheckId>([
   "rpc.version",
 ]);
 
+const ANOTHER_VALUE = "another sample value is refused; see the 'needs values' failure";
+
 /** A failure that an earlier case has reported becomes a skip. */
 export function foldRepeat(finding: Finding, expect: Expectation, state: RunState): Finding {
-  const { check, verdict, message } = finding;
+  const { check, verdict, message, server } = finding;
   if (verdict !== "fail" && !(verdict === "warning" && state.settings.strict)) return finding;
-  const cause = `${check} ${message}`;
+  const wantsValues = check === "call.needs-values";
+  const cause = wantsValues ? check : `${check} ${message}`;
   const reported = state.reported.has(cause) ? state.reported : reachOf(check, expect, state);
+  // Two crashes of one tool may have two causes, so a known one must not hide a new one.
+  const isOfItsCase = reported !== state.reported && !ENVELOPE_CHECKS.has(check);
+  if (isOfItsCase && expect.known?.some((known) => known.check === check)) return finding;
   if (!reported || isNews(reported, cause)) return finding;
-  return skip(check, "already-reported", `as in an earlier case, ${message}`);
+  const skipped = wantsValues
+    ? skip(check, "already-reported", ANOTHER_VALUE, { server })
+    : skip(check, "already-reported", `as in an earlier case, ${message}`);
+  return isOfItsCase ? { ...skipped, repeat: true } : skipped;
 }
 
 /** Where a fault is remembered: for the whole run, for its subject, or not at all. */
@@ -36,5 +45,5 @@ function reachOf(check: CheckId, expect: Expectation, state: RunState): Set<stri
   // Tools may run side by side, so which of them meets a fault first is left to chance.
   const isServerWide = ENVELOPE_CHECKS.has(check) && subject?.kind !== "tool";
   if (isServerWide || expect.kind === "opening") return state.reported;
-  return subject && FORM_CHECKS.test(check) ? state.subject(subject).reported : undefined;
+  return subject && REPEATING_CHECKS.test(check) ? state.subject(subject).reported : undefined;
 }

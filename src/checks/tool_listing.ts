@@ -53,11 +53,18 @@ export function judgeTools(
   return findings;
 }
 
-/** The failure of a run that calls no tool, and would otherwise be green. */
-export function nothingCalled({ uncalled }: ListingExpectation, state: RunState): Finding[] {
-  if (!uncalled || (uncalled === "guarded" && state.settings.allowWrites)) return [];
-  const message = uncalled === "guarded"
-    ? `every selected tool that can be called may write, so none is tested; ${HOW_TO_ALLOW_WRITES}`
-    : "no selected tool can be called, so none is tested; each skipped case says why";
-  return [fail("listing.callable", message)];
+/** The failure of a run that calls no tool. A malformed listing is itself why none can be called. */
+export function nothingCalled(
+  { unusable, readers }: ListingExpectation,
+  { settings, barredTools }: RunState,
+  malformed: boolean,
+): Finding[] {
+  if (unusable && !malformed) {
+    const message = "no selected tool can be called, so none is tested; each skipped case says why";
+    return [fail("listing.callable", message)];
+  }
+  const allOff = readers?.every((name) => barredTools?.get(name) === "writes");
+  if (!allOff || settings.allowWrites) return [];
+  const message = "every selected tool that can be called may write, so none is tested";
+  return [fail("listing.callable", `${message}; ${HOW_TO_ALLOW_WRITES}`)];
 }

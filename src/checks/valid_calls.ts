@@ -69,10 +69,6 @@ function refusal(expect: SuccessExpectation, refused: Refusal, subject: SubjectS
   if ((!expect.invented && !ranAlone) || refused.code === ERROR.methodNotFound) {
     return fail("call.accepted", "a valid call is refused", { expected: "success", server });
   }
-  if (!isNews(subject.reported, "values")) {
-    const message = "another sample value is refused; see the 'needs values' failure";
-    return skip("call.needs-values", "already-reported", message, { server });
-  }
   const { kind, name } = expect.subject;
   const what = expect.control || ranAlone ? "this valid call" : `the sample for ${listed(varies)}`;
   const message = `${kind} ${name} needs values: the server refused ${what}. ` +

@@ -11,13 +11,16 @@ import { VERSIONS } from "../protocol/versions.ts";
 import { compile } from "../schema/validator.ts";
 import { type Baseline, parseBaseline } from "../suite/baseline.ts";
 import { planSuite } from "../suite/plan.ts";
-import { casesIn, type Reach, type Suite } from "../suite/suite.ts";
+import { casesIn, type Reach, type Suite, type SuiteOptions } from "../suite/suite.ts";
 import { parseValues, type Values } from "../suite/values.ts";
 import type { Invocation } from "./invocation.ts";
 
 const VERSIONS_CHECKED = 3;
 const MOST_NAMED = 30;
 const MOST_CUTS = 5;
+
+/** Where the contract of a direct run comes from, as far as that bears on drift. */
+export type ContractOrigin = Pick<SuiteOptions, "freshContract" | "unshared">;
 
 /** What a server publishes, whole, to plan a suite from. */
 export async function contractOf(invocation: Invocation, client: Client): Promise<Snapshot> {
@@ -61,7 +64,7 @@ export async function planFromOptions(
   invocation: Invocation,
   snapshot: Snapshot,
   reach: Reach,
-  freshContract?: true,
+  origin?: ContractOrigin,
 ): Promise<Suite> {
   const { options } = invocation;
   const version = knownVersion(snapshot.protocol_version, "The snapshot's protocol_version");
@@ -74,7 +77,7 @@ export async function planFromOptions(
     values: await valuesOf(invocation, snapshot),
     baseline: await baselineOf(invocation),
     drift: options.drift,
-    freshContract,
+    ...origin,
     negativeTests: !options["no-negative-tests"],
     wrongTypeTests: !options["no-wrong-type-tests"],
     constraintTests: !options["no-constraint-tests"],

@@ -1,4 +1,4 @@
-import { inRevision } from "../checks/drift_snapshots.ts";
+import { unsharedFields } from "../checks/drift_snapshots.ts";
 import type { Client } from "../client/client.ts";
 import { NoReply } from "../client/replies.ts";
 import { readSnapshot } from "../client/snapshot_file.ts";
@@ -11,12 +11,13 @@ import { NoAnswer, type TransportKind } from "../transport/transport.ts";
 import { transportContext } from "./connection.ts";
 import { withClientFor } from "./contract_client.ts";
 import type { Invocation } from "./invocation.ts";
-import { contractOf, snapshotFiles } from "./planning.ts";
+import { contractOf, type ContractOrigin, snapshotFiles } from "./planning.ts";
 
 /** A server that is ready to be tested. No connection to it is open. */
 export interface ServerUnderTest {
   /** What it is held to. */
   contract: Snapshot;
+  origin?: ContractOrigin;
   /** Its target has the protocol version that the contract chose, if it chose one. */
   dialer: Dialer;
   transportKind: TransportKind;
@@ -29,7 +30,7 @@ export async function meetServer(invocation: Invocation, target: Target): Promis
   const stored = storedPath === undefined ? undefined : await readSnapshot(storedPath);
   try {
     return await withClientFor(invocation, target, stored, async (client) => ({
-      contract: await contractFor(invocation, client, stored),
+      ...await contractFor(invocation, client, stored),
       dialer: client.dialer,
       transportKind: client.transportKind,
     }));
@@ -47,16 +48,19 @@ async function contractFor(
   invocation: Invocation,
   client: Client,
   stored: Snapshot | undefined,
-): Promise<Snapshot> {
+): Promise<Pick<ServerUnderTest, "contract" | "origin">> {
   if (!stored || invocation.options["snapshot-out"] !== undefined) {
     const live = await contractOf(invocation, client);
     writeFiles(snapshotFiles(invocation, live));
-    if (!stored) return live;
+    if (!stored) return { contract: live, origin: { freshContract: true } };
   }
   const [{ version }, storedVersion] = [client.era, stored.protocol_version];
-  if (version === storedVersion) return stored;
+  if (version === storedVersion) return { contract: stored };
   invocation.terminal.warn(`The contract is of ${storedVersion}, but is tested in ${version}.`);
-  return inRevision(stored, version);
+  return {
+    contract: { ...stored, protocol_version: version },
+    origin: { unshared: unsharedFields(storedVersion, version) },
+  };
 }
 
 /** Whether the server answered in JSON-RPC, but not as an opening must be answered. */

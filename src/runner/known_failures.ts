@@ -40,7 +40,7 @@ export function updatedEntries(
       !judged.has(entry.case) && !dropped.has(lineOf(entry))
     ),
     ...results.flatMap((result) =>
-      result.findings.filter(isFailure).map(({ check, at }) => ({
+      result.findings.filter(belongsInBaseline).map(({ check, at }) => ({
         case: result.case.name,
         check,
         at,
@@ -54,10 +54,14 @@ export function isFailure(finding: Finding): boolean {
   return finding.verdict === "fail" || finding.reason === "known-failure";
 }
 
+function belongsInBaseline(finding: Finding): boolean {
+  return isFailure(finding) || finding.repeat === true;
+}
+
 function entriesOf(baseline: Baseline): BaselineEntry[] {
   return [...baseline].flatMap(([name, known]) => known.map((it) => ({ case: name, ...it })));
 }
 
 function wasJudged({ findings, verdict, sent }: CaseResult): boolean {
-  return sent !== undefined && (verdict !== "skipped" || findings.some(isFailure));
+  return sent !== undefined && (verdict !== "skipped" || findings.some(belongsInBaseline));
 }

@@ -14,7 +14,13 @@ export function lifecycleFolder(planner: Planner): Folder | undefined {
   const opening = planner.case(
     era.openingMethod,
     era.opening(planner.nextId()),
-    { kind: "opening", capabilities: snapshot.capabilities, drift, empty: empty || undefined },
+    {
+      kind: "opening",
+      capabilities: snapshot.capabilities,
+      drift,
+      unshared: planner.options.unshared?.capabilities,
+      empty: empty || undefined,
+    },
     { session: "opens" },
   );
   return folder({ name: "00 Lifecycle" }, [

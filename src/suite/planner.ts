@@ -68,7 +68,16 @@ export class Planner {
     const { method } = LISTINGS[name];
     const { drift, freshContract: fresh } = this.options;
     const entries: JsonObject[] = this.snapshot[name];
-    const expect: Expectation = { kind: "listing", listing: name, drift, fresh, optional, entries };
+    const unshared = this.options.unshared?.entries;
+    const expect: Expectation = {
+      kind: "listing",
+      listing: name,
+      drift,
+      fresh,
+      optional,
+      unshared,
+      entries,
+    };
     return this.case(method, this.request(method), expect);
   }
 

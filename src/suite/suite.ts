@@ -1,3 +1,4 @@
+import type { Unshared } from "../checks/drift_snapshots.ts";
 import type { JsonObject } from "../common/json.ts";
 import type { Delivery, DriftLevel, Expectation, Subject } from "../checks/expectation.ts";
 import type { Baseline } from "./baseline.ts";
@@ -66,6 +67,8 @@ export interface SuiteOptions {
   drift: DriftLevel;
   /** The suite runs at once, against the server that has just listed its contract. */
   freshContract?: boolean;
+  /** Set when the contract was stored in another revision than the one that is tested. */
+  unshared?: Unshared;
   negativeTests: boolean;
   wrongTypeTests: boolean;
   constraintTests: boolean;

@@ -36,7 +36,7 @@ export function toolsFolder(planner: Planner): Folder | undefined {
     throw new Failure("usage", "--exclude-tool leaves out every tool that --include-tool picks.");
   }
 
-  const findings: Pick<ListingExpectation, "uncalled" | "brokenSchemas"> = {};
+  const findings: Pick<ListingExpectation, "unusable" | "readers" | "brokenSchemas"> = {};
   const listing = planner.listing("tools");
   const folders = selected.map((tool) => {
     const readOnly = isReadOnly(tool);
@@ -57,10 +57,11 @@ export function toolsFolder(planner: Planner): Folder | undefined {
   });
   coverage.tools = selected.length;
 
-  const permits = folders.map((it) => casesIn(it.items)[0]!.delivery)
-    .flatMap(({ skip, tool }) => skip ? [] : tool!.permit);
-  if (selected.length > 0 && permits.every((it) => it === "allowWrites")) {
-    findings.uncalled = permits.length > 0 ? "guarded" : "unusable";
+  const callable = folders.map((it) => casesIn(it.items)[0]!.delivery)
+    .flatMap(({ skip, tool }) => skip ? [] : tool!);
+  if (callable.length === 0) findings.unusable = selected.length > 0 || undefined;
+  else if (callable.every(({ permit }) => permit !== "allowed")) {
+    findings.readers = callable.flatMap(({ name, permit }) => permit === "read-only" ? name : []);
   }
   Object.assign(listing.expect, findings);
   return folder({ name: "01 Tools" }, [

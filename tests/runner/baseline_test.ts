@@ -5,6 +5,7 @@ import { runNewman } from "../support/newman.ts";
 import { catalogOf, httpServer, runTest, TOOLS_ONLY } from "./servers.ts";
 
 const format = "mcp2postman/baseline@1";
+const NO_SUCH_RECORD = { code: -32602, message: "No such record" };
 const needsValues = (tool) => ({
   case: `${tool} - valid, all attributes`,
   check: "call.needs-values",
@@ -121,3 +122,35 @@ Deno.test("options that would write nowhere, or over another file, are refused",
   assert.equal((await runTest(...target, "--update-baseline")).code, 2);
   assert.equal((await runTest(...target, "--values=a.json", "--report-junit=./a.json")).code, 2);
 });
+
+for (
+  const [what, refuse] of [
+    ["crash", () => new Response("", { status: 500 })],
+    ["refused value", (id) => Response.json({ jsonrpc: "2.0", id, error: NO_SUCH_RECORD })],
+  ]
+) {
+  Deno.test(`a known ${what} hides no new one of the same tool, in either runner`, async () => {
+    using dir = scratch();
+    const catalog = catalogOf("a");
+    const { properties } = catalog.tools[0].definition.inputSchema;
+    for (const name of ["x_id", "y_id", "z_id"]) properties[name] = { type: "string" };
+    const broken = ["x_id", "y_id"];
+    await using server = httpServer(
+      catalog,
+      ({ id, params }, answer) =>
+        broken.some((name) => name in (params?.arguments ?? {})) ? refuse(id) : answer(),
+    );
+    const flags = [...server.target, ...TOOLS_ONLY, "--no-negative-tests", "--no-constraint-tests"];
+    assert.equal((await runTest(...flags)).having("fail").length, 1);
+    flags.push("--baseline", dir.file("known.json"));
+    await runTest(...flags, "--update-baseline");
+    await cli(["generate", ...flags, "-o", dir.file("c.json")]);
+    assert.equal((await runTest(...flags)).code, 0);
+    assert.ok((await runNewman(dir.file("c.json"))).green);
+
+    broken.push("z_id");
+    const failed = (await runTest(...flags)).having("fail");
+    assert.deepEqual(failed, ["a - valid, required + optional 'z_id'"]);
+    assert.ok(!(await runNewman(dir.file("c.json"))).green);
+  });
+}

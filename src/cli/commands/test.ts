@@ -36,10 +36,9 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   checkFileOptions(options);
   const target = await resolveTarget(invocation);
   const baseline = await baselineOf(invocation) ?? new Map();
-  const { contract, dialer, transportKind } = await meetServer(invocation, target);
+  const { contract, origin, dialer, transportKind } = await meetServer(invocation, target);
   const reach: Reach = transportKind === "http" ? "http" : "channel";
-  const fresh = options["from-snapshot"] === undefined || undefined;
-  const suite = await planFromOptions(invocation, contract, reach, fresh);
+  const suite = await planFromOptions(invocation, contract, reach, origin);
   const selected = selectCases(suite, options.case);
   if (selected === suite) reportCoverage(invocation, suite);
 
