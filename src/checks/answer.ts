@@ -62,9 +62,13 @@ export function serverWords(exchange: Exchange): string | undefined {
     return data === undefined ? words : `${words} ${show(data)}`;
   }
   if (reply && !("result" in reply)) return show(reply);
-  const result = asObject(reply?.result);
-  const texts = asArray(result.content).flatMap((block) => asString(asObject(block).text) ?? []);
-  return texts.join(" ") || (reply ? show(reply.result) : exchange.http && exchange.noise[0]);
+  const text = textIn(asObject(reply?.result));
+  return text || (reply ? show(reply.result) : exchange.http && exchange.noise[0]);
+}
+
+/** The text blocks of a tool's result, as one text. */
+export function textIn({ content }: JsonObject): string {
+  return asArray(content).flatMap((block) => asString(asObject(block).text) ?? []).join(" ");
 }
 
 /** A short account of an exchange, for the "actual" of a finding. */

@@ -84,6 +84,8 @@ export interface SuccessExpectation {
   varies?: string[];
   /** Whether those include an optional attribute that the control leaves out. */
   adds?: boolean;
+  /** The optional attributes of the control that this call leaves out. */
+  lacks?: string[];
   /** The call tries an edge of the schema: a bound, an enum member, null. */
   edge?: boolean;
   /** The call holds values that are made up, so that a correct server may refuse it. */

@@ -1,8 +1,14 @@
 /** What the words of a refusal show about its cause. */
+import type { JsonObject } from "../common/json.ts";
+import { SAMPLE_FILE } from "../common/sample_file.ts";
 import { ERROR } from "../protocol/jsonrpc.ts";
+import { textIn } from "./answer.ts";
 import type { Refusal } from "./call_outcome.ts";
 
 const SAYS_TOO_OFTEN = /\brate.?limit|too many (?:requests|calls)|\bthrottled|quota exceeded/i;
+
+const SAYS_MISSING = /not.?found|no such file|not exist|ENOENT|(?:not|unable to) (?:access|open)/i;
+const LONGEST_COMPLAINT = 1_000;
 
 /** What a finding says of a refusal that {@link isRateLimit} knows. */
 export const RATE_LIMITED = "the server limits the rate of calls";
@@ -11,6 +17,12 @@ export const RATE_LIMITED = "the server limits the rate of calls";
 export function isRateLimit(refusal: Refusal, attributes: string[]): boolean {
   return refusal.code !== ERROR.invalidParams && SAYS_TOO_OFTEN.test(refusal.words) &&
     !namesAny(refusal, attributes);
+}
+
+/** Whether a result without `isError` only says that the file which we made up is not there. */
+export function missesSampleFile(result: JsonObject): boolean {
+  const text = textIn(result);
+  return text.length <= LONGEST_COMPLAINT && text.includes(SAMPLE_FILE) && SAYS_MISSING.test(text);
 }
 
 /** Whether a refusal names one of these attributes. An index into a list is no name. */

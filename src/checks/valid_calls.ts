@@ -1,8 +1,11 @@
+import type { JsonObject } from "../common/json.ts";
+import { quotedNames } from "../common/text.ts";
 import { ERROR } from "../protocol/jsonrpc.ts";
+import { textIn } from "./answer.ts";
 import { CALL_METHOD, type CallOutcome, type Refusal } from "./call_outcome.ts";
-import type { SuccessExpectation } from "./expectation.ts";
+import type { Expectation, SuccessExpectation } from "./expectation.ts";
 import { fail, type Finding, pass, skip } from "./finding.ts";
-import { isRateLimit, RATE_LIMITED } from "./refusal_words.ts";
+import { isRateLimit, missesSampleFile, RATE_LIMITED } from "./refusal_words.ts";
 import { judgeStructured } from "./results.ts";
 import { isNews, type RunState, type SubjectState } from "./run_state.ts";
 
@@ -25,30 +28,50 @@ export function judgeValidCall(
   return [
     ...outcome.findings,
     ...(outputSchema === undefined ? [] : judgeStructured(outcome.result, outputSchema, state)),
-    acceptance(expect, subject),
+    acceptance(expect, outcome.result, subject),
   ];
 }
 
-function acceptance(expect: SuccessExpectation, subject: SubjectState): Finding {
+function acceptance(
+  expect: SuccessExpectation,
+  result: JsonObject,
+  subject: SubjectState,
+): Finding {
+  if (missesSampleFile(result)) {
+    const message =
+      "the answer says that the made-up file is missing; give a real one with --values";
+    return skip("call.accepted", "proves-nothing", message, { server: textIn(result) });
+  }
   if (!expect.adds || subject.control !== "refused" || !isNews(subject.reported, "optional")) {
     return pass("call.accepted");
   }
-  const names = expect.varies ?? [];
-  const culprit = (names.length === 1 ? "" : "one of ") + listed(names);
+  return reallyRequired(expect.varies ?? []);
+}
+
+function reallyRequired(names: string[], server?: string): Finding {
+  const culprit = (names.length === 1 ? "" : "one of ") + quotedNames(names);
   return fail("call.optional", `optional attribute ${culprit} is really required`, {
-    expected: "a schema that requires it, or one of several; --values cannot mend that",
+    expected: "a schema that requires it, or one of several",
     actual: "the call with it is accepted, and the simplest call is refused",
+    server,
   });
 }
 
-function refusal(expect: SuccessExpectation, refused: Refusal, subject: SubjectState): Finding {
+function refusal(
+  expect: SuccessExpectation & Expectation,
+  refused: Refusal,
+  subject: SubjectState,
+): Finding {
   const server = refused.words;
   if (subject.removed) {
     const message = `the server no longer lists this ${expect.subject.kind}`;
     return skip("call.accepted", "already-reported", message, { server });
   }
   const varies = expect.varies ?? [];
-  const explained = !expect.control &&
+  // That finding is made of a call that succeeds, so a refusal of this one is new.
+  const onceAccepted = !expect.lacks &&
+    expect.known?.some(({ check }) => check === "call.optional");
+  const explained = !expect.control && !onceAccepted &&
     (subject.control === "refused" || subject.control === "failed" ||
       varies.some((name) => subject.refused.has(name)));
   if (explained) {
@@ -61,6 +84,7 @@ function refusal(expect: SuccessExpectation, refused: Refusal, subject: SubjectS
       ? skip("call.accepted", "proves-nothing", RATE_LIMITED, { server })
       : fail("call.accepted", `${RATE_LIMITED}; raise its limit for the test`, { server });
   }
+  if (expect.lacks && subject.control === "accepted") return reallyRequired(expect.lacks, server);
   // An edge says nothing against an attribute's other values, nor a combination against each part.
   const blamesAttributes = expect.adds && !expect.edge && (varies.length === 1 || expect.invented);
   if (blamesAttributes) varies.forEach((name) => subject.refused.add(name));
@@ -70,12 +94,10 @@ function refusal(expect: SuccessExpectation, refused: Refusal, subject: SubjectS
     return fail("call.accepted", "a valid call is refused", { expected: "success", server });
   }
   const { kind, name } = expect.subject;
-  const what = expect.control || ranAlone ? "this valid call" : `the sample for ${listed(varies)}`;
+  const what = expect.control || ranAlone
+    ? "this valid call"
+    : `the sample for ${quotedNames(varies)}`;
   const message = `${kind} ${name} needs values: the server refused ${what}. ` +
     "If it needs real data, give that with --values";
   return fail("call.needs-values", message, { server });
-}
-
-function listed(names: string[]): string {
-  return names.map((name) => `'${name}'`).join(", ");
 }

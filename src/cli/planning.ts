@@ -127,7 +127,7 @@ export function reportCoverage({ terminal, command }: Invocation, suite: Suite):
   if (switchedOff.length === 0) return;
   const names = firstOf(switchedOff.map(oneLine), MOST_NAMED).join(", ");
   const atRunTime = command.name === "generate" ? ", or set the variable allowWrites to true" : "";
-  terminal.note(`Switched off, as not known to be read-only (readOnlyHint): ${names}.`);
+  terminal.note(`Switched off, as not plainly read-only by readOnlyHint and name: ${names}.`);
   terminal.note(
     `To call tools that may write, use --allow-writes or --allow-tool GLOB${atRunTime}.`,
   );

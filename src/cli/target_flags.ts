@@ -4,6 +4,7 @@ import { placeholderName } from "../target/expansion.ts";
 import type { Target } from "../target/target.ts";
 import { splitUrl } from "../target/url.ts";
 import type { Invocation } from "./invocation.ts";
+import { type OptionName, OPTIONS, type Options } from "./options.ts";
 import { pairsOf } from "./target_overrides.ts";
 
 const REPEATED_FLAGS = [
@@ -50,8 +51,16 @@ export function targetFlags({ options }: Invocation, target: Target): string {
       }
     }
   }
-  for (const flag of REPEATED_FLAGS) {
-    if (options[flag] !== undefined) words.push(`--${flag}`, String(options[flag]));
-  }
-  return words.map(shellQuote).join(" ");
+  return `${words.map(shellQuote).join(" ")} ${optionFlags(options, REPEATED_FLAGS)}`.trimEnd();
+}
+
+/** Shell-quoted flags that give these options again, where they differ from the default. */
+export function optionFlags(options: Options, names: readonly OptionName[]): string {
+  return names.flatMap((name) =>
+    [options[name] ?? []].flat().flatMap((value) => {
+      if (value === false || value === OPTIONS[name].default) return [];
+      const joint = String(value).startsWith("-") ? "=" : " ";
+      return value === true ? `--${name}` : `--${name}${joint}${shellQuote(String(value))}`;
+    })
+  ).join(" ");
 }

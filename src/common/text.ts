@@ -53,3 +53,8 @@ export function wordsOf(identifier: string): string[] {
     .split(/[^\p{L}\d]+/u)
     .filter((word) => word !== "");
 }
+
+/** Names as `'a', 'b'`. */
+export function quotedNames(names: string[]): string {
+  return names.map((name) => `'${name}'`).join(", ");
+}

@@ -74,7 +74,7 @@ export class Arguments {
   }
 
   /** The simplest valid call, or why there is none. */
-  control(): Call | string {
+  bare(): Call | string {
     let reason = whyBroken(this.root);
     for (const flat of this.flats) {
       const call = this.sampler.task(() => this.simplest(flat));
@@ -84,6 +84,14 @@ export class Arguments {
       reason ??= `no valid ${subject} was found${obstacle ? `: ${obstacle}` : ""}`;
     }
     return reason ?? "its input schema accepts no object";
+  }
+
+  /** A call with the optional attributes that the user gave values, as far as they fit it. */
+  withGiven(bare: Call): Call {
+    const additions = Object.keys(this.given).filter((name) => !partsOf(bare.sample).has(name))
+      .flatMap((name) => this.sampler.task(() => this.including(name, bare)) ?? [])
+      .filter(({ flat }) => flat === bare.flat);
+    return additions.length > 0 ? { flat: bare.flat, sample: this.merged(bare, additions) } : bare;
   }
 
   /** The simplest valid call of one alternative that holds the given members. */

@@ -27,8 +27,12 @@ export function callsFor(schema: Json | undefined, options: CallOptions, compile
     leftOut: [],
   };
   const tool = new Arguments(root, options.given, new Sampler(compile));
-  const control = tool.control();
-  if (typeof control === "string") return { ...calls, unusable: control };
+  const bare = tool.bare();
+  if (typeof bare === "string") return { ...calls, unusable: bare };
+  // A tool may work only with an optional value that the user knows, such as a folder.
+  const control = tool.withGiven(bare);
+  const lacks = [...partsOf(control.sample).keys()].filter((it) => !partsOf(bare.sample).has(it));
+  if (lacks.length > 0) calls.bare = { args: bare.sample.value as JsonObject, lacks };
 
   const homes = findHomes(tool, control, calls);
   addValidCalls(tool, control, homes, calls);

@@ -56,7 +56,8 @@ export class Constraints {
       },
     );
     for (const [index, flat] of tool.flats.length > 1 ? tool.flats.entries() : []) {
-      const call = edges.length < CASES_PER_TOOL && tool.sampler.task(() => tool.simplest(flat));
+      const isWanted = flat !== control.flat && edges.length < CASES_PER_TOOL;
+      const call = isWanted && tool.sampler.task(() => tool.simplest(flat));
       if (!call || !isNew(call.sample)) continue;
       edges.push({ ...validCall(call.sample, control), label: `alternative ${index + 1}` });
     }

@@ -1,3 +1,4 @@
+import { SAMPLE_FILE } from "../common/sample_file.ts";
 import { wordsOf } from "../common/text.ts";
 import { type Format, FORMATS } from "./formats.ts";
 import { withReservedHosts } from "./reserved_hosts.ts";
@@ -45,8 +46,7 @@ function byWord<T>(rows: [words: string, meaning: T][]): Map<string, T> {
 const UNKNOWN: Meaning = { kind: "unknown", samples: [PLAIN_TEXT] };
 const PROSE: Meaning = { kind: "prose", samples: [PLAIN_TEXT] };
 const OPAQUE = token(PLAIN_TEXT);
-// Some tools that claim to only read save to the file, so it must be nobody's.
-const FILE = token("mcp2postman-example.txt");
+const FILE = token(SAMPLE_FILE);
 const DATE = like(FORMATS.date);
 const INSTANT = like(FORMATS["date-time"]);
 const LINK = like(FORMATS.uri, "host");

@@ -61,8 +61,13 @@ export interface CallOptions {
 export interface Calls {
   /** The one value of each top-level attribute that all calls share, unless they vary it. */
   values: JsonObject;
-  /** The simplest valid call. `varies` lists all it holds. Without one, nothing else is made. */
+  /**
+   * The simplest valid call that holds the user's values. `varies` lists all it holds. Without
+   * one, nothing else is made.
+   */
   control?: ValidCall;
+  /** The control without the optional attributes that the user gave, when there are any. */
+  bare?: { args: JsonObject; lacks: string[] };
   /** The control plus one optional attribute, in schema order, unless it repeats `everything`. */
   optionals: (ValidCall & { attribute: string })[];
   /** As many attributes as are valid together. Absent when it would repeat the control. */

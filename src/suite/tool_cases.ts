@@ -8,6 +8,7 @@ import type {
 import { isReadOnly } from "../checks/read_only.ts";
 import { Failure } from "../common/failure.ts";
 import { asObject, asString, isObject, type JsonObject } from "../common/json.ts";
+import { quotedNames } from "../common/text.ts";
 import { readMirrors } from "../protocol/mirrored_headers.ts";
 import { type Named, offers } from "../protocol/snapshot.ts";
 import { readDocument } from "../schema/read.ts";
@@ -19,6 +20,8 @@ import { toolCalls } from "./tool_calls.ts";
 
 /** A name that no server has. */
 export const UNKNOWN_NAME = "mcp2postman_no_such_name";
+
+const REQUIRED_ONLY = "required attributes only";
 
 /** The folder "01 Tools". */
 export function toolsFolder(planner: Planner): Folder | undefined {
@@ -127,7 +130,7 @@ type PlannedCall =
 
 /** The control first, and each call after the simpler ones that could explain its refusal. */
 function validCalls(tool: Named, calls: Calls, { options }: Planner): PlannedCall[] {
-  const { control, everything } = calls;
+  const { control, bare, everything } = calls;
   const outputSchema = isObject(tool.outputSchema) ? tool.outputSchema : undefined;
   const varied = (what: string, { args, varies, invented }: ValidCall): PlannedCall => ({
     what,
@@ -137,17 +140,17 @@ function validCalls(tool: Named, calls: Calls, { options }: Planner): PlannedCal
     invented: invented || undefined,
     outputSchema,
   });
+  const simplest = bare ? withOptional(bare.lacks) : REQUIRED_ONLY;
   const planned: PlannedCall[] = [{
-    what: everything || !control ? "required attributes only" : "all attributes",
+    what: everything || !control ? simplest : "all attributes",
     args: control?.args ?? {},
     control: true,
     // Values can mend the refusal of any call that has attributes to give them to.
     invented: Object.keys(calls.values).length > 0 || undefined,
     outputSchema,
   }];
-  for (const call of calls.optionals) {
-    planned.push(varied(`required + optional '${call.attribute}'`, call));
-  }
+  if (bare) planned.push({ what: REQUIRED_ONLY, ...bare, outputSchema });
+  for (const call of calls.optionals) planned.push(varied(withOptional([call.attribute]), call));
   if (everything) {
     // Values that were each accepted alone are not to blame when they are refused together.
     const triedAlone = options.optionalVariants && calls.optionals.length > 0;
@@ -160,6 +163,10 @@ function validCalls(tool: Named, calls: Calls, { options }: Planner): PlannedCal
     planned.push({ ...varied(edge.label, { ...edge, varies }), edge: true });
   }
   return planned;
+}
+
+function withOptional(attributes: string[]): string {
+  return `required + optional ${quotedNames(attributes)}`;
 }
 
 function deliveryOf(tool: Named, calls: Calls, { era }: Planner): Delivery {

@@ -74,10 +74,11 @@ Deno.test("given values are used untouched, and nothing is made up in their plac
   const given = { name: "Ada", tags: ["x"], options: { level: 2 } };
   const made = calls(EIGHT_ATTRIBUTES, { given });
   assertAjvAgrees(EIGHT_ATTRIBUTES, made);
-  assert.deepEqual(Object.keys(made.control.args), ["name", "count", "ratio"]);
+  assert.deepEqual(Object.keys(made.bare.args), ["name", "count", "ratio"]);
+  assert.deepEqual(made.bare.lacks, ["tags", "options"]);
   assert.equal(made.values.tags, given.tags);
   assert.equal(made.everything.args.options, given.options);
-  assert.equal(made.optionals.find((call) => call.attribute === "tags").args.tags, given.tags);
+  assert.ok([made.control, ...made.optionals].every((call) => call.args.tags === given.tags));
   assert.ok(validOf(made).every((call) => call.args.name === "Ada"));
   assert.deepEqual(
     labelsOf(made.edges.filter((edge) => edge.varies.some((name) => name in given))),

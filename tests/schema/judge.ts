@@ -34,7 +34,7 @@ export function sampleOf(property, name = "x") {
 
 export const labelsOf = (cases) => cases.map((one) => one.label);
 export const validOf = (made) =>
-  [made.control, made.everything, ...made.optionals, ...made.edges].filter(Boolean);
+  [made.control, made.bare, made.everything, ...made.optionals, ...made.edges].filter(Boolean);
 export const invalidOf = (
   made,
 ) => [...made.missingRequired, ...made.wrongTypes, ...made.violations];

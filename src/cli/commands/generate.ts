@@ -14,9 +14,10 @@ import { argumentJudge, outputPaths, storedEnvironment } from "../collection_fil
 import { withClient } from "../connection.ts";
 import { filesGiven, requireDistinctFiles } from "../distinct_files.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
+import { GROUPS } from "../options.ts";
 import { narrowPermissions } from "../permissions.ts";
 import { contractOf, planFromOptions, reportCoverage, snapshotFiles } from "../planning.ts";
-import { targetFlags } from "../target_flags.ts";
+import { optionFlags, targetFlags } from "../target_flags.ts";
 import { hasTarget, resolveTarget } from "../target_options.ts";
 
 const OWNER_ONLY = 0o600;
@@ -122,8 +123,10 @@ function nextSteps(
     : "--url URL";
   const { port, hostname } = URL.parse(invocation.options["base-url"] ?? "") ?? {};
   const local = port && (hostname === "localhost" || hostname === "127.0.0.1");
+  const shaping = GROUPS.suite.filter((name) => name !== "snapshot-out");
+  const direct = `mcp2postman test ${flags} ${optionFlags(invocation.options, shaping)}`.trimEnd();
   return `Postman cannot speak ${stdio ? "stdio" : "the HTTP+SSE transport"}. ` +
     `Serve it through the bridge, then run the collection:\n` +
     `  mcp2postman bridge ${flags} --port ${local ? port : 3000}\n${newman}\n` +
-    `Or run the same tests without Postman:\n  mcp2postman test ${flags}`;
+    `Or run the same tests without Postman:\n  ${direct}`;
 }

@@ -1,4 +1,3 @@
-import { shellQuote } from "../../common/shell.ts";
 import { serverName } from "../../protocol/snapshot.ts";
 import { problemsOf, refusedEveryCall, type Report, summarize } from "../../runner/report.ts";
 import { jsonReport } from "../../runner/report_json.ts";
@@ -9,9 +8,9 @@ import { casesIn, type Reach } from "../../suite/suite.ts";
 import type { Target } from "../../target/target.ts";
 import { PROGRAM } from "../commands.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
-import { OPTIONS, type Options } from "../options.ts";
+import type { Options } from "../options.ts";
 import { baselineOf, planFromOptions, reportCoverage } from "../planning.ts";
-import { targetFlags } from "../target_flags.ts";
+import { optionFlags, targetFlags } from "../target_flags.ts";
 import { resolveTarget } from "../target_options.ts";
 import { staleIn } from "../test_baseline.ts";
 import { checkFileOptions, writeBaseline, writeReports, writeValues } from "../test_files.ts";
@@ -58,7 +57,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   const commandLine = {
     program: PROGRAM,
     targetFlags: flagsFor(invocation, dialer.target),
-    suiteFlags: shapingFlags(options),
+    suiteFlags: optionFlags(options, SHAPING_OPTIONS),
     secrets,
   };
   const report: Report = {
@@ -87,13 +86,4 @@ function flagsFor(invocation: Invocation, target: Target): string {
   const chosen = target.protocolVersion === "auto" ? undefined : target.protocolVersion;
   const options = { ...invocation.options, "protocol-version": chosen } as Options;
   return targetFlags({ ...invocation, options }, target);
-}
-
-function shapingFlags(options: Options): string {
-  return SHAPING_OPTIONS.flatMap((name) =>
-    [options[name] ?? []].flat().flatMap((value) => {
-      if (value === false || value === OPTIONS[name].default) return [];
-      return value === true ? `--${name}` : `--${name} ${shellQuote(value)}`;
-    })
-  ).join(" ");
 }
