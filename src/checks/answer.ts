@@ -2,7 +2,7 @@ import { asArray, asObject, asString, isObject, type JsonObject } from "../commo
 import { show } from "../common/text.ts";
 import type { Era } from "../protocol/era.ts";
 import { type Exchange, mediaTypeOf, refusesCredentials, replyIn } from "../protocol/exchange.ts";
-import { ERROR, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
+import { isRequest, type RequestId } from "../protocol/jsonrpc.ts";
 import { since } from "../protocol/versions.ts";
 import { fail, type Finding, pass, skip, warn } from "./finding.ts";
 
@@ -89,16 +89,13 @@ export function errorFaults(error: JsonObject[string], era: Era): Finding[] {
     const details = { expected: "an integer code and a string message", actual: show(error) };
     return [fail("rpc.error-shape", "the error is malformed", details)];
   }
-  const forbidden = code === ERROR.legacyResourceNotFound ||
-    (code < ERROR.unsupportedVersion && code >= -32099);
-  if (era.name === "legacy" || !forbidden) return [];
+  if (!era.forbidsErrorCode(code)) return [];
   const details = { actual: String(code), server: message };
   return [fail("rpc.error-code", `revision ${era.version} forbids this error code`, details)];
 }
 
 function missingReply(exchange: Exchange, era: Era): Finding {
-  // The modern era has no way to resume a stream.
-  if (exchange.unresumed && era.name === "legacy") {
+  if (exchange.unresumed && era.resumesStreams) {
     const message = "the server closed its stream early, and only `mcp2postman test` can resume it";
     // Earlier revisions say that a server should not do so.
     if (!since(era.version, "2025-11-25")) return warn("rpc.response", message);
@@ -133,7 +130,7 @@ function replyFaults(reply: JsonObject, id: RequestId | undefined, era: Era): Fi
 function carrierFaults(exchange: Exchange, reply: JsonObject, era: Era): Finding[] {
   const faults: Finding[] = [];
   const request = exchange.messages.find(isRequest);
-  if (request && era.name === "modern") {
+  if (request && !era.serverMayAsk) {
     const details = { expected: "an input_required result", actual: request.method };
     faults.push(fail("rpc.server-request", "the server sent a request of its own", details));
   }

@@ -43,7 +43,7 @@ export function readCall(
   if (!result && !error) {
     return { kind: verdictOf(findings) === "fail" ? "failed" : "undecided", findings };
   }
-  if (era.name === "modern" && result?.resultType === "input_required") {
+  if (era.typesResults && result?.resultType === "input_required") {
     return { kind: "undecided", findings: [...findings, judgeInputRequired(result)] };
   }
   if (result) findings.push(...judgeResult(CALL_METHOD[subject.kind], result, era));

@@ -99,11 +99,9 @@ function unknownCodeFault(
 ): Finding | undefined {
   if (subject.kind === "tool") return codeSlip(refusal);
   if (subject.kind === "prompt") return codeSlip(refusal, [ERROR.invalidParams]);
-  if (state.era.name === "legacy") {
-    return codeSlip(refusal, [ERROR.legacyResourceNotFound, ERROR.invalidParams]);
-  }
-  const slip = codeSlip(refusal, [ERROR.invalidParams]);
-  return slip && { ...slip, check: "call.unknown", verdict: "fail" };
+  const { codes, required } = state.era.unknownResource;
+  const slip = codeSlip(refusal, codes);
+  return slip && required ? { ...slip, check: "call.unknown", verdict: "fail" } : slip;
 }
 
 /** A warning for a code other than those due; where none is due, only for -32603. */

@@ -24,7 +24,7 @@ export function judgeOpening(
 ): Finding[] {
   const { version } = state.settings;
   state.reported.clear();
-  if (eraOf(version).openedNotification) {
+  if (eraOf(version).hasSessions) {
     state.session = sessionFrom(exchange, outgoing.id, version);
   }
   const { era } = state;
@@ -37,7 +37,7 @@ export function judgeOpening(
   }
 
   const sessionId = sessionIdIn(exchange);
-  if (era.name === "legacy" && sessionId !== undefined && !/^[!-~]+$/.test(sessionId)) {
+  if (era.hasSessions && sessionId !== undefined && !/^[!-~]+$/.test(sessionId)) {
     const message = "the session id has characters other than visible ASCII";
     findings.push(fail("session.id", message, { actual: show(sessionId) }));
   }

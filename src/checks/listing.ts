@@ -75,7 +75,7 @@ function* readPages(
   state: RunState,
   first?: Page,
 ): Steps<{ pager: Pager; findings: Finding[] }> {
-  const pager = new Pager(listing, state.era.name === "legacy");
+  const pager = new Pager(listing, state.era.emptyCursorMayEnd);
   const findings: Finding[] = [];
   const seen = new Set<string>();
   const scopes = new Set<unknown>();
@@ -99,7 +99,7 @@ function* readPages(
       findings.push(fail("listing.complete", `${listing.method} failed: ${pager.incomplete}`));
     }
   }
-  if (state.era.name === "modern" && scopes.size > 1 && isNews(seen, "result.cache fail")) {
+  if (state.era.typesResults && scopes.size > 1 && isNews(seen, "result.cache fail")) {
     findings.push(fail("result.cache", "the pages of one listing differ in cacheScope"));
   }
   const stands = ({ check, verdict }: Finding): boolean =>

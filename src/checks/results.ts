@@ -16,7 +16,7 @@ const INPUT_METHODS = ["elicitation/create", "sampling/createMessage", "roots/li
 export function judgeResult(method: string, result: JsonObject, era: Era): Finding[] {
   const mismatch = resultShape(era.version, method)(result);
   const findings = [mismatch ? mismatched("result.shape", mismatch) : pass("result.shape")];
-  if (era.name === "legacy") return findings;
+  if (!era.typesResults) return findings;
 
   if (result.resultType !== "complete") {
     const details = { expected: '"complete"', actual: show(result.resultType) };

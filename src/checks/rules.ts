@@ -35,7 +35,7 @@ const UNAUTHORIZED: RefusalRule = { statuses: [401], challenge: true };
 function refusalRule({ check, anyStatus }: RuleExpectation, era: Era): RefusalRule {
   const rules: Partial<Record<CheckId, RefusalRule>> = {
     "rpc.unknown-method": {
-      statuses: era.name === "modern" ? [404] : undefined,
+      statuses: era.unknownMethodStatuses,
       codes: [ERROR.methodNotFound],
     },
     "rpc.malformed-json": { codes: [ERROR.parse], bodyOptional: true, tolerates: "other-refusal" },

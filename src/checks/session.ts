@@ -41,7 +41,7 @@ export function sessionFrom(
 
 /** Sends `initialize` unless a session is open. Returns the exchange when it opens none. */
 export function* beginSession(state: RunState): Steps<Exchange | undefined> {
-  if (state.session || !state.era.openedNotification) return undefined;
+  if (state.session || !state.era.hasSessions) return undefined;
   const { era } = state;
   const opening = inSession(era.opening(state.nextId()), era, undefined);
   const exchange = yield opening;

@@ -14,7 +14,7 @@ export const HOW_TO_ALLOW_WRITES =
 
 /** What is wrong with a tool's `x-mcp-header` annotations. Only the modern era has them. */
 function annotationProblems(tool: JsonObject, era: Era): string[] {
-  return era.name === "modern" ? readMirrors(tool.inputSchema).problems : [];
+  return era.mirrorsHeaders ? readMirrors(tool.inputSchema).problems : [];
 }
 
 /** Keeps what a live listing says about which tools may be called. */

@@ -68,7 +68,7 @@ export class Client {
     let sent = params;
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const result = await this.requestInSession(method, sent, options);
-      if (this.era.name !== "modern" || result.resultType !== "input_required") return result;
+      if (!this.era.typesResults || result.resultType !== "input_required") return result;
       sent = { ...params, requestState: stateToReturn(method, result) };
       await pause(round * ROUND_PAUSE_MS, this.dialer.context.signal);
     }
@@ -80,7 +80,7 @@ export class Client {
 
   /** Every page of a listing. A failure is recorded in it; only refused credentials throw. */
   async list(listing: Listing, options: SendOptions = {}): Promise<Listed> {
-    const listed = new Listed(listing, this.era.name === "legacy");
+    const listed = new Listed(listing, this.era.emptyCursorMayEnd);
     let length = 0;
     const parse = (text: string): Json => {
       length += text.length;

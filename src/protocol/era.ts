@@ -1,5 +1,6 @@
 import { asArray, asObject, asString, type JsonObject } from "../common/json.ts";
 import { VERSION } from "../common/version.ts";
+import { type EraRules, LEGACY_RULES, MODERN_RULES } from "./era_rules.ts";
 import type { RequestId } from "./jsonrpc.ts";
 import { encodeHeaderValue, type Mirror, mirroredHeaders } from "./mirrored_headers.ts";
 import { MODERN_VERSION, since } from "./versions.ts";
@@ -19,13 +20,14 @@ export interface HeaderContext {
   mirrors?: Mirror[];
 }
 
-/** One protocol revision: everything that the modern and the legacy era do differently. */
-export interface Era {
+/** One protocol revision: how its era builds messages, and the rules that it has. */
+export interface Era extends EraRules {
+  /** For negotiation, which deals with both eras at once. */
   name: "modern" | "legacy";
   version: string;
   /** The method of the first request. */
   openingMethod: string;
-  /** The notification that completes the opening. An era that has one keeps a session. */
+  /** The notification that completes the opening. */
   openedNotification?: JsonObject;
   /** The first request: `server/discover` or `initialize`. */
   opening(id: RequestId): JsonObject;
@@ -74,6 +76,7 @@ export function modernEra(version: string): Era {
     params: { ...params, _meta: params?._meta ? { ...meta, ...asObject(params._meta) } : meta },
   });
   return {
+    ...MODERN_RULES,
     name: "modern",
     version,
     openingMethod: "server/discover",
@@ -98,6 +101,7 @@ export function modernEra(version: string): Era {
 export function legacyEra(version: string): Era {
   const request: Era["request"] = (id, method, params) => ({ jsonrpc: "2.0", id, method, params });
   return {
+    ...LEGACY_RULES,
     name: "legacy",
     version,
     openingMethod: "initialize",

@@ -38,7 +38,7 @@ export class Connection {
   /** Whether calls may share the connection as it is, with nothing to open or repair first. */
   get ready(): boolean {
     const { era, session } = this.state;
-    const opened = session ? !session.unfinished : !era.openedNotification;
+    const opened = session ? !session.unfinished : !era.hasSessions;
     return opened && this.transport !== undefined && !this.broken && !this.lost;
   }
 
@@ -111,7 +111,7 @@ export class Connection {
   private async greet(): Promise<Delivered | undefined> {
     this.gone = undefined;
     const { era } = this.state;
-    if (era.openedNotification) await this.drive(openSession(this.state));
+    if (era.hasSessions) await this.drive(openSession(this.state));
     else await this.send(inSession(era.opening(this.state.nextId()), era, undefined));
     return this.broken;
   }

@@ -78,7 +78,7 @@ function offer(version: string, spoken: VersionExpectation["spoken"], planner: P
 /** The folder "99 Teardown". Only a legacy server behind HTTP has a session to end. */
 export function teardownFolder(planner: Planner): Folder | undefined {
   const { era, options } = planner;
-  if (!options.teardown || era.name === "modern" || options.reach === "channel") return undefined;
+  if (!options.teardown || !era.hasSessions || options.reach === "channel") return undefined;
   return folder({ name: "99 Teardown" }, [
     planner.case(
       "terminate session (DELETE)",

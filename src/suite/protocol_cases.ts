@@ -26,10 +26,10 @@ export function protocolFolder(planner: Planner, calls: Case[]): Folder | undefi
     completionCase(planner),
     ...overHttp ? httpCases(planner) : [],
     overHttp && versionHeaderCase(planner),
-    overHttp && era.name === "legacy" &&
+    overHttp && era.hasSessions &&
     probe("missing session", "session.missing", { session: "omitted" }, planner),
-    era.name === "modern" && missingMetaCase(planner),
-    ...overHttp && era.name === "modern" ? mismatchCases(planner, valid) : [],
+    era.needsMeta && missingMetaCase(planner),
+    ...overHttp && era.mirrorsHeaders ? mismatchCases(planner, valid) : [],
     ...overHttp ? tokenCases(planner, valid) : [],
   ]);
 }
@@ -51,7 +51,7 @@ function ruleCase(
 /** A method that changes nothing, and that a server cannot exempt from its rules. */
 function probeMethod(planner: Planner): string {
   const listing = Object.values(LISTINGS).find(({ name }) => offers(planner.snapshot, name));
-  return listing?.method ?? (planner.era.name === "modern" ? "server/discover" : "ping");
+  return listing?.method ?? planner.era.idleMethod;
 }
 
 /** A harmless request that only the way it is sent makes wrong. */
@@ -73,7 +73,7 @@ function undeclaredCases(planner: Planner): Case[] {
 /** On stdio a client must not send what is not a message, so these need HTTP. */
 function httpCases(planner: Planner): Case[] {
   const method = probeMethod(planner);
-  const headers = planner.era.name === "modern" ? mirroredHeaders({ method }, []) : undefined;
+  const headers = planner.era.mirrorsHeaders ? mirroredHeaders({ method }, []) : undefined;
   const cutShort =
     `{"jsonrpc": "2.0", "id": ${planner.nextId()}, "method": "${method}", "params": {`;
   const numericMethod = { ...planner.request(method), method: 42 };

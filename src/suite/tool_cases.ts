@@ -175,7 +175,7 @@ function deliveryOf(tool: Named, calls: Calls, { era }: Planner): Delivery {
   if (asObject(tool.execution).taskSupport === "required") {
     return { skip: "the tool runs only as a task" };
   }
-  if (era.name === "legacy") return {};
+  if (!era.mirrorsHeaders) return {};
   const { mirrors, problems } = readMirrors(tool.inputSchema);
   if (problems.length > 0) return { skip: `the tool is invalid: ${problems[0]}` };
   return mirrors.length > 0 ? { mirrors } : {};

@@ -97,7 +97,7 @@ export class HttpTransport implements Transport {
     for (let resumptions = 0; resumptions < MOST_RESUMPTIONS; resumptions++) {
       const parser = new SseParser();
       const resumable = (): boolean =>
-        (parser.lastEventId || lastEventId) !== "" && isLegacy(call.outgoing);
+        (parser.lastEventId || lastEventId) !== "" && outlivesConnection(call.outgoing);
       try {
         if (await this.readStream(response, parser, call) || !resumable()) return;
       } catch (error) {
@@ -166,15 +166,15 @@ export class HttpTransport implements Transport {
 
   /** Hanging up cancels a modern request; a legacy server has to be told. */
   private cancel(outgoing: Outgoing): void {
-    const body = isLegacy(outgoing) && cancellationOf(nameOf(outgoing), outgoing.id);
+    const body = outlivesConnection(outgoing) && cancellationOf(nameOf(outgoing), outgoing.id);
     if (!body) return;
     const told = this.request({ ...outgoing, body }, AbortSignal.timeout(COURTESY_MS));
     this.cancellations = Promise.allSettled([this.cancellations, told.then(discard)]);
   }
 }
 
-function isLegacy(outgoing: Outgoing): boolean {
-  return eraOf(outgoing.headers?.[HEADER.version] ?? "").name === "legacy";
+function outlivesConnection(outgoing: Outgoing): boolean {
+  return eraOf(outgoing.headers?.[HEADER.version] ?? "").resumesStreams;
 }
 
 /** The call's own headers, and the session that its answer opened if it was an `initialize`. */

@@ -136,7 +136,7 @@ function testsOf({ tests }: ScriptRunner): JsonObject {
 
 /** A tool's `x-mcp-header` annotations, which count only on modern Streamable HTTP. */
 export function mirrorsOf(client: Client, tool?: JsonObject): ReturnType<typeof readMirrors> {
-  const mirrored = client.era.name === "modern" && client.transportKind === "http";
+  const mirrored = client.era.mirrorsHeaders && client.transportKind === "http";
   return readMirrors(mirrored ? tool?.inputSchema : undefined);
 }
 
