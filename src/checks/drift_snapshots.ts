@@ -21,29 +21,31 @@ const ENTRY_FIELDS: Lifetimes = {
   execution: ["2025-11-25", MODERN_VERSION],
 };
 
-/** The fields that tell of a revision, not of the server, when two revisions are compared. */
+/** Fields of a contract that a revision does not have. They tell of it, not of the server. */
 export interface Unshared {
   capabilities: string[];
   entries: string[];
 }
 
-/** Every change between two snapshots, but for the fields that either's revision lacks. */
+/** Every change between two snapshots, but for the fields that only one's revision has. */
 export function compareSnapshots(older: Snapshot, newer: Snapshot): Change[] {
-  const { capabilities, entries } = unsharedFields(older.protocol_version, newer.protocol_version);
+  const lost = fieldsLost(older.protocol_version, newer.protocol_version);
+  const gained = fieldsLost(newer.protocol_version, older.protocol_version);
+  const unshared = (kind: keyof Unshared): string[] => [...lost[kind], ...gained[kind]];
   return [
-    ...compareCapabilities(older.capabilities, newer.capabilities, capabilities),
+    ...compareCapabilities(older.capabilities, newer.capabilities, unshared("capabilities")),
     ...Object.values(LISTINGS).flatMap(({ name }) =>
-      compareListing(name, older[name], newer[name], entries)
+      compareListing(name, older[name], newer[name], unshared("entries"))
     ),
   ];
 }
 
-/** The fields that only one of two revisions has. */
-export function unsharedFields(first: string, second: string): Unshared {
-  const unshared = (lifetimes: Lifetimes): string[] =>
-    Object.entries(lifetimes).flatMap(([field, [from, until]]) => {
-      const has = (it: string): boolean => since(it, from) && !(until && since(it, until));
-      return has(first) === has(second) ? [] : field;
+/** The fields that one revision has and another lacks. */
+export function fieldsLost(from: string, to: string): Unshared {
+  const lost = (lifetimes: Lifetimes): string[] =>
+    Object.entries(lifetimes).flatMap(([field, [first, until]]) => {
+      const has = (it: string): boolean => since(it, first) && !(until && since(it, until));
+      return has(from) && !has(to) ? field : [];
     });
-  return { capabilities: unshared(CAPABILITIES), entries: unshared(ENTRY_FIELDS) };
+  return { capabilities: lost(CAPABILITIES), entries: lost(ENTRY_FIELDS) };
 }

@@ -38,7 +38,7 @@ export interface OpeningExpectation {
   kind: "opening";
   capabilities: JsonObject;
   drift: DriftLevel;
-  /** The contract is of another revision, and these capabilities are not in both. */
+  /** The contract is of another revision, and the tested one lacks these capabilities. */
   unshared?: string[];
   /** The contract has no tool, resource, template or prompt. */
   empty?: boolean;
@@ -60,7 +60,7 @@ export interface ListingExpectation {
   listing: ListingName;
   entries: JsonObject[];
   drift: DriftLevel;
-  /** The contract is of another revision, and these fields of an entry are not in both. */
+  /** The contract is of another revision, and the tested one lacks these fields of an entry. */
   unshared?: string[];
   /** The entries were listed moments ago by the same command, and nobody stored them. */
   fresh?: boolean;

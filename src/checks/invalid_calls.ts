@@ -52,7 +52,7 @@ export function judgeInvalidCall(
   const controlled = othersAccepted ?? subject.control === "accepted";
   const named = namesAny(outcome, expect.path);
   const coded = outcome.code === ERROR.invalidParams && othersAccepted !== false;
-  if (isRateLimit(outcome, expect.path)) return unproved(RATE_LIMITED);
+  if (isRateLimit(outcome)) return unproved(RATE_LIMITED);
   if (!controlled && !named && !coded) {
     return unproved("no valid call was accepted, and the refusal does not name the attribute");
   }
@@ -74,6 +74,11 @@ export function judgeUnknownCall(
   }
   if (outcome.kind !== "refused") return outcome.findings;
 
+  const unproved = (why: string): Finding[] => [
+    ...outcome.findings,
+    skip("call.unknown", "proves-nothing", why, { server: outcome.words }),
+  ];
+  if (isRateLimit(outcome)) return unproved(RATE_LIMITED);
   const othersAccepted = state.anyAccepted.get(CALL_METHOD[subject.kind]);
   const coded = outcome.code === ERROR.invalidParams ||
     outcome.code === ERROR.legacyResourceNotFound;
@@ -83,11 +88,7 @@ export function judgeUnknownCall(
     (named || outcome.words.toLowerCase().includes(subject.kind));
   const aboutTheName = outcome.code !== ERROR.headerMismatch &&
     (saysSo || (othersAccepted ?? (coded || named)));
-  if (!aboutTheName) {
-    const message = "nothing shows that the refusal is about the name";
-    const details = { server: outcome.words };
-    return [...outcome.findings, skip("call.unknown", "proves-nothing", message, details)];
-  }
+  if (!aboutTheName) return unproved("nothing shows that the refusal is about the name");
   if (outcome.findings.some(({ check }) => check === "rpc.error-code")) return outcome.findings;
   return [...outcome.findings, unknownCodeFault(subject, outcome, state) ?? pass("call.unknown")];
 }

@@ -188,6 +188,9 @@ function choosesAction(attribute: string): boolean {
 }
 
 function isWritingChoice(choice: Json | undefined): boolean {
-  const [verb = ""] = wordsOf(asString(choice) ?? "");
-  return isIn(WRITES, verb) || verb === "post" || verb === "patch";
+  const name = wordsOf(asString(choice) ?? "");
+  const [verb = ""] = name;
+  // As a tool's name, a lone add or merge may only compute.
+  return isIn(WRITES, verb) || (name.length === 1 && isIn(WRITES_WHEN_LEADING, verb)) ||
+    plainlyWrites(name);
 }

@@ -5,7 +5,9 @@ import { ERROR } from "../protocol/jsonrpc.ts";
 import { textIn } from "./answer.ts";
 import type { Refusal } from "./call_outcome.ts";
 
-const SAYS_TOO_OFTEN = /\brate.?limit|too many (?:requests|calls)|\bthrottled|quota exceeded/i;
+/** Phrases only: an error may quote a tool named ratelimit_status, or the value 'throttled'. */
+const SAYS_TOO_OFTEN =
+  /\brate[ -]limit(?! must| should)|too many (?:requests|calls)|quota exceeded|(?<![\w'])(?:throttled|rate_?limit(?:ed|_?exceeded))\b/i;
 
 const SAYS_MISSING = /not.?found|no such file|not exist|ENOENT|(?:not|unable to) (?:access|open)/i;
 const LONGEST_COMPLAINT = 1_000;
@@ -13,10 +15,9 @@ const LONGEST_COMPLAINT = 1_000;
 /** What a finding says of a refusal that {@link isRateLimit} knows. */
 export const RATE_LIMITED = "the server limits the rate of calls";
 
-/** Whether a call was refused for coming too often, and not for the attributes that it tries. */
-export function isRateLimit(refusal: Refusal, attributes: string[]): boolean {
-  return refusal.code !== ERROR.invalidParams && SAYS_TOO_OFTEN.test(refusal.words) &&
-    !namesAny(refusal, attributes);
+/** Whether a call was refused for coming too often, and not for what it holds. */
+export function isRateLimit({ code, words }: Refusal): boolean {
+  return code !== ERROR.invalidParams && SAYS_TOO_OFTEN.test(words);
 }
 
 /** Whether a result without `isError` only says that the file which we made up is not there. */

@@ -35,7 +35,7 @@ export interface Session {
 
 /** What a subject's earlier cases showed. */
 export interface SubjectState {
-  /** "refused": the server said no. "failed": it gave no usable answer. */
+  /** "refused": the server said no. "failed": it gave no answer about the call. */
   control?: "accepted" | "refused" | "failed";
   /** The run's own listing no longer has it, which the drift check has reported. */
   removed?: boolean;

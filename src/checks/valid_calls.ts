@@ -4,7 +4,7 @@ import { ERROR } from "../protocol/jsonrpc.ts";
 import { textIn } from "./answer.ts";
 import { CALL_METHOD, type CallOutcome, type Refusal } from "./call_outcome.ts";
 import type { Expectation, SuccessExpectation } from "./expectation.ts";
-import { fail, type Finding, pass, skip } from "./finding.ts";
+import { fail, type Finding, pass, skip, SKIP_REASONS } from "./finding.ts";
 import { isRateLimit, missesSampleFile, RATE_LIMITED } from "./refusal_words.ts";
 import { judgeStructured } from "./results.ts";
 import { isNews, type RunState, type SubjectState } from "./run_state.ts";
@@ -17,7 +17,7 @@ export function judgeValidCall(
 ): Finding[] {
   const subject = state.subject(expect.subject, expect.control);
   if (expect.control && outcome.kind !== "undecided") {
-    subject.control = outcome.kind;
+    subject.control = outcome.kind === "refused" && isRateLimit(outcome) ? "failed" : outcome.kind;
     const method = CALL_METHOD[expect.subject.kind];
     state.anyAccepted.set(method, state.anyAccepted.get(method) || outcome.kind === "accepted");
   }
@@ -38,9 +38,8 @@ function acceptance(
   subject: SubjectState,
 ): Finding {
   if (missesSampleFile(result)) {
-    const message =
-      "the answer says that the made-up file is missing; give a real one with --values";
-    return skip("call.accepted", "proves-nothing", message, { server: textIn(result) });
+    const message = SKIP_REASONS["needs-values"];
+    return skip("call.needs-values", "needs-values", message, { server: textIn(result) });
   }
   if (!expect.adds || subject.control !== "refused" || !isNews(subject.reported, "optional")) {
     return pass("call.accepted");
@@ -78,13 +77,19 @@ function refusal(
     const message = "refused, as an earlier and simpler call was";
     return skip("call.accepted", "already-reported", message, { server });
   }
-  if (isRateLimit(refused, varies)) {
+  if (isRateLimit(refused)) {
     // After a good control the subject has been tested. Without one, the run must not be green.
     return subject.control === "accepted"
       ? skip("call.accepted", "proves-nothing", RATE_LIMITED, { server })
       : fail("call.accepted", `${RATE_LIMITED}; raise its limit for the test`, { server });
   }
-  if (expect.lacks && subject.control === "accepted") return reallyRequired(expect.lacks, server);
+  if (expect.lacks) {
+    return subject.control === "accepted"
+      ? reallyRequired(expect.lacks, server)
+      : skip("call.optional", "proves-nothing", "the call with your values did not run", {
+        server,
+      });
+  }
   // An edge says nothing against an attribute's other values, nor a combination against each part.
   const blamesAttributes = expect.adds && !expect.edge && (varies.length === 1 || expect.invented);
   if (blamesAttributes) varies.forEach((name) => subject.refused.add(name));

@@ -1,4 +1,4 @@
-import { unsharedFields } from "../checks/drift_snapshots.ts";
+import { fieldsLost } from "../checks/drift_snapshots.ts";
 import type { Client } from "../client/client.ts";
 import { NoReply } from "../client/replies.ts";
 import { readSnapshot } from "../client/snapshot_file.ts";
@@ -59,7 +59,7 @@ async function contractFor(
   invocation.terminal.warn(`The contract is of ${storedVersion}, but is tested in ${version}.`);
   return {
     contract: { ...stored, protocol_version: version },
-    origin: { unshared: unsharedFields(storedVersion, version) },
+    origin: { unshared: fieldsLost(storedVersion, version) },
   };
 }
 

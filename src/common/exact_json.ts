@@ -1,4 +1,4 @@
-import { type Json, parseJson } from "./json.ts";
+import { type Json, type JsonObject, parseJson } from "./json.ts";
 
 // Source text access is in V8, but not yet in TypeScript's library.
 const RAW = JSON as unknown as { rawJSON(text: string): Json; isRawJSON(value: unknown): boolean };
@@ -31,4 +31,21 @@ export function parseExactJson(text: string): Json {
 /** A copy with large integers as ordinary numbers, for code that compares or validates. */
 export function rounded<T extends Json>(value: T): T {
   return JSON.parse(JSON.stringify(value));
+}
+
+/** Like {@link rounded}, but no two integers become one number. `exact` leads back from each. */
+export function withStandIns(given: JsonObject): { plain: JsonObject; exact: Map<Json, Json> } {
+  const exact = new Map<Json, Json>();
+  const standIns = new Map<string, number>();
+  const text = JSON.stringify(given, (_key, value) => {
+    if (!isLargeInteger(value)) return value;
+    const digits = JSON.stringify(value);
+    let standIn = standIns.get(digits) ?? Number(digits);
+    // Two ids that differ only in their last digits round to one number.
+    while (!standIns.has(digits) && exact.has(standIn)) standIn *= 1 + Number.EPSILON;
+    standIns.set(digits, standIn);
+    exact.set(standIn, value);
+    return standIn;
+  });
+  return { plain: exact.size > 0 ? JSON.parse(text) : given, exact };
 }

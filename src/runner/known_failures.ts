@@ -35,17 +35,16 @@ export function updatedEntries(
 ): BaselineEntry[] {
   const judged = new Set(results.filter(wasJudged).map((result) => result.case.name));
   const dropped = new Set([...stale.passing, ...stale.orphaned].map(lineOf));
+  const found = results.flatMap((result) =>
+    result.findings.filter(belongsInBaseline)
+      .map(({ check, at }): BaselineEntry => ({ case: result.case.name, check, at }))
+  );
+  const standing = entriesOf(baseline).filter((entry) => !dropped.has(lineOf(entry)));
+  // Which case meets stray output is chance, so its entry stays where it is.
+  const stray = found.some(isStrayOutput) ? standing.find(isStrayOutput) : undefined;
   return [
-    ...entriesOf(baseline).filter((entry) =>
-      !judged.has(entry.case) && !dropped.has(lineOf(entry))
-    ),
-    ...results.flatMap((result) =>
-      result.findings.filter(belongsInBaseline).map(({ check, at }) => ({
-        case: result.case.name,
-        check,
-        at,
-      }))
-    ),
+    ...standing.filter((entry) => entry === stray || !judged.has(entry.case)),
+    ...found.filter((entry) => !(stray && isStrayOutput(entry))),
   ];
 }
 

@@ -35,7 +35,9 @@ export function valuesWanted(
   const describe = describerOf(contract);
   const wanted = new Map<string, Wanted>();
   for (const result of results) {
-    const refusal = result.findings.find((it) => it.check === "call.needs-values" && isFailure(it));
+    const refusal = result.findings.find((it) =>
+      it.check === "call.needs-values" && (isFailure(it) || it.reason === "needs-values")
+    );
     const subject = refusal && subjectOf(result.case);
     const described = subject && describe(subject);
     if (!described || wanted.has(groupOf(result))) continue;

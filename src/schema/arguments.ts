@@ -87,11 +87,12 @@ export class Arguments {
   }
 
   /** A call with the optional attributes that the user gave values, as far as they fit it. */
-  withGiven(bare: Call): Call {
-    const additions = Object.keys(this.given).filter((name) => !partsOf(bare.sample).has(name))
-      .flatMap((name) => this.sampler.task(() => this.including(name, bare)) ?? [])
-      .filter(({ flat }) => flat === bare.flat);
-    return additions.length > 0 ? { flat: bare.flat, sample: this.merged(bare, additions) } : bare;
+  withGiven(call: Call): Call {
+    const { flat, sample } = call;
+    const additions = Object.keys(this.given).filter((name) => !partsOf(sample).has(name))
+      .flatMap((name) => this.sampler.task(() => this.including(name, call)) ?? [])
+      .filter((addition) => addition.flat === flat);
+    return additions.length > 0 ? { flat, sample: this.merged(call, additions) } : call;
   }
 
   /** The simplest valid call of one alternative that holds the given members. */
@@ -113,7 +114,7 @@ export class Arguments {
       const part = this.#supply.first(propertySchema(this.root, name), name);
       return part && this.#proved(this.root, withPart(control.sample, name, part));
     }
-    const flats = this.flats.filter((flat) => hasName(flat, name));
+    const flats = [...new Set([control.flat, ...this.flats])].filter((it) => hasName(it, name));
     for (const flat of flats.length > 0 ? flats : [control.flat]) {
       const part = this.#supply.first(propertySchema(flat, name), name);
       const members = new Map(flat === control.flat ? partsOf(control.sample) : []);

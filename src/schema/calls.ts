@@ -34,27 +34,28 @@ export function callsFor(schema: Json | undefined, options: CallOptions, compile
   const lacks = [...partsOf(control.sample).keys()].filter((it) => !partsOf(bare.sample).has(it));
   if (lacks.length > 0) calls.bare = { args: bare.sample.value as JsonObject, lacks };
 
-  const homes = findHomes(tool, control, calls);
+  const homes = findHomes(tool, control, bare, calls);
   addValidCalls(tool, control, homes, calls);
   if (!options.optionalVariants) calls.optionals = [];
   if (options.missingRequired) addMissingRequired(tool, control, homes, calls);
   if (options.wrongTypes) addWrongTypes(tool, control, homes, calls);
   const constraints = new Constraints(tool, control, homes, calls.leftOut);
-  if (options.edges) calls.edges = constraints.edges();
+  if (options.edges) calls.edges = constraints.edges(options.keepsGiven);
   if (options.violations) calls.violations = constraints.violations();
   return calls;
 }
 
 /** For each attribute, in schema order, the simplest valid call that holds it. */
-function findHomes(tool: Arguments, control: Call, { leftOut }: Calls): Homes {
+function findHomes(tool: Arguments, control: Call, bare: Call, { leftOut }: Calls): Homes {
   const names = [...new Set([...tool.flats.flatMap(namesIn), ...Object.keys(tool.given)])];
   const homes: Homes = new Map();
   for (const name of names.slice(0, MOST_ATTRIBUTES)) {
     if (tool.flats.every((flat) => isNothing(flat.properties?.get(name)))) continue;
-    const home = partsOf(control.sample).has(name)
-      ? control
-      : tool.sampler.task(() => tool.including(name, control));
-    if (home) homes.set(name, home);
+    const beside = (call: Call): Call | undefined =>
+      partsOf(call.sample).has(name) ? call : tool.sampler.task(() => tool.including(name, call));
+    // The schema may forbid an attribute beside one that the user gave.
+    const home = beside(control) ?? (control === bare ? undefined : beside(bare));
+    if (home) homes.set(name, home === control ? home : tool.withGiven(home));
     else {
       const { obstacle } = tool.sampler;
       leftOut.push({

@@ -36,14 +36,17 @@ export class Constraints {
     readonly leftOut: Calls["leftOut"],
   ) {}
 
-  /** Valid calls that reach each bound, member and branch. */
-  edges(): EdgeCall[] {
+  /** Valid calls that reach each bound, member and branch. `keepsGiven` spares the user's values. */
+  edges(keepsGiven = false): EdgeCall[] {
     const { tool, control } = this;
     const sent = new Set([control, ...this.homes.values()].map((c) => canonical(c.sample.value)));
     const isNew = (args: Sample): boolean => sent.size < sent.add(canonical(args.value)).size;
     const edges = this.#cases(
       "valid edges",
-      (place) => edgesAt(place, tool.sampler, tool.isGiven(place.path[0]!)),
+      (place) => {
+        const isGiven = tool.isGiven(place.path[0]!);
+        return isGiven && keepsGiven ? [] : edgesAt(place, tool.sampler, isGiven);
+      },
       (args, { path: [name], flat }, { label }, changed): EdgeCall | "needless" | undefined => {
         // Giving a value must be enough to silence a refusal of made-up ones.
         if (tool.isGiven(name!) && partsOf(args).get(name!)!.invented) return "needless";
@@ -57,7 +60,8 @@ export class Constraints {
     );
     for (const [index, flat] of tool.flats.length > 1 ? tool.flats.entries() : []) {
       const isWanted = flat !== control.flat && edges.length < CASES_PER_TOOL;
-      const call = isWanted && tool.sampler.task(() => tool.simplest(flat));
+      const simplest = isWanted && tool.sampler.task(() => tool.simplest(flat));
+      const call = simplest && tool.withGiven(simplest);
       if (!call || !isNew(call.sample)) continue;
       edges.push({ ...validCall(call.sample, control), label: `alternative ${index + 1}` });
     }

@@ -1,4 +1,4 @@
-import { rounded } from "../common/exact_json.ts";
+import { withStandIns } from "../common/exact_json.ts";
 import { isObject, type Json, type JsonObject } from "../common/json.ts";
 import { didYouMean } from "../common/suggest.ts";
 import { brief, clip, show } from "../common/text.ts";
@@ -30,7 +30,7 @@ export function givenProblems(
   const flats = alternativesOf(readSchema(schema));
   // A schema that cannot be read is reported as such, and is no fault of the values.
   if (flats.length === 0) return [];
-  return Object.entries(rounded(given)).flatMap(([attribute, value]) => {
+  return Object.entries(withStandIns(given).plain).flatMap(([attribute, value]) => {
     try {
       const problem = problemWith(attribute, value!, flats, compile);
       return problem ? [{ attribute, ...problem }] : [];

@@ -50,6 +50,8 @@ export interface InvalidCall {
 export interface CallOptions {
   /** Top-level values from the user, already checked. They replace samples. */
   given: JsonObject;
+  /** No valid call varies one of them. */
+  keepsGiven?: boolean;
   optionalVariants: boolean;
   missingRequired: boolean;
   wrongTypes: boolean;

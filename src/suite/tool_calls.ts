@@ -1,4 +1,4 @@
-import { isLargeInteger } from "../common/exact_json.ts";
+import { withStandIns } from "../common/exact_json.ts";
 import { getOwn, type Json, type JsonObject } from "../common/json.ts";
 import type { Named } from "../protocol/snapshot.ts";
 import { callsFor } from "../schema/calls.ts";
@@ -6,11 +6,13 @@ import type { Calls } from "../schema/types.ts";
 import type { Planner } from "./planner.ts";
 
 /** The calls for one tool, with the kinds of case and the values that the user asked for. */
-export function toolCalls(tool: Named, { options, compile }: Planner): Calls {
+export function toolCalls(tool: Named, readOnly: boolean, { options, compile }: Planner): Calls {
   const given = getOwn(options.values?.tools ?? {}, tool.name) ?? {};
   const { plain, exact } = withStandIns(given);
   const calls = callsFor(tool.inputSchema, {
     given: plain,
+    // A value such as "sandbox" may be what makes it safe to call a tool that writes.
+    keepsGiven: !readOnly,
     optionalVariants: options.optionalVariants,
     missingRequired: options.negativeTests,
     wrongTypes: options.negativeTests && options.wrongTypeTests,
@@ -18,23 +20,6 @@ export function toolCalls(tool: Named, { options, compile }: Planner): Calls {
     violations: options.negativeTests && options.constraintTests,
   }, compile);
   return exact.size > 0 ? withExactIntegers(calls, exact) : calls;
-}
-
-/** The values with an ordinary number for each large integer, and what each stands for. */
-function withStandIns(given: JsonObject): { plain: JsonObject; exact: Map<Json, Json> } {
-  const exact = new Map<Json, Json>();
-  const standIns = new Map<string, number>();
-  const text = JSON.stringify(given, (_key, value) => {
-    if (!isLargeInteger(value)) return value;
-    const digits = JSON.stringify(value);
-    let standIn = standIns.get(digits) ?? Number(digits);
-    // Two ids that differ only in their last digits round to one number.
-    while (!standIns.has(digits) && exact.has(standIn)) standIn *= 1 + Number.EPSILON;
-    standIns.set(digits, standIn);
-    exact.set(standIn, value);
-    return standIn;
-  });
-  return { plain: exact.size > 0 ? JSON.parse(text) : given, exact };
 }
 
 /** The validator needs ordinary numbers, but a 64-bit id must reach the server digit for digit. */

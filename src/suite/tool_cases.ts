@@ -46,7 +46,7 @@ export function toolsFolder(planner: Planner): Folder | undefined {
     const unswitched = allowed.has(tool.name) ? "allowed" : "allowWrites";
     const permit = readOnly && !allowed.has(tool.name) ? "read-only" : unswitched;
     if (permit === "allowWrites" && !options.allowWrites) coverage.switchedOff.push(tool.name);
-    const calls = toolCalls(tool, planner);
+    const calls = toolCalls(tool, readOnly, planner);
     const problems = {
       inputSchema: calls.problem,
       outputSchema: readDocument(tool.outputSchema).problem,
@@ -104,7 +104,7 @@ function toolFolder(
       rule: keyword,
       path,
     });
-  const valid = validCalls(tool, calls, planner).map(({ what, args, ...expect }) =>
+  const valid = validCalls(tool, calls, readOnly, planner).map(({ what, args, ...expect }) =>
     make(`valid, ${label(what)}`, args, { kind: "success", subject, ...expect })
   );
 
@@ -129,7 +129,12 @@ type PlannedCall =
   & Omit<SuccessExpectation, "kind" | "subject">;
 
 /** The control first, and each call after the simpler ones that could explain its refusal. */
-function validCalls(tool: Named, calls: Calls, { options }: Planner): PlannedCall[] {
+function validCalls(
+  tool: Named,
+  calls: Calls,
+  readOnly: boolean,
+  { options }: Planner,
+): PlannedCall[] {
   const { control, bare, everything } = calls;
   const outputSchema = isObject(tool.outputSchema) ? tool.outputSchema : undefined;
   const varied = (what: string, { args, varies, invented }: ValidCall): PlannedCall => ({
@@ -149,7 +154,7 @@ function validCalls(tool: Named, calls: Calls, { options }: Planner): PlannedCal
     invented: Object.keys(calls.values).length > 0 || undefined,
     outputSchema,
   }];
-  if (bare) planned.push({ what: REQUIRED_ONLY, ...bare, outputSchema });
+  if (bare && readOnly) planned.push({ what: REQUIRED_ONLY, ...bare, outputSchema });
   for (const call of calls.optionals) planned.push(varied(withOptional([call.attribute]), call));
   if (everything) {
     // Values that were each accepted alone are not to blame when they are refused together.

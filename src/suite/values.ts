@@ -1,4 +1,3 @@
-import { rounded } from "../common/exact_json.ts";
 import { Failure } from "../common/failure.ts";
 import { asObject, getOwn, isObject, type Json, type JsonObject, setOwn } from "../common/json.ts";
 import { didYouMean } from "../common/suggest.ts";
@@ -72,7 +71,7 @@ function toolReceivers({ tools }: Snapshot, compile: Compile): [string, Receiver
   return tools.map(({ name, inputSchema }) => [name, {
     key: name,
     problems: (given) =>
-      givenProblems(inputSchema, rounded(given), compile)
+      givenProblems(inputSchema, given, compile)
         .map(({ message, hint }) => withHint(message, hint)),
   }]);
 }

@@ -89,6 +89,9 @@ Deno.test("a choice that writes is found at any depth, and however it is offered
         ...holding({ action: { $ref: "#/$defs/A" } }),
         $defs: { A: { anyOf: [{ $ref: "#/$defs/A" }, { oneOf: [{ const: "delete" }] }] } },
       },
+      ...["bulk_delete", "force-remove", "archive", "merge", "post_reply"].map((member) =>
+        holding({ action: { enum: ["list", member] } })
+      ),
       { $ref: "#/components/P", components: { P: holding({ action: choice }) } },
       { ...holding({ action: { $ref: "#a" } }), $defs: { A: { $anchor: "a", ...choice } } },
       holding({ action: { type: "string", examples: ["delete"] } }),
@@ -101,6 +104,7 @@ Deno.test("a choice that writes is found at any depth, and however it is offered
   assert.ok(
     reads(holding({ filter: holding({ event_type: choice, method: { default: "GET" } }) })),
   );
+  assert.ok(reads(holding({ action: { enum: ["get_change_log", "order_status"] } })));
   assert.ok(reads(holding({ mode: { description: "Set the mode to fast or exact" } })));
   assert.ok(reads(holding({ mode: { enum: ["new", "all"], description: "New, or update all" } })));
 });

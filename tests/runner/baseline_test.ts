@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { updatedEntries } from "../../src/runner/known_failures.ts";
 import { formatBaseline, parseBaseline } from "../../src/suite/baseline.ts";
 import { cli, scratch } from "../support/cli.ts";
 import { runNewman } from "../support/newman.ts";
@@ -154,3 +155,12 @@ for (
     assert.ok(!(await runNewman(dir.file("c.json"))).green);
   });
 }
+
+Deno.test("the entry for stray output stays put when another case meets it", () => {
+  const stray = { check: "transport.stdout", verdict: "skipped", reason: "known-failure" };
+  const result = (name, ...findings) => ({ case: { name }, findings, verdict: "pass", sent: {} });
+  const baseline = new Map([["a", [{ check: stray.check }]]]);
+  const after = (...results) => updatedEntries(baseline, results, { passing: [], orphaned: [] });
+  assert.deepEqual(after(result("a"), result("b", stray)), [{ case: "a", check: stray.check }]);
+  assert.deepEqual(after(result("a"), result("b")), []);
+});

@@ -34,6 +34,8 @@ Deno.test("a given optional value is in every call, and its being required is on
   await runTest(...flags, "--update-baseline");
   await cli(["generate", ...flags, "-o", dir.file("c.json")]);
   assert.ok((await runNewman(dir.file("c.json"))).green);
+  const folder = "a - valid, required attributes only";
+  assert.ok((await runNewman(dir.file("c.json"), { folder })).green);
   server.state.broken = true;
   assert.deepEqual((await runTest(...flags)).having("fail"), [
     "a - valid, required + optional 'folder'",
@@ -53,6 +55,7 @@ Deno.test("a known failure of the control does not hide that the call which work
 });
 
 Deno.test("a success that only says that the made-up file is missing is no pass", async () => {
+  using dir = scratch();
   const catalog = catalogOf("misses", "reads");
   const properties = { path: { type: "string" } };
   for (const tool of catalog.tools) {
@@ -61,7 +64,14 @@ Deno.test("a success that only says that the made-up file is missing is no pass"
     tool.call = ({ path }) => said(`${path} ${ending}`);
   }
   await using server = httpServer(catalog);
-  const run = await runTest(...server.target, ...TOOLS_ONLY, "--no-negative-tests");
+  const run = await runTest(
+    ...server.target,
+    ...TOOLS_ONLY,
+    "--no-negative-tests",
+    "--values-out",
+    dir.file("v.json"),
+  );
+  assert.deepEqual(dir.read("v.json").match(/"(misses|reads)"/g), ['"misses"']);
   assert.deepEqual(run.having("skipped"), ["misses - valid, all attributes"]);
   assert.ok(run.having("pass").includes("reads - valid, all attributes"));
 });
@@ -72,4 +82,18 @@ Deno.test("the test command that generate suggests leaves out the same tools", a
   const args = ["generate", ...options, ...stdioTarget(dir.path, "a", "b")];
   const { stderr } = await cli(args, { cwd: dir.path });
   assert.match(stderr, /mcp2postman test --stdio .* --exclude-tool 'b\*' --strict\n/);
+});
+
+Deno.test("no valid call to a tool that writes changes or drops a given value", async () => {
+  using dir = scratch();
+  const catalog = catalogOf("write_invoice");
+  const [tool] = catalog.tools;
+  tool.definition.inputSchema.properties.stage = { enum: ["live", "sandbox", null] };
+  const stages = [];
+  tool.call = ({ stage }) => said(`call ${stages.push(stage)}`);
+  await using server = httpServer(catalog);
+  const values = dir.write("v.json", { write_invoice: { stage: "sandbox" } });
+  const flags = ["--no-negative-tests", "--allow-writes", "--values", values];
+  assert.equal((await runTest(...server.target, ...TOOLS_ONLY, ...flags)).code, 0);
+  assert.deepEqual([...new Set(stages)], ["sandbox"]);
 });

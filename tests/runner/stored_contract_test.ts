@@ -52,3 +52,13 @@ Deno.test("a field that the tested revision lacks is no change when the server s
   const flags = [...await stored(dir, server), "--drift", "all"];
   assert.deepEqual((await runTest(...flags, "--protocol-version=2025-03-26")).having("fail"), []);
 });
+
+Deno.test("an outputSchema that an older contract could not hold is a change", async () => {
+  using dir = scratch();
+  const catalog = catalogOf("a");
+  await using server = httpServer(catalog);
+  const flags = await stored(dir, { target: [...server.target, "--protocol-version=2025-03-26"] });
+  catalog.tools[0].definition.outputSchema = { type: "object" };
+  const run = await runTest(...flags, "--protocol-version=2025-11-25");
+  assert.deepEqual(run.having("fail"), ["tools/list"]);
+});

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { isRateLimit } from "../../src/checks/refusal_words.ts";
 import { cli, scratch, spawnCli } from "../support/cli.ts";
 import { event, eventStream } from "../transport/targets.ts";
 import { answerLegacy } from "./catalog.ts";
@@ -292,4 +293,34 @@ Deno.test("a listing that changes within a run only warns, unless it breaks or w
   assert.deepEqual(checksFailed(await run("--from-snapshot", dir.file("s.json"))), ["drift.tools"]);
   change = () => inputSchema.properties.id.maxLength = 100 - listings;
   assert.deepEqual(checksFailed(await run("--no-constraint-tests")), ["drift.tools"]);
+});
+
+Deno.test("a rate limit is known by a phrase, and not by a name or value that an error quotes", () => {
+  const isLimit = (words) => isRateLimit({ kind: "refused", words });
+  for (
+    const words of ["Rate limit exceeded", '{"error":"rate_limited"}', "Request was throttled"]
+  ) {
+    assert.ok(isLimit(words), words);
+  }
+  for (
+    const words of ["tool ratelimit_status failed", "KeyError: 'throttled'", "Rate limit must be 1"]
+  ) {
+    assert.ok(!isLimit(words), words);
+  }
+});
+
+Deno.test("a throttled call shows no attribute to be required, and no name to be unknown", async () => {
+  const catalog = catalogOf("a");
+  catalog.tools[0].definition.inputSchema.properties.limit = { type: "boolean" };
+  const result = { content: [{ type: "text", text: "Rate limit exceeded" }], isError: true };
+  await using server = httpServer(
+    catalog,
+    ({ id, method, params }, answer) =>
+      method === "tools/call" && params.arguments.limit !== false
+        ? Response.json({ jsonrpc: "2.0", id, result })
+        : answer(),
+  );
+  const run = await runTest(...server.target);
+  assert.deepEqual(run.having("fail"), ["a - valid, required attributes only"]);
+  assert.ok(run.having("skipped").includes("tools/call unknown tool -> error"));
 });

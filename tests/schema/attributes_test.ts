@@ -71,3 +71,10 @@ Deno.test("values are not blamed where a schema invites them or cannot judge the
     ]
   ) assert.deepEqual(givenProblems(schema, { x: 1 }, compile), []);
 });
+
+Deno.test("large integers that round to one number are no duplicates", () => {
+  const schema = { properties: { ids: { type: "array", uniqueItems: true } } };
+  const problemsOf = (...ids) => givenProblems(schema, { ids: ids.map(exactNumber) }, compile);
+  assert.deepEqual(problemsOf("1234567890123456789", "1234567890123456788"), []);
+  assert.equal(problemsOf("1234567890123456789", "1234567890123456789").length, 1);
+});

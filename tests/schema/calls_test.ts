@@ -131,3 +131,16 @@ Deno.test("each branch of a union at the root is called", () => {
   assertAjvAgrees(schema, made);
   assert.deepEqual(new Set(validOf(made).map((call) => call.args.kind)), new Set("abc"));
 });
+
+Deno.test("given values reach every alternative, and cost an attribute that they exclude no case", () => {
+  const properties = { id: TEXT, email: TEXT, project: TEXT };
+  const union = { properties, oneOf: [{ required: ["id"] }, { required: ["email"] }] };
+  const made = calls(union, { given: { id: "1", email: "a@example.com", project: "p" } });
+  assertAjvAgrees(union, made);
+  const others = validOf(made).filter((call) => call !== made.bare);
+  assert.ok(others.some(({ args }) => args.email) && others.every(({ args }) => args.project));
+
+  const exclusive = { properties, not: { required: ["id", "email"] } };
+  const { optionals } = calls(exclusive, { given: { id: "1", project: "p" } });
+  assert.deepEqual(optionals.map(({ args }) => Object.keys(args)), [["email", "project"]]);
+});
