@@ -27,7 +27,7 @@ export function hasTarget(invocation: Invocation): boolean {
 
 /** Reads the one target of the command line. Nothing is started or sent. */
 export async function readTarget(invocation: Invocation): Promise<PendingTarget> {
-  const { options, secrets, terminal } = invocation;
+  const { options, secrets, terminal, signal } = invocation;
   checkOneTarget(invocation);
   const variables = await variablesOf(invocation);
   const always: Resolve = (text, place) => variables.resolve(text, place);
@@ -51,7 +51,7 @@ export async function readTarget(invocation: Invocation): Promise<PendingTarget>
   const log = (line: string): void => terminal.relay(line);
   const runner = saved.scripts.length > 0 ? await import("../scripts/runner.ts") : undefined;
   const scripts = runner &&
-    new runner.ScriptRunner(saved.scripts, saved.fields, { variables, secrets, log });
+    new runner.ScriptRunner(saved.scripts, saved.fields, { variables, secrets, signal, log });
   return {
     scripts,
     substitute,

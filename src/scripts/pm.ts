@@ -36,6 +36,7 @@ export function installPm(
   chai: Chai,
   inputText: string,
   send: (event: string) => void,
+  dynamicValue: (name: string) => string | undefined,
 ): () => string {
   const { hook, scopes, request, response }: ScriptInput = JSON.parse(inputText);
   const { stringify } = JSON;
@@ -100,7 +101,8 @@ export function installPm(
     function replaceIn(text: string, depth = 0): string {
       return text.replace(/\{\{([^{}]+)\}\}/g, (whole, key) => {
         const value = get(key);
-        if (value === undefined || depth >= 20) return whole;
+        if (value === undefined) return dynamicValue(key) ?? whole;
+        if (depth >= 20) return whole;
         return typeof value === "string" ? replaceIn(value, depth + 1) : stringify(value);
       });
     }

@@ -7,6 +7,7 @@ import { addCommandSecrets } from "../target/command.ts";
 import type { Hook, RequestFields, Row, Script } from "../target/saved_request.ts";
 import { addUrlSecrets } from "../target/url.ts";
 import type { Variables } from "../target/variables.ts";
+import { pause } from "../transport/waiting.ts";
 import type { ScriptEvent } from "./pm.ts";
 import { explain, runSandboxed, type ScriptLimits, type ScriptOutcome } from "./sandbox.ts";
 
@@ -22,6 +23,7 @@ export type TestResult = {
 export interface ScriptContext {
   variables: Variables;
   secrets: Secrets;
+  signal: AbortSignal;
   /** Takes a line of console output, harmless and redacted. */
   log(line: string): void;
 }
@@ -89,6 +91,8 @@ export class ScriptRunner {
       const scopes = this.context.variables.current;
       const input = { hook, scopes, request: { ...this.request, message }, response };
       this.record(script, await runSandboxed(script.code, input, this.limits));
+      // A script never yields, so a Ctrl+C during it is heard only now.
+      await pause(0, this.context.signal);
     }
   }
 
@@ -140,6 +144,7 @@ export class ScriptRunner {
     ));
     if (hook !== "beforeConnect") return undefined;
     const request = asObject(changed.request);
+    if (request.message !== undefined) return "pm.request.message cannot be set; use variables.";
     const [headers, env] = [rowsOf(request.headers), rowsOf(request.env)];
     if (!headers || !env) {
       return `pm.request.${headers ? "env" : "headers"} must be an array of { key, value }.`;

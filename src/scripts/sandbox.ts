@@ -9,6 +9,7 @@ import {
 } from "quickjs-emscripten-core";
 import { messageOf } from "../common/failure.ts";
 import { asObject, asString, type Json, type JsonObject, parseJson } from "../common/json.ts";
+import { dynamicValue } from "../target/variables.ts";
 import { installPm, type ScriptEvent, type ScriptInput } from "./pm.ts";
 
 /** What one script may use. */
@@ -40,7 +41,7 @@ const EVENT_STAND_INS = "class Event {} class EventTarget { dispatchEvent() {} }
 
 /**
  * Runs a script in a QuickJS of its own. The engine is WebAssembly with a fixed ceiling on its
- * memory, and the only way out of it is one function that takes text. It is dropped whole
+ * memory, and the only ways out of it are two functions that take text. It is dropped whole
  * afterwards, so no handle needs disposing.
  */
 export async function runSandboxed(
@@ -114,7 +115,12 @@ function install(context: QuickJSContext, input: ScriptInput, send: QuickJSHandl
   const chai = context.evalCode(EVENT_STAND_INS + chaiSource, "chai", { type: "module" }).unwrap();
   const installer = context.evalCode(`"use strict"; (${installPm})`, "pm").unwrap();
   const inputText = context.newString(JSON.stringify(input));
-  return context.callFunction(installer, context.undefined, chai, inputText, send).unwrap();
+  const dynamic = context.newFunction("dynamic", (name) => {
+    const value = dynamicValue(context.getString(name));
+    return value === undefined ? undefined : context.newString(value);
+  });
+  return context.callFunction(installer, context.undefined, chai, inputText, send, dynamic)
+    .unwrap();
 }
 
 /** Runs the script and all the promises it makes. Returns what it threw. */
@@ -122,7 +128,10 @@ function evaluate(context: QuickJSContext, code: string): string | undefined {
   // Postman allows `await` and `return` at the top. No line is added, so line numbers stay true.
   const source = `(async function () {${code}\n})()`;
   const started = context.evalCode(source, "script", { type: "global" });
-  if (started.error) return describe(context.dump(started.error));
+  if (started.error) {
+    const problem = describe(context.dump(started.error));
+    return /^[ \t]*import\b/m.test(code) ? `${problem}. ${NO_OUTSIDE}` : problem;
+  }
   const jobs = context.runtime.executePendingJobs();
   if (jobs.error) return describe(context.dump(jobs.error));
   const state = context.getPromiseState(started.value);

@@ -5,6 +5,7 @@ import { namesCredential, type Secrets } from "../common/secrets.ts";
 import { shellQuote } from "../common/shell.ts";
 import { didYouMean } from "../common/suggest.ts";
 import { expand, type Part, textOf } from "./expansion.ts";
+import { addUrlSecrets } from "./url.ts";
 
 /** Postman's variable scopes, the one that wins first. */
 const SCOPES = ["local", "environment", "collection", "globals"] as const;
@@ -22,6 +23,12 @@ const DYNAMIC: Record<string, () => Json> = {
   $isoTimestamp: () => new Date().toISOString(),
   $randomInt: () => Math.floor(Math.random() * 1001),
 };
+
+/** A new value of a dynamic variable, such as `$guid`. Undefined for any other name. */
+export function dynamicValue(name: string): string | undefined {
+  const make = getOwn(DYNAMIC, name);
+  return make && String(make());
+}
 
 /** Postman's `{{variables}}`. */
 export class Variables {
@@ -41,9 +48,9 @@ export class Variables {
       if (!values) continue;
       this.scopes[scope] = values;
       for (const [name, value] of Object.entries(values)) {
-        if (namesCredential(name) && typeof value === "string" && !value.includes("{{")) {
-          this.secrets.add(value, name);
-        }
+        if (typeof value !== "string" || value.includes("{{")) continue;
+        if (namesCredential(name)) this.secrets.add(value, name);
+        else if (/^[\w+]+:\/\/[^/]*@/.test(value)) addUrlSecrets(value, this.secrets);
       }
     }
   }
@@ -55,8 +62,8 @@ export class Variables {
       let length = 0;
       return expand(source, PLACEHOLDER, ([, name = ""]) => {
         const given = this.lookUp(name);
-        const dynamic = getOwn(DYNAMIC, name);
-        if (given === undefined && dynamic) return [{ text: String(dynamic()) }];
+        const dynamic = given === undefined ? dynamicValue(name) : undefined;
+        if (dynamic !== undefined) return [{ text: dynamic }];
         if (given === undefined) throw this.unset(name, place);
         if (outer.includes(name) || outer.length >= DEEPEST_NESTING) {
           const problem = `refers to itself, or nests deeper than ${DEEPEST_NESTING} variables`;

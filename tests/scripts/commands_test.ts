@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cli, scratch } from "../support/cli.ts";
+import { cli, scratch, spawnCli } from "../support/cli.ts";
 import { demoHttp, serve } from "../support/servers.ts";
 
 const ADD = { method: "tools/call", params: { name: "add", arguments: { a: 2, b: 3 } } };
@@ -81,4 +81,32 @@ Deno.test("generate and test run beforeConnect only, and cannot be skipped into 
     assert.equal(skipped.code, 1);
     assert.match(skipped.stderr, /skipped the request/);
   }
+});
+
+Deno.test("a variable that afterConnect sets reaches the call", async () => {
+  using dir = scratch();
+  await using server = demoHttp();
+  const request = saved(dir, server.url, { afterConnect: 'pm.environment.set("a", 100)' });
+  const args = ["--arg", "a={{a}}", "--arg", "b=3", "--env-var", "a=1"];
+  assert.match((await cli(["tools", "call", "add", ...args, ...request])).stdout, /103/);
+});
+
+Deno.test("Ctrl+C during a script is exit 5, and no further script starts", async () => {
+  using dir = scratch();
+  await using server = demoHttp();
+  const busy = "for (const start = Date.now(); Date.now() - start < 2000;);";
+  const request = saved(dir, server.url, { beforeConnect: 'console.log("third")' }, {
+    collection: { "mcp:beforeConnect": 'console.log("first")' },
+    folder: { "mcp:beforeConnect": busy },
+  });
+  const child = spawnCli(["tools", "call", "add", ...request]);
+  await child.stdin.close();
+  let stderr = "";
+  for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) {
+    if (stderr === "") setTimeout(() => child.kill("SIGINT"), 300);
+    stderr += text;
+  }
+  await child.stdout.cancel();
+  assert.equal((await child.status).code, 5);
+  assert.doesNotMatch(stderr, /third/);
 });

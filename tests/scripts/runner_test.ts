@@ -16,7 +16,7 @@ async function ran(codes, { hook = "beforeConnect", answer, limits, request, loc
   const runner = new ScriptRunner(
     [codes].flat().map((code) => ({ hook, code, file: "f" })),
     request ?? { url: "http://localhost/", headers: [{ key: "X", value: "{{team}}" }], env: [] },
-    { variables, secrets, log: (line) => logs.push(line) },
+    { variables, secrets, signal: new AbortController().signal, log: (line) => logs.push(line) },
     { seconds: 60, memoryMiB: 32, outputMiB: 1, ...limits },
   );
   await runner.run(hook, answer);
@@ -185,4 +185,20 @@ Deno.test("the list methods of an HTTP request's headers fail by name", async ()
   await assertBreaks("pm.request.headers.add({})", /pm\.request\.headers\.add is not .* push/);
   const { outcomes } = await ran('pm.test("t", () => pm.expect(pm.request.env).to.eql([]))');
   assert.deepEqual(outcomes, ["passed t"]);
+});
+
+Deno.test("replaceIn gives each dynamic variable a new value", async () => {
+  const { logs } = await ran('console.log(pm.variables.replaceIn("{{$guid}} {{$guid}} {{$x}}"))');
+  assert.match(logs[0], /^([\da-f-]{36}) (?!\1)[\da-f-]{36} \{\{\$x\}\}$/);
+});
+
+Deno.test("an import, and a message of the script's own, are refused with the reason", async () => {
+  await assertBreaks('import fs from "fs"', /A script has no files/);
+  await assertBreaks("pm.request.message = {}", /pm\.request\.message cannot be set/);
+});
+
+Deno.test("the password in a variable's URL is hidden, though the request does not use it", async () => {
+  const local = { dsn: "postgres://u:Pw83kdlw0z@db/x" };
+  const { logs } = await ran('console.log(pm.variables.get("dsn"))', { local });
+  assert.doesNotMatch(logs[0], /Pw83kdlw0z/);
 });

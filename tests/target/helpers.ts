@@ -9,8 +9,15 @@ import { Secrets } from "../../src/common/secrets.ts";
 export function invocationOf(args) {
   const told = [];
   const tell = (text) => told.push(text);
+  const { signal } = new AbortController();
   const terminal = { warn: tell, note: tell };
-  return { ...parseCommandLine(["inspect", ...args]), secrets: new Secrets(), terminal, told };
+  return {
+    ...parseCommandLine(["inspect", ...args]),
+    secrets: new Secrets(),
+    signal,
+    terminal,
+    told,
+  };
 }
 
 /** The target of these flags, with what came to be known on the way. */

@@ -93,8 +93,10 @@ async function operate(
     return await withClient(invocation, target, async (client) => {
       connected = true;
       const session = sessionOn(client, invocation, scripts);
-      if (scripts?.has("afterConnect")) await scripts.afterConnect(await session.snapshot());
-      return await work(session);
+      if (!scripts?.has("afterConnect")) return await work(session);
+      await scripts.afterConnect(await session.snapshot());
+      // They may have changed the variables of the message.
+      return await plan(target, substitute)(session);
     });
   } finally {
     if (connected && !invocation.signal.aborted) await scripts?.run("afterDisconnect");
