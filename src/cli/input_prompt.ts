@@ -10,25 +10,39 @@ export function askOnTerminal({ text, hidden }: Question): string | undefined {
   Deno.stdin.setRaw(true);
   try {
     writeAll(Deno.stderr, `${oneLine(text)}: `);
-    return readLine((shown) => writeAll(Deno.stderr, hidden ? "" : shown));
+    return readLine(keysPressed(), (shown) => writeAll(Deno.stderr, hidden ? "" : shown));
   } finally {
     Deno.stdin.setRaw(false);
     writeAll(Deno.stderr, "\n");
   }
 }
 
-function readLine(echo: (text: string) => void): string {
+function* keysPressed(): Generator<string> {
   const decoder = new TextDecoder();
   const byte = new Uint8Array(1);
+  while (Deno.stdin.readSync(byte) !== null) yield* decoder.decode(byte, { stream: true });
+}
+
+/** The line that these keys type. Backspace and Ctrl+U erase; arrows and the like do nothing. */
+export function readLine(keys: Iterable<string>, echo: (text: string) => void): string {
   const typed: string[] = [];
-  while (Deno.stdin.readSync(byte) !== null) {
-    const key = decoder.decode(byte, { stream: true });
+  const erase = (count: number): void => echo("\b \b".repeat(typed.splice(-count).length));
+  /** What has come of an escape sequence, after its Escape. */
+  let sequence: string | undefined;
+  for (const key of keys) {
     if (key === "\r" || key === "\n") return typed.join("");
     if (key === "\x03" || key === "\x04") break;
-    if (key === "\x7f" || key === "\b") echo(typed.pop() === undefined ? "" : "\b \b");
-    else if (key >= " ") {
-      typed.push(key);
-      echo(key);
+    if (key === "\x1b") sequence = "";
+    else if (sequence !== undefined && /^(?:O[@-~]?|\[[ -?]*[@-~]?)$/.test(sequence + key)) {
+      sequence = sequence !== "" && key >= "@" ? undefined : sequence + key;
+    } else {
+      sequence = undefined;
+      if (key === "\x7f" || key === "\b") erase(1);
+      else if (key === "\x15") erase(Infinity);
+      else if (key >= " ") {
+        typed.push(key);
+        echo(key);
+      }
     }
   }
   throw new Failure("cancelled", "Cancelled.");

@@ -49,12 +49,17 @@ export class Terminal {
 
   /** Progress in our own words, which `--quiet` silences. It must quote no secret. */
   note(text: string): void {
-    if (!this.settings.quiet) this.write(Deno.stderr, `${harmless(text)}\n`);
+    if (!this.settings.quiet) this.instruct(text);
   }
 
   /** Like {@link note}, for the words of a server or a script. */
   relay(text: string): void {
     this.note(this.secrets.redact(text));
+  }
+
+  /** What the user must do for the command to go on. It is shown whole, even with `--quiet`. */
+  instruct(text: string): void {
+    this.write(Deno.stderr, `${harmless(text)}\n`);
   }
 
   /** Something that the user should know even with `--quiet`. */

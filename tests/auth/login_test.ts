@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cli, scratch } from "../support/cli.ts";
+import { cli, scratch, spawnCli } from "../support/cli.ts";
 import { demoHttp, demoStdio } from "../support/servers.ts";
 import { browse, login } from "./person.ts";
 import { CLIENT, isFor, protectedServer } from "./protected_server.ts";
@@ -202,6 +202,22 @@ Deno.test(
     assert.equal(server.seen.authorizations[0].scope, "read");
   },
 );
+
+Deno.test("with --json the sign-in URL is whole, though its host comes from a variable", async () => {
+  await using server = protectedServer();
+  const { origin, pathname } = new URL(server.url);
+  const target = ["--url", `{{host}}${pathname}`, "--env-var", `host=${origin}`];
+  const child = spawnCli(["login", "--no-browser", "--json", ...target], { env: server.env });
+  await child.stdin.close();
+  let stderr = "";
+  for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) {
+    const url = /(http\S+)\n$/.exec(stderr += text)?.[1];
+    if (url) await browse(url);
+  }
+  await child.stdout.cancel();
+  await child.status;
+  assert.equal(server.seen.authorizations[0].resource, server.url);
+});
 
 Deno.test("a damaged token file is named without being quoted, and login replaces it", async () => {
   await using server = protectedServer();

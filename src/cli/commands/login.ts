@@ -48,7 +48,7 @@ function visit({ options, terminal }: Invocation, url: URL): void {
   const opened = !options["no-browser"] && openBrowser(url);
   const lead = opened ? "If no browser has opened, sign in at" : "Sign in with a browser at";
   // The URL must show even with --quiet, and --json leaves stdout to its one document.
-  if (options.json) return terminal.warn(`${lead} ${url.href}`);
+  if (options.json) return terminal.instruct(`${lead} ${url.href}`);
   terminal.note(`${lead} this address:`);
   terminal.print(url.href);
 }
