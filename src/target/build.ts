@@ -55,7 +55,7 @@ function httpFields(
 ): Omit<HttpTarget, keyof TargetSettings> {
   const parts = trimmed(server.url());
   addUrlSecrets(textOf(parts), secrets);
-  checkUrl(textOf(parts));
+  checkAt(server.place, () => checkUrl(textOf(parts)));
   const { authorization, ...urls } = splitUrl(parts);
   secrets.allow(urls.shownUrl);
   const fromUrl: Entry[] = [];
@@ -85,7 +85,7 @@ function checkUrl(url: string): void {
     throw new Failure(
       "usage",
       "The server's URL does not start with http:// or https:// and a host.",
-      "Write it in full, as in http://localhost:3000/mcp. For a local program, use --stdio.",
+      'Write it in full, as in http://localhost:3000/mcp. A local program is --stdio, or a "command".',
     );
   }
   if (!URL.canParse(url) || /\p{Cc}/u.test(url)) {
@@ -120,17 +120,10 @@ function stdioFields(
   secrets: Secrets,
 ): Omit<StdioTarget, keyof TargetSettings> {
   const words = server.words();
-  const [command, ...args] = words.map(textOf);
-  if (!command) {
-    const hint = 'Name the program that starts the server, as in --stdio "node server.js".';
-    throw new Failure("usage", "The server's command is empty.", hint);
-  }
-  const assigned = /^(\w+)=/.exec(command)?.[1];
-  if (assigned) {
-    const message = `The command starts by setting ${assigned}, but no shell runs it.`;
-    throw new Failure("usage", message, `Use --env ${assigned}=VALUE instead.`);
-  }
-  const env = [...new Map([...server.env, ...flags.env])].map(([name, setting]) => {
+  const [command = "", ...args] = words.map(textOf);
+  checkAt(server.place, () => checkProgram(command));
+  const settings = new Map([...server.env, ...flags.env].map(([name, setting]) => [name, setting]));
+  const env = [...settings].map(([name, setting]) => {
     const value = textOf(setting());
     addValueSecrets(value, name, secrets);
     return [name, value] as const;
@@ -153,6 +146,22 @@ function stdioFields(
   };
 }
 
+function checkProgram(program: string): void {
+  if (!program) {
+    const hint = 'Name the program that starts the server, as in "node server.js".';
+    throw new Failure("usage", "The server's command is empty.", hint);
+  }
+  const assigned = /^(\w+)=/.exec(program)?.[1];
+  if (assigned) {
+    const message = `The command starts by setting ${assigned}, but no shell runs it.`;
+    throw new Failure("usage", message, `Use --env ${assigned}=VALUE instead, or "env" in a file.`);
+  }
+}
+
+function checkAt<T>(place: Field | undefined, check: () => T): T {
+  return place ? place.check(check) : check();
+}
+
 /** Only what looks like a token: PWD and DESKTOP_SESSION have the names of credentials too. */
 function addInheritedSecrets(secrets: Secrets): void {
   for (const [name, value] of Object.entries(Deno.env.toObject())) {
@@ -164,28 +173,29 @@ function addInheritedSecrets(secrets: Secrets): void {
 /** Checked headers, each a secret. Of two whose names differ only in case, the later wins. */
 export function resolveHeaders(entries: Entry[], secrets: Secrets): Record<string, string> {
   const winners = new Map(entries.map((entry) => [entry[0].trim().toLowerCase(), entry]));
-  return Object.fromEntries([...winners.values()].map(([given, setting]) => {
-    const name = checkedHeaderName(given);
+  return Object.fromEntries([...winners.values()].map(([given, setting, place]) => {
+    const name = checkAt(place, () => checkedHeaderName(given));
     const value = textOf(setting()).trim();
     secrets.add(value, name);
-    const forbidden = /[^\t\x20-\x7e\xa0-\xff]/.exec(value);
-    if (forbidden) {
-      const what = forbidden[0] > "\xff" ? "a character outside Latin-1" : "a control character";
-      throw new Failure(
-        "usage",
-        `The value of the header ${name} has ${what} at position ${forbidden.index + 1}.`,
-        "HTTP cannot carry it. Look for a line break, a curly quote or an ellipsis from pasting.",
-      );
-    }
+    checkAt(place, () => checkHeaderValue(name, value));
     return [name, value];
   }));
 }
 
+function checkHeaderValue(name: string, value: string): void {
+  const forbidden = /[^\t\x20-\x7e\xa0-\xff]/.exec(value);
+  if (!forbidden) return;
+  const what = forbidden[0] > "\xff" ? "a character outside Latin-1" : "a control character";
+  throw new Failure(
+    "usage",
+    `The value of the header ${name} has ${what} at position ${forbidden.index + 1}.`,
+    "HTTP cannot carry it. Look for a line break, a curly quote or an ellipsis from pasting.",
+  );
+}
+
 /** A malformed name is not shown: it is often a name and a value run together. */
-export function checkedHeaderName(given: string, place?: Field): string {
+function checkedHeaderName(given: string): string {
   if (isHeaderName(given.trim())) return given.trim();
-  const problem = "header's name is empty or has a forbidden character";
   const hint = 'A name has letters, digits and hyphens, as in "X-Api-Key: value".';
-  place?.fail(`this ${problem}`, hint);
-  throw new Failure("usage", `A ${problem}.`, hint);
+  throw new Failure("usage", "A header's name is empty or has a forbidden character.", hint);
 }

@@ -1,13 +1,12 @@
 import { basename, resolve } from "node:path";
 import { pathExists, readText, readTextIfPresent } from "../common/files.ts";
-import { checkedHeaderName } from "./build.ts";
 import { splitCommand } from "./command.ts";
 import { chooseServer, URL_KEYS } from "./config_layouts.ts";
 import { type ConfigContext, ConfigVariables } from "./config_variables.ts";
 import { parseEnvFile } from "./env_file.ts";
 import { type Part, type Setting, textOf } from "./expansion.ts";
 import { type Field, jsoncField } from "./field.ts";
-import type { Description, Entry, HttpDescription, StdioDescription } from "./target.ts";
+import type { Description, HttpDescription, StdioDescription } from "./target.ts";
 
 /** What each `type` means, without case, hyphens and underscores. The HTTP transport is probed. */
 const KINDS = new Map<string, Description["kind"]>([
@@ -60,9 +59,10 @@ function httpServer(server: Field, variables: ConfigVariables): HttpDescription 
   const description: HttpDescription = {
     kind: "http",
     url: () => variables.expand(server.get(...URL_KEYS)),
+    place: server.get(...URL_KEYS),
     headers: server.get("headers").pairs().filter(([, value]) => value.present).map((
       [name, value],
-    ) => [checkedHeaderName(name, value), () => variables.expand(value)]),
+    ) => [name, () => variables.expand(value), value]),
   };
   // opencode switches OAuth off with `false`.
   const oauth = server.get("oauth", "auth");
@@ -92,12 +92,10 @@ function stdioServer(server: Field, variables: ConfigVariables): StdioDescriptio
   }
   // VS Code starts a workspace's servers in the workspace.
   const usualCwd = basename(variables.folder) === ".vscode" ? variables.workspace : undefined;
-  return {
-    kind: "stdio",
-    words: () => wordsOf(launch.get("command", "path"), launch.get("args").items(), variables),
-    env: [...env],
-    cwd: cwd.present ? folderOf(cwd, variables) : usualCwd,
-  };
+  const folder = cwd.present ? folderOf(cwd, variables) : usualCwd;
+  const place = launch.get("command", "path");
+  const words = (): Part[][] => wordsOf(place, launch.get("args").items(), folder, variables);
+  return { kind: "stdio", words, place, env: [...env], cwd: folder };
 }
 
 /** Beside the file, or else in the workspace, as editors have it. "." never means `.vscode`. */
@@ -108,16 +106,28 @@ function folderOf(cwd: Field, variables: ConfigVariables): string {
   return isMeant ? beside : resolve(variables.workspace, given);
 }
 
-function wordsOf(command: Field, args: Field[], variables: ConfigVariables): Part[][] {
-  const isList = Array.isArray(command.value);
-  // "npx -y server" is a whole command line, but "/opt/my server/run" is one program.
-  if (!isList && args.length === 0 && /^[\w.-]+ /.test(command.text() ?? "")) {
-    return splitCommand(command.text()!).map((word) => variables.expand(command, word));
-  }
-  return [...(isList ? command.items() : [command]), ...args].map((word) => variables.expand(word));
+function wordsOf(
+  command: Field,
+  args: Field[],
+  cwd: string | undefined,
+  variables: ConfigVariables,
+): Part[][] {
+  const [first, ...rest] = [...Array.isArray(command.value) ? command.items() : [command], ...args];
+  const line = first?.text() ?? "";
+  const start = isCommandLine(line, cwd) ? first!.check(() => splitCommand(line)) : [line];
+  return [
+    ...first ? start.map((word) => variables.expand(first, word)) : [],
+    ...rest.map((word) => variables.expand(word)),
+  ];
 }
 
-function envFileEntries(envFile: Field, variables: ConfigVariables): Entry[] {
+/** "npx -y server" and "/opt/run --token x" are whole lines, but "/opt/my server/run" is a program. */
+function isCommandLine(text: string, cwd: string | undefined): boolean {
+  if (!text.includes(" ") || pathExists(text, cwd)) return false;
+  return /^[\w.=-]+ | (?:--?\w|\w+=)/.test(text) || pathExists(text.split(" ")[0]!, cwd);
+}
+
+function envFileEntries(envFile: Field, variables: ConfigVariables): [string, Setting][] {
   if (!envFile.present) return [];
   const given = textOf(variables.expand(envFile));
   const paths = new Set(

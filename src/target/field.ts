@@ -88,6 +88,17 @@ export class Field {
     throw new Failure("usage", `${this.locate(this.at)}: ${problem}.`, hint);
   }
 
+  /** Runs a check of this value, and starts its usage error with the place. */
+  check<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      const problem = error.message[0]!.toLowerCase() + error.message.slice(1);
+      throw new Failure(error.kind, `${this.locate(this.at)}: ${problem}`, error.hint);
+    }
+  }
+
   private mustBe(what: string, hint?: string): never {
     const key = this.at.findLast((step) => typeof step === "string");
     const member = typeof this.at.at(-1) === "number" ? `each item of "${key}"` : `"${key}"`;

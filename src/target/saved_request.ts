@@ -58,6 +58,8 @@ export interface SavedContext {
 /** Where each kind of authentication keeps its token. */
 const TOKEN_KEYS = new Map([["bearer", "token"], ["oauth2", "accessToken"]]);
 
+const STRING_OR_VARIABLE = /"[^"\\]*(?:\\.[^"\\]*)*"?|\{\{[^{}]+\}\}/g;
+
 /** Reads a saved MCP request with all that it inherits. */
 export function loadRequest(pathOrId: string, context: SavedContext): LoadedRequest {
   const { variables, secrets } = context;
@@ -74,10 +76,13 @@ export function loadRequest(pathOrId: string, context: SavedContext): LoadedRequ
     ? { url: root.get("url").text(), headers: rowsOf(root.get("headers")), env: [] }
     : { command: root.get("command").text(), headers: [], env: rowsOf(root.get("env")) };
   const auth = kind === "http" ? authorization([...definitions, request], context) : [];
+  const place = root.get(kind === "http" ? "url" : "command");
+  const headerPlaces = new Map(kind === "http" ? root.get("headers").pairs() : []);
   const settings = root.get("settings");
   const insecure = kind === "http" && settings.get("strictSSL").flag() === false;
   if (insecure) context.warn(`${path} switches off the verification of TLS certificates.`);
   const common = {
+    place,
     protocolVersion: versionOf(settings.get("version")),
     timeoutMs: settings.get("requestTimeout").count(),
     saved: savedMessage(root.get("message"), variables),
@@ -87,17 +92,20 @@ export function loadRequest(pathOrId: string, context: SavedContext): LoadedRequ
     return variables.resolve(text, `the ${what} of ${path}`);
   }
   function entriesOf(rows: Row[], what: string): Entry[] {
-    return rows.map(({ key, value }) => [textOf(resolve(key, what)), () => resolve(value, what)]);
+    return rows.map((
+      { key, value },
+    ) => [textOf(resolve(key, what)), () => resolve(value, what), headerPlaces.get(key)]);
   }
   function describe({ url = "", command = "", headers, env }: RequestFields): Description {
     if (kind === "stdio") {
-      const words = (): Part[][] => splitCommand(command).map((word) => resolve(word, "command"));
+      const words = (): Part[][] =>
+        place.check(() => splitCommand(command)).map((word) => resolve(word, "command"));
       return { ...common, kind, words, env: entriesOf(env, "environment") };
     }
     const given = resolve(url, "URL");
     // Nobody knows which part of a URL that a script made came from a secret.
     const parts = url === fields.url ? given : [{ text: textOf(given), variable: "script" }];
-    const entries = [...entriesOf(auth, "authentication"), ...entriesOf(headers, "headers")];
+    const entries = [...auth, ...entriesOf(headers, "headers")];
     return { ...common, kind, url: () => parts, headers: entries, insecure };
   }
   const scripts = [...definitions, request].flatMap((file) =>
@@ -133,24 +141,36 @@ function versionOf(field: Field): string | undefined {
 }
 
 /** The header of the nearest authentication that does not say "inherit". */
-function authorization(files: SavedFile[], context: SavedContext): Row[] {
+function authorization(files: SavedFile[], { variables, warn }: SavedContext): Entry[] {
+  let chosen: Field | undefined;
   for (const { root, path } of files.toReversed()) {
     const field = root.get("auth");
-    const auth = Array.isArray(field.value) ? field.items()[0] : field;
+    const listed = Array.isArray(field.value) ? field.items() : [field];
+    // Of several, Postman takes the one that an inner level names, or else the last.
+    const auth = listed.findLast((it) => !chosen || it.get("id").text() === chosen.text());
+    const credentials = new Map(auth?.get("credentials").pairs());
     const type = auth?.get("type").text() ?? "inherit";
-    if (type === "inherit") continue;
+    if (type === "inherit") {
+      if (credentials.get("id")?.text()) chosen = credentials.get("id");
+      continue;
+    }
     const tokenKey = TOKEN_KEYS.get(type);
     if (tokenKey === undefined && type !== "noauth") {
-      context.warn(`The ${type} authentication of ${path} is not sent. Give its header with -H.`);
+      warn(`The ${type} authentication of ${path} is not sent. Give its header with -H.`);
     }
-    const credentials = new Map(auth!.get("credentials").pairs());
     const token = tokenKey && credentials.get(tokenKey)?.text();
     if (!token) return [];
-    context.variables.rememberSecretsOf(token, "token");
-    const prefix = credentials.get("headerPrefix")?.text()?.trim() || "Bearer";
-    return [{ key: "Authorization", value: `${prefix} ${token}` }];
+    variables.rememberSecretsOf(token, "token");
+    const value = `${credentials.get("headerPrefix")?.text()?.trim() || "Bearer"} ${token}`;
+    return [[
+      "Authorization",
+      () => variables.resolve(value, `the authentication of ${path}`),
+      auth,
+    ]];
   }
-  return [];
+  const unknown = (): never =>
+    chosen!.fail("no folder or collection has this authentication", "Choose it again in Postman.");
+  return chosen ? [["Authorization", unknown]] : [];
 }
 
 /** A definition also holds other protocols' scripts, so there ours need their prefix. */
@@ -166,7 +186,13 @@ function scriptsOf(
   return typed.flatMap(([type, script]) => {
     const code = (script.isMap ? script.get("code") : script).text();
     if (!code?.trim() || script.switchedOff) return [];
-    if (!isRequest && !/^mcp:/i.test(type)) return [];
+    if (!isRequest && !/^mcp:/i.test(type)) {
+      // Of our hooks, HTTP requests have only afterResponse.
+      if (/^\w+connect$/i.test(type)) {
+        warn(`The "${type}" script of ${path} needs the prefix mcp:.`);
+      }
+      return [];
+    }
     const hook = HOOKS.find((hook) => hook === type.replace(/^mcp:/, ""));
     if (!hook) warn(`The "${type}" script of ${path} never runs. Use ${HOOKS.join(", ")}.`);
     return hook ? [{ hook, code, file: path }] : [];
@@ -181,11 +207,13 @@ function savedMessage(field: Field, variables: Variables): SavedRequest {
       if (!text) return undefined;
       const differences = (message: JsonObject): string[] => {
         const { name, uri } = asObject(message.params);
-        const saved = [asString(message.method) ?? "", asString(name ?? uri) ?? ""];
+        const named = asString(message.params) ?? asString(name ?? uri);
+        const saved = [asString(message.method) ?? "", named ?? ""];
         return saved.filter((value, index) => value !== [method, subject][index]);
       };
       // A message that is plainly for something else needs none of its variables.
-      const draft = jsonIn(text, parseExactJson);
+      const quoted = text.replace(STRING_OR_VARIABLE, (it) => it[0] === '"' ? it : '"{{}}"');
+      const draft = jsonIn(quoted, parseExactJson);
       if (isObject(draft) && differences(draft).some((value) => !value.includes("{{"))) {
         return undefined;
       }

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../common/json.ts";
 import type { Part, Setting } from "./expansion.ts";
+import type { Field } from "./field.ts";
 
 /** A server to talk to, however the user named it. */
 export type Target = HttpTarget | StdioTarget;
@@ -66,13 +67,18 @@ export interface SavedRequest {
 }
 
 /** A header or an environment variable. Of two with one name, the later wins. */
-export type Entry = [name: string, value: Setting];
+export type Entry = [name: string, value: Setting, place?: Field];
 
 /** A server as a flag, a config file or a saved request describes it, before flags override. */
 export type Description = Partial<TargetSettings> & (HttpDescription | StdioDescription);
 
+/** Where a file has the URL or the command. */
+interface Placed {
+  place?: Field;
+}
+
 /** A server behind a URL. */
-export interface HttpDescription {
+export interface HttpDescription extends Placed {
   kind: "http";
   url: Setting;
   headers: Entry[];
@@ -81,7 +87,7 @@ export interface HttpDescription {
 }
 
 /** A server that we start. */
-export interface StdioDescription {
+export interface StdioDescription extends Placed {
   kind: "stdio";
   words(): Part[][];
   env: Entry[];

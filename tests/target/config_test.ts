@@ -242,7 +242,7 @@ Deno.test("an error in a server gives its line and column", async () => {
       ['"type": "ws", "url": "a"', /line 2, column 9: this transport is not supported/],
       ['"type": "http", "command": "a"', /line 1, column 22: this http server has no "url"/],
       ['"url": "a", "command": "a"', /line 1, column 22: this server has both/],
-      ['"url": "a", "headers": {"a b": "c"}', /line 2, column 32: this header's name/],
+      ['"url": "http://a", "headers": {"a b": "c"}', /line 2, column 39: a header's name/],
       ['"url" "a"', /line 2, column 7: a colon is expected/],
     ]
   ) await refused(`{"mcpServers": {"a": {\n${member}}}}`, pattern);
@@ -333,4 +333,33 @@ Deno.test("a suggested command is refused, not sent with a file's value in place
   await refusal([...again, "--env-var", "input_stage=dev"], /\{\{value_path\}\} .* is not set/);
   const filled = ["--env-var", "input_stage=dev", "--env-var", "value_path=test"];
   assert.equal((await resolved(...again, ...filled)).url, "https://dev.example.com/test");
+});
+
+Deno.test("a command that holds its own arguments is split, so that they stay secret", async () => {
+  using dir = scratch();
+  const of = (server) => resolved("--config", dir.write("c.json", { mcpServers: { a: server } }));
+  const token = "ghp_Ab12Cd34Ef56";
+  const path = await of({ command: `/opt/run --token ${token}` });
+  assert.deepEqual([path.command, path.args], ["/opt/run", ["--token", token]]);
+  const beside = await of({ command: `env KEY=${token} node`, args: ["a b.js"] });
+  assert.deepEqual(beside.args, [`KEY=${token}`, "node", "a b.js"]);
+  for (const { redact } of [path, beside]) assert.equal(redact(token), "[redacted]");
+  const program = dir.write("my -server/run", "");
+  assert.equal((await of({ command: program })).command, program);
+});
+
+Deno.test("a bad URL, command or header value is refused with its line and column", async () => {
+  using dir = scratch();
+  for (
+    const server of [
+      { url: "localhost:3000/mcp" },
+      { command: "" },
+      { command: 'node "x' },
+      { command: "A=1 node" },
+      { headers: { "X-User": "日本" }, url: "http://localhost/" },
+    ]
+  ) {
+    const path = dir.write("c.json", { mcpServers: { a: server } });
+    await refusal(["--config", path], /c\.json, line [45], column \d+: the /);
+  }
 });

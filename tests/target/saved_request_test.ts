@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { cli, scratch } from "../support/cli.ts";
 import { dataPath, noData } from "../support/data.ts";
-import { refusal, resolved, savedOnWindows } from "./helpers.ts";
+import { pending, refusal, resolved, savedOnWindows } from "./helpers.ts";
 
 const HTTP = "$kind: mcp-request\ntransport: sse\nurl: http://localhost/mcp\n";
 const STDIO = "$kind: mcp-request\ntransport: stdio\n";
@@ -216,4 +216,40 @@ Deno.test("a dynamic variable that is not offered names those that are", async (
   using dir = scratch();
   const request = saved(dir, `${HTTP}headers: {A: "{{$randomCity}}"}`);
   await refusal(request, /not offered.*\$guid.*--env-var '\$randomCity=VALUE'/s);
+});
+
+Deno.test("of several authentications, the one that is named is sent, or else the last", async () => {
+  using dir = scratch();
+  const bearer = (id) => `{id: ${id}, type: bearer, credentials: {token: ${id}-token}}`;
+  const collection = `auth: [${["a", "b", "c"].map(bearer)}]`;
+  const naming = (id) => `${HTTP}auth: {type: inherit, credentials: {id: ${id}}}`;
+  for (const [own, folder, id] of [[HTTP, "", "c"], [naming("b"), `auth: ${bearer("f")}`, "b"]]) {
+    const { headers } = await resolved(...saved(dir, own, { collection, folder }));
+    assert.equal(headers.Authorization, `Bearer ${id}-token`);
+  }
+  await refusal(saved(dir, naming("z"), { collection }), /line 4, .* has this authentication/);
+});
+
+Deno.test("an error names the file and the place that it comes from", async () => {
+  using dir = scratch();
+  await refusal(saved(dir, `${HTTP}headers: {Bad Name: x}`), /line 4, column \d+: a header's name/);
+  const collection = "auth: {type: bearer, credentials: {token: '{{token}}'}}";
+  await refusal(saved(dir, HTTP, { collection }), /authentication of .*definition\.yaml/);
+  const unprefixed = await pending(
+    ...saved(dir, HTTP, { collection: "scripts: {afterConnect: a}" }),
+  );
+  assert.match(unprefixed.told[0], /needs the prefix mcp:/);
+});
+
+Deno.test("a message for something else needs no variable, even one outside its strings", async () => {
+  using dir = scratch();
+  const of = async (params, ...flags) =>
+    (await resolved(
+      ...saved(dir, `${HTTP}message: '{"method":"tools/call","params":${params}}'`),
+      ...flags,
+    )).saved;
+  const unset = await of('{"name":"a","arguments":{"n":{{n}}}}');
+  assert.equal(unset.paramsFor("tools/call", "b"), undefined);
+  const whole = await of("{{p}}", "--env-var", 'p={"name":"a"}');
+  assert.deepEqual(whole.paramsFor("tools/call", "a"), { name: "a" });
 });
