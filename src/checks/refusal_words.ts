@@ -1,4 +1,4 @@
-/** What the words of a refusal show about its cause. */
+/** What the words of a server show about why a call did not succeed. */
 import type { JsonObject } from "../common/json.ts";
 import { SAMPLE_FILE } from "../common/sample_file.ts";
 import { ERROR } from "../protocol/jsonrpc.ts";

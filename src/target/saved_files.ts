@@ -1,8 +1,18 @@
 import { dirname, join, resolve, sep } from "node:path";
 import { Failure } from "../common/failure.ts";
 import { readText, readTextIfPresent } from "../common/files.ts";
+import type { Secrets } from "../common/secrets.ts";
 import type { Field } from "./field.ts";
+import type { Variables } from "./variables.ts";
 import { yamlField } from "./yaml.ts";
+
+/** What reading a saved request needs from the command line. */
+export interface SavedContext {
+  /** Receives the collection's variables. */
+  variables: Variables;
+  secrets: Secrets;
+  warn(message: string): void;
+}
 
 /** A request, or the definition of a collection or a folder. */
 export interface SavedFile {

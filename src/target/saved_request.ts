@@ -1,22 +1,12 @@
-import { parseExactJson } from "../common/exact_json.ts";
-import { messageOf } from "../common/failure.ts";
-import {
-  asObject,
-  asString,
-  isObject,
-  type Json,
-  jsonIn,
-  type JsonObject,
-} from "../common/json.ts";
-import type { Secrets } from "../common/secrets.ts";
 import { VERSIONS } from "../protocol/versions.ts";
 import { splitCommand } from "./command.ts";
 import { variablesOf } from "./environment_file.ts";
 import { type Part, textOf } from "./expansion.ts";
 import type { Field } from "./field.ts";
-import { definitionsAbove, findRequest, type SavedFile } from "./saved_files.ts";
-import type { Description, Entry, SavedRequest } from "./target.ts";
-import type { Variables } from "./variables.ts";
+import { authorization } from "./saved_auth.ts";
+import { definitionsAbove, findRequest, type SavedContext, type SavedFile } from "./saved_files.ts";
+import { savedMessage } from "./saved_message.ts";
+import type { Description, Entry } from "./target.ts";
 
 /** When a saved request's scripts run, in order. */
 const HOOKS = ["beforeConnect", "afterConnect", "afterResponse", "afterDisconnect"] as const;
@@ -46,19 +36,6 @@ export interface LoadedRequest {
   /** The server, given the fields as the scripts left them. */
   describe(fields: RequestFields): Description;
 }
-
-/** What reading a saved request needs from the command line. */
-export interface SavedContext {
-  /** Receives the collection's variables. */
-  variables: Variables;
-  secrets: Secrets;
-  warn(message: string): void;
-}
-
-/** Where each kind of authentication keeps its token. */
-const TOKEN_KEYS = new Map([["bearer", "token"], ["oauth2", "accessToken"]]);
-
-const STRING_OR_VARIABLE = /"[^"\\]*(?:\\.[^"\\]*)*"?|\{\{[^{}]+\}\}/g;
 
 /** Reads a saved MCP request with all that it inherits. */
 export function loadRequest(pathOrId: string, context: SavedContext): LoadedRequest {
@@ -140,39 +117,6 @@ function versionOf(field: Field): string | undefined {
   return field.fail("this protocol version is unknown", `Use one of: ${known.join(", ")}.`);
 }
 
-/** The header of the nearest authentication that does not say "inherit". */
-function authorization(files: SavedFile[], { variables, warn }: SavedContext): Entry[] {
-  let chosen: Field | undefined;
-  for (const { root, path } of files.toReversed()) {
-    const field = root.get("auth");
-    const listed = Array.isArray(field.value) ? field.items() : [field];
-    // Of several, Postman takes the one that an inner level names, or else the last.
-    const auth = listed.findLast((it) => !chosen || it.get("id").text() === chosen.text());
-    const credentials = new Map(auth?.get("credentials").pairs());
-    const type = auth?.get("type").text() ?? "inherit";
-    if (type === "inherit") {
-      if (credentials.get("id")?.text()) chosen = credentials.get("id");
-      continue;
-    }
-    const tokenKey = TOKEN_KEYS.get(type);
-    if (tokenKey === undefined && type !== "noauth") {
-      warn(`The ${type} authentication of ${path} is not sent. Give its header with -H.`);
-    }
-    const token = tokenKey && credentials.get(tokenKey)?.text();
-    if (!token) return [];
-    variables.rememberSecretsOf(token, "token");
-    const value = `${credentials.get("headerPrefix")?.text()?.trim() || "Bearer"} ${token}`;
-    return [[
-      "Authorization",
-      () => variables.resolve(value, `the authentication of ${path}`),
-      auth,
-    ]];
-  }
-  const unknown = (): never =>
-    chosen!.fail("no folder or collection has this authentication", "Choose it again in Postman.");
-  return chosen ? [["Authorization", unknown]] : [];
-}
-
 /** A definition also holds other protocols' scripts, so there ours need their prefix. */
 function scriptsOf(
   { root, path }: SavedFile,
@@ -197,42 +141,4 @@ function scriptsOf(
     if (!hook) warn(`The "${type}" script of ${path} never runs. Use ${HOOKS.join(", ")}.`);
     return hook ? [{ hook, code, file: path }] : [];
   });
-}
-
-/** A request's `message`, which is read only by a command that may send it. */
-function savedMessage(field: Field, variables: Variables): SavedRequest {
-  return {
-    paramsFor(method, subject): JsonObject | undefined {
-      const text = field.text()?.trim();
-      if (!text) return undefined;
-      const differences = (message: JsonObject): string[] => {
-        const { name, uri } = asObject(message.params);
-        const named = asString(message.params) ?? asString(name ?? uri);
-        const saved = [asString(message.method) ?? "", named ?? ""];
-        return saved.filter((value, index) => value !== [method, subject][index]);
-      };
-      // A message that is plainly for something else needs none of its variables.
-      const quoted = text.replace(STRING_OR_VARIABLE, (it) => it[0] === '"' ? it : '"{{}}"');
-      const draft = jsonIn(quoted, parseExactJson);
-      if (isObject(draft) && differences(draft).some((value) => !value.includes("{{"))) {
-        return undefined;
-      }
-      const message = messageIn(variables.resolveJson(text, "the saved message"), field);
-      return differences(message).length === 0 ? asObject(message.params) : undefined;
-    },
-  };
-}
-
-function messageIn(text: string, field: Field): JsonObject {
-  let message: Json;
-  try {
-    message = parseExactJson(text);
-  } catch (error) {
-    // Only the place: the rest of the parser's message would quote the text, and perhaps a secret.
-    const line = /\(line (\d+) column \d+\)$/.exec(messageOf(error))?.[1];
-    const hint = "It takes no comments or trailing commas, and text needs straight double quotes.";
-    return field.fail(`the message is not valid JSON${line ? ` in its line ${line}` : ""}`, hint);
-  }
-  if (isObject(message)) return message;
-  return field.fail("the message is not a JSON object", 'Write {"method": …, "params": {…}}.');
 }
