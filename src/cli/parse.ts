@@ -34,7 +34,9 @@ export function parseCommandLine(args: string[]): Request {
     const what = path.length > 0 ? `"${path.join(" ")}" needs a subcommand` : "Name a command";
     throw new Failure("usage", `${what}: ${wordsAfter(path).join(", ")}.`, seeHelp(path.join(" ")));
   }
-  checkPositionals(command, command.offline ? [...positionals, ...trailing ?? []] : positionals);
+  // What follows `--` is a server's command, unless there is no server to name.
+  if (command.offline) positionals.push(...trailing ?? []);
+  checkPositionals(command, positionals);
   return { kind: "run", command, options, positionals, trailing };
 }
 

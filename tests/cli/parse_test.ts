@@ -42,6 +42,10 @@ Deno.test("the words after -- stay as written, even those that are our own optio
   assert.equal(options.json || options.insecure || asksForJson(line.split(" ")), false);
 });
 
+Deno.test("a command that needs no server takes the words after -- as its own", () => {
+  assert.deepEqual(parse("completions -- bash").positionals, ["bash"]);
+});
+
 Deno.test("a tool may be named like a command", () => {
   assert.deepEqual(parse("tools call help").positionals, ["help"]);
   assert.deepEqual(parse("tools call list").positionals, ["list"]);
