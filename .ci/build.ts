@@ -3,6 +3,7 @@
 import { fileURLToPath } from "node:url";
 import { build, type Plugin } from "npm:rolldown@1.6.0";
 import { withEagerFunctions } from "./eager_functions.ts";
+import { parseArgsAlone } from "./parse_args.ts";
 
 const FOLDER = "dist/script";
 const PROGRAM = "./src/cli/program.ts";
@@ -53,7 +54,7 @@ await build({
   input: PROGRAM,
   platform: "neutral",
   preserveEntrySignatures: "allow-extension",
-  plugins: [libraries, eagerFunctions],
+  plugins: [parseArgsAlone, libraries, eagerFunctions],
   // An import that is lazy for the source's sake may well stay in its chunk.
   checks: { ineffectiveDynamicImport: false },
   output: {

@@ -1,10 +1,11 @@
 // Makes the built script a package that `deno publish` takes, with the notices of its libraries.
 import config from "../deno.json" with { type: "json" };
+import { PARSE_ARGS } from "./parse_args.ts";
 
 const FOLDER = "dist/script";
 
-function librariesInUse(): { localPath: string }[] {
-  const args = ["info", "--json", "main.ts"];
+function librariesOf(module: string): { localPath: string }[] {
+  const args = ["info", "--json", module];
   const { stdout } = new Deno.Command(Deno.execPath(), { args, stderr: "inherit" }).outputSync();
   return Object.values(JSON.parse(new TextDecoder().decode(stdout)).npmPackages);
 }
@@ -22,7 +23,7 @@ function noticeOf({ localPath }: { localPath: string }): string {
 const notices = [
   "# Third-party notices\n",
   "mcp2postman uses the libraries below. A binary also holds the runtime of Deno, under the MIT license.\n",
-  ...librariesInUse().map(noticeOf),
+  ...["main.ts", PARSE_ARGS].flatMap(librariesOf).map(noticeOf),
 ];
 Deno.writeTextFileSync(`${FOLDER}/NOTICES.md`, notices.join("\n"));
 

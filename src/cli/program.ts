@@ -1,6 +1,7 @@
 import { Failure } from "../common/failure.ts";
 import { Secrets } from "../common/secrets.ts";
 import { VERSION } from "../common/version.ts";
+import { after } from "../transport/waiting.ts";
 import { PROGRAM } from "./commands.ts";
 import { EXIT, type ExitCode } from "./invocation.ts";
 import { asksForJson, filesNamed, parseCommandLine } from "./parse.ts";
@@ -59,7 +60,7 @@ function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T>
   addEventListener("unhandledrejection", onUncaught);
 
   return new Promise((resolve, reject) => {
-    signal.addEventListener("abort", () => setTimeout(() => reject(signal.reason), CLEAN_UP_MS));
+    signal.addEventListener("abort", () => after(CLEAN_UP_MS, () => reject(signal.reason)));
     work(signal).then(
       (value) =>
         !signal.aborted || signal.reason instanceof Failure

@@ -12,7 +12,7 @@ import { discard, type Endpoint } from "./endpoint.ts";
 import { Gathering, STRAY_REPLY_MS } from "./gathering.ts";
 import { answerTo, cancellationOf, isMessage, nameOf } from "./messages.ts";
 import { NoAnswer, type SendOptions, type Transport } from "./transport.ts";
-import { COURTESY_MS, Deadline, pause, within } from "./waiting.ts";
+import { after, type Cancel, COURTESY_MS, Deadline, pause, within } from "./waiting.ts";
 
 const DEFAULT_RETRY_MS = 1_000;
 const MOST_RESUMPTIONS = 1_000;
@@ -120,9 +120,9 @@ export class HttpTransport implements Transport {
   private async readStream(response: Response, parser: SseParser, call: Call): Promise<boolean> {
     const { id } = call.outgoing;
     const reader = new TextReader(response.body, LIMITS.messageBytes);
-    let giveUp: ReturnType<typeof setTimeout> | undefined;
+    let stopTimer: Cancel | undefined;
     const giveUpSoon = (): void => {
-      giveUp ??= setTimeout(() => reader.cancel(), STRAY_REPLY_MS);
+      stopTimer ??= after(STRAY_REPLY_MS, () => reader.cancel());
     };
     if (id === undefined) giveUpSoon();
     try {
@@ -140,9 +140,9 @@ export class HttpTransport implements Transport {
           }
         }
       }
-      return giveUp !== undefined;
+      return stopTimer !== undefined;
     } finally {
-      clearTimeout(giveUp);
+      stopTimer?.();
       this.linger(reader);
     }
   }
