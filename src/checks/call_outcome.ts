@@ -1,10 +1,11 @@
 import { asObject, isObject, type JsonObject } from "../common/json.ts";
 import type { Era } from "../protocol/era.ts";
-import type { Exchange } from "../protocol/exchange.ts";
-import { ERROR, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
+import type { Exchange, Outgoing } from "../protocol/exchange.ts";
+import { ERROR, isRequest } from "../protocol/jsonrpc.ts";
 import { outcomeOf, readAnswer, serverWords } from "./answer.ts";
 import type { Subject } from "./expectation.ts";
 import { fail, type Finding, skip, verdictOf } from "./finding.ts";
+import { isRateLimit } from "./refusal_words.ts";
 import { judgeInputRequired, judgeResult } from "./results.ts";
 
 /** The method that calls each kind of subject. */
@@ -25,6 +26,8 @@ export interface Refusal {
   /** Absent for an `isError` result. */
   code?: number;
   words: string;
+  /** The call was refused for coming too often, and not for what it holds. */
+  rateLimited: boolean;
 }
 
 /** What a server did with a call. `findings` judge the form of its answer, whatever it says. */
@@ -35,8 +38,8 @@ export type CallOutcome =
 /** Reads the answer to `tools/call`, `prompts/get` or `resources/read`. */
 export function readCall(
   subject: Subject,
+  { id, body }: Outgoing,
   exchange: Exchange,
-  id: RequestId | undefined,
   era: Era,
 ): CallOutcome {
   const { findings, result, error } = readAnswer(exchange, id, era);
@@ -53,7 +56,9 @@ export function readCall(
   const lacking = lackingCapability(exchange, error);
   if (lacking) return { kind: "undecided", findings: [...findings, lacking] };
   const code = typeof error?.code === "number" ? error.code : undefined;
-  return { kind: "refused", code, words: serverWords(exchange) ?? "", findings };
+  const words = serverWords(exchange) ?? "";
+  const rateLimited = code !== ERROR.invalidParams && isRateLimit(words, body);
+  return { kind: "refused", code, words, rateLimited, findings };
 }
 
 /** The finding for a refusal that is about what this client cannot do, not about the call. */

@@ -4,7 +4,7 @@ import { CALL_METHOD, type CallOutcome, type Refusal } from "./call_outcome.ts";
 import { outcomeOf, serverWords } from "./answer.ts";
 import type { Delivery, RejectionExpectation, UnknownExpectation } from "./expectation.ts";
 import { fail, type Finding, pass, skip, warn } from "./finding.ts";
-import { isRateLimit, namesAny, RATE_LIMITED } from "./refusal_words.ts";
+import { namesAny, RATE_LIMITED } from "./refusal_words.ts";
 import { isNews, type RunState } from "./run_state.ts";
 
 const AN_ERROR = "a JSON-RPC error or an isError result";
@@ -52,7 +52,7 @@ export function judgeInvalidCall(
   const controlled = othersAccepted ?? subject.control === "accepted";
   const named = namesAny(outcome, expect.path);
   const coded = outcome.code === ERROR.invalidParams && othersAccepted !== false;
-  if (isRateLimit(outcome)) return unproved(RATE_LIMITED);
+  if (outcome.rateLimited) return unproved(RATE_LIMITED);
   if (!controlled && !named && !coded) {
     return unproved("no valid call was accepted, and the refusal does not name the attribute");
   }
@@ -78,7 +78,7 @@ export function judgeUnknownCall(
     ...outcome.findings,
     skip("call.unknown", "proves-nothing", why, { server: outcome.words }),
   ];
-  if (isRateLimit(outcome)) return unproved(RATE_LIMITED);
+  if (outcome.rateLimited) return unproved(RATE_LIMITED);
   const othersAccepted = state.anyAccepted.get(CALL_METHOD[subject.kind]);
   const coded = outcome.code === ERROR.invalidParams ||
     outcome.code === ERROR.legacyResourceNotFound;

@@ -48,7 +48,7 @@ function* findingsFor(
   if (expect.kind === "undeclared") return [yield* judgeUndeclared(outgoing, exchange, state)];
   if (expect.kind === "rule") return judgeRule(expect, outgoing, exchange, state);
 
-  const outcome = readCall(expect.subject, exchange, outgoing.id, state.era);
+  const outcome = readCall(expect.subject, outgoing, exchange, state.era);
   if (expect.kind === "success") return judgeValidCall(expect, outcome, state);
   if (expect.kind === "unknown") return judgeUnknownCall(expect, outcome, exchange, state);
   return judgeInvalidCall(expect, delivery, outcome, exchange, state);

@@ -1,13 +1,15 @@
 /** What the words of a server show about why a call did not succeed. */
 import type { JsonObject } from "../common/json.ts";
 import { SAMPLE_FILE } from "../common/sample_file.ts";
-import { ERROR } from "../protocol/jsonrpc.ts";
 import { textIn } from "./answer.ts";
 import type { Refusal } from "./call_outcome.ts";
 
-/** Phrases only: an error may quote a tool named ratelimit_status, or the value 'throttled'. */
-const SAYS_TOO_OFTEN =
-  /\brate[ -]limit(?! must| should)|too many (?:requests|calls)|quota exceeded|(?<![\w'])(?:throttled|rate_?limit(?:ed|_?exceeded))\b/i;
+/** Phrases and the names of errors. A bare `rate_limit` is more likely an attribute. */
+const SAYS_TOO_OFTEN = new RegExp(
+  "rate[ _-]?limit(?:ed|[ _-]?(?:exceeded|reached|error|exception))|\\brate[ -]limit(?! must| should)" +
+    "|too many (?:requests|calls)|quota exceeded|(?<![\\w'])throttl(?:ed\\b|ingException)",
+  "gi",
+);
 
 const SAYS_MISSING = /not.?found|no such file|not exist|ENOENT|(?:not|unable to) (?:access|open)/i;
 const LONGEST_COMPLAINT = 1_000;
@@ -15,9 +17,11 @@ const LONGEST_COMPLAINT = 1_000;
 /** What a finding says of a refusal that {@link isRateLimit} knows. */
 export const RATE_LIMITED = "the server limits the rate of calls";
 
-/** Whether a call was refused for coming too often, and not for what it holds. */
-export function isRateLimit({ code, words }: Refusal): boolean {
-  return code !== ERROR.invalidParams && SAYS_TOO_OFTEN.test(words);
+/** Whether words say that a call came too often, and do not just quote a name or value of it. */
+export function isRateLimit(words: string, request: string): boolean {
+  const letters = (text: string): string => text.toLowerCase().replace(/[ _-]/g, "");
+  const phrases = new Set(words.match(SAYS_TOO_OFTEN)?.map(letters));
+  return [...phrases].some((phrase) => !letters(request).includes(phrase));
 }
 
 /** Whether a result without `isError` only says that the file which we made up is not there. */

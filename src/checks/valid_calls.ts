@@ -5,7 +5,7 @@ import { textIn } from "./answer.ts";
 import { CALL_METHOD, type CallOutcome, type Refusal } from "./call_outcome.ts";
 import type { Expectation, SuccessExpectation } from "./expectation.ts";
 import { fail, type Finding, pass, skip, SKIP_REASONS } from "./finding.ts";
-import { isRateLimit, missesSampleFile, RATE_LIMITED } from "./refusal_words.ts";
+import { missesSampleFile, RATE_LIMITED } from "./refusal_words.ts";
 import { judgeStructured } from "./results.ts";
 import { isNews, type RunState, type SubjectState } from "./run_state.ts";
 
@@ -17,7 +17,7 @@ export function judgeValidCall(
 ): Finding[] {
   const subject = state.subject(expect.subject, expect.control);
   if (expect.control && outcome.kind !== "undecided") {
-    subject.control = outcome.kind === "refused" && isRateLimit(outcome) ? "failed" : outcome.kind;
+    subject.control = outcome.kind === "refused" && outcome.rateLimited ? "failed" : outcome.kind;
     const method = CALL_METHOD[expect.subject.kind];
     state.anyAccepted.set(method, state.anyAccepted.get(method) || outcome.kind === "accepted");
   }
@@ -77,7 +77,7 @@ function refusal(
     const message = "refused, as an earlier and simpler call was";
     return skip("call.accepted", "already-reported", message, { server });
   }
-  if (isRateLimit(refused)) {
+  if (refused.rateLimited) {
     // After a good control the subject has been tested. Without one, the run must not be green.
     return subject.control === "accepted"
       ? skip("call.accepted", "proves-nothing", RATE_LIMITED, { server })

@@ -296,17 +296,49 @@ Deno.test("a listing that changes within a run only warns, unless it breaks or w
 });
 
 Deno.test("a rate limit is known by a phrase, and not by a name or value that an error quotes", () => {
-  const isLimit = (words) => isRateLimit({ kind: "refused", words });
   for (
-    const words of ["Rate limit exceeded", '{"error":"rate_limited"}', "Request was throttled"]
+    const words of [
+      "Rate limit exceeded",
+      '{"error":"rate_limited"}',
+      "{'error': 'rate_limited'}",
+      "Request was throttled",
+      "RateLimitError: slow down",
+      "rate_limit_error",
+      "ApiRateLimitExceededError",
+      "ratelimit reached",
+      "ThrottlingException: Rate exceeded",
+    ]
   ) {
-    assert.ok(isLimit(words), words);
+    for (const name of ["a", "get_rate_limit"]) {
+      assert.ok(isRateLimit(words, JSON.stringify({ name })), words);
+    }
   }
   for (
-    const words of ["tool ratelimit_status failed", "KeyError: 'throttled'", "Rate limit must be 1"]
+    const [words, args] of [
+      ["tool ratelimit_status failed"],
+      ["KeyError: 'throttled'"],
+      ["KeyError: 'rate_limit'"],
+      ["Rate limit must be 1"],
+      ["Give a separate limit"],
+      ['Unsupported state: "throttled"', { state: "throttled" }],
+      ["No policy has the rate limit 1", { rateLimit: 1 }],
+    ]
   ) {
-    assert.ok(!isLimit(words), words);
+    assert.ok(!isRateLimit(words, JSON.stringify({ arguments: args })), words);
   }
+});
+
+Deno.test("a refused enum member fails, though it reads like a rate limit", async () => {
+  const catalog = catalogOf("a");
+  const [tool] = catalog.tools;
+  tool.definition.inputSchema.properties.state = { enum: ["open", "throttled"] };
+  tool.call = ({ state }) => ({
+    content: [{ type: "text", text: `State: "${state}"` }],
+    isError: state === "throttled",
+  });
+  await using server = httpServer(catalog);
+  const run = await runTest(...server.target, ...TOOLS_ONLY, "--no-negative-tests");
+  assert.deepEqual(checksFailed(run), ["call.accepted"]);
 });
 
 Deno.test("a throttled call shows no attribute to be required, and no name to be unknown", async () => {
