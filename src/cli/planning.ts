@@ -17,6 +17,11 @@ import type { Invocation } from "./invocation.ts";
 
 const VERSIONS_CHECKED = 3;
 const MOST_NAMED = 30;
+const WHY_CUT = {
+  budget: "over the budget",
+  unproved: "could not be proved",
+  given: "cannot go with your values",
+};
 const MOST_CUTS = 5;
 
 /** Where the contract of a direct run comes from, as far as that bears on drift. */
@@ -119,7 +124,7 @@ export function reportCoverage({ terminal, command }: Invocation, suite: Suite):
   for (const { subject, what, why } of leftOut) {
     const text = oneLine(`${subject.kind} ${subject.name}: ${what}`);
     if (why === "unusable") terminal.warn(`Left out for ${text}`);
-    else cuts.push(`${text} (${why === "budget" ? "over the budget" : "could not be proved"})`);
+    else cuts.push(`${text} (${WHY_CUT[why]})`);
   }
   if (cuts.length > 0) terminal.note(`Left out:\n  ${firstOf(cuts, MOST_CUTS).join("\n  ")}`);
   for (const cut of cuts.slice(MOST_CUTS)) terminal.debug(`Left out for ${cut}`);

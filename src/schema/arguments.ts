@@ -90,9 +90,14 @@ export class Arguments {
   withGiven(call: Call): Call {
     const { flat, sample } = call;
     const additions = Object.keys(this.given).filter((name) => !partsOf(sample).has(name))
-      .flatMap((name) => this.sampler.task(() => this.including(name, call)) ?? [])
-      .filter((addition) => addition.flat === flat);
+      .flatMap((name) => this.sampler.task(() => this.including(name, call, [flat])) ?? []);
     return additions.length > 0 ? { flat, sample: this.merged(call, additions) } : call;
+  }
+
+  /** Whether a call lacks a value that the user gave and the control holds. */
+  dropsGiven(call: Call, control: Call): boolean {
+    return Object.keys(this.given)
+      .some((name) => partsOf(control.sample).has(name) && !partsOf(call.sample).has(name));
   }
 
   /** The simplest valid call of one alternative that holds the given members. */
@@ -109,12 +114,12 @@ export class Arguments {
   }
 
   /** A valid call with an optional attribute: the control and it, or else another alternative. */
-  including(name: string, control: Call): Call | undefined {
+  including(name: string, control: Call, among = this.flats): Call | undefined {
     if (this.isPlain) {
       const part = this.#supply.first(propertySchema(this.root, name), name);
       return part && this.#proved(this.root, withPart(control.sample, name, part));
     }
-    const flats = [...new Set([control.flat, ...this.flats])].filter((it) => hasName(it, name));
+    const flats = [...new Set([control.flat, ...among])].filter((it) => hasName(it, name));
     for (const flat of flats.length > 0 ? flats : [control.flat]) {
       const part = this.#supply.first(propertySchema(flat, name), name);
       const members = new Map(flat === control.flat ? partsOf(control.sample) : []);

@@ -34,7 +34,7 @@ export function callsFor(schema: Json | undefined, options: CallOptions, compile
   const lacks = [...partsOf(control.sample).keys()].filter((it) => !partsOf(bare.sample).has(it));
   if (lacks.length > 0) calls.bare = { args: bare.sample.value as JsonObject, lacks };
 
-  const homes = findHomes(tool, control, bare, calls);
+  const homes = findHomes(tool, control, bare, options, calls);
   addValidCalls(tool, control, homes, calls);
   if (!options.optionalVariants) calls.optionals = [];
   if (options.missingRequired) addMissingRequired(tool, control, homes, calls);
@@ -46,7 +46,13 @@ export function callsFor(schema: Json | undefined, options: CallOptions, compile
 }
 
 /** For each attribute, in schema order, the simplest valid call that holds it. */
-function findHomes(tool: Arguments, control: Call, bare: Call, { leftOut }: Calls): Homes {
+function findHomes(
+  tool: Arguments,
+  control: Call,
+  bare: Call,
+  { keepsGiven }: CallOptions,
+  { leftOut }: Calls,
+): Homes {
   const names = [...new Set([...tool.flats.flatMap(namesIn), ...Object.keys(tool.given)])];
   const homes: Homes = new Map();
   for (const name of names.slice(0, MOST_ATTRIBUTES)) {
@@ -54,15 +60,14 @@ function findHomes(tool: Arguments, control: Call, bare: Call, { leftOut }: Call
     const beside = (call: Call): Call | undefined =>
       partsOf(call.sample).has(name) ? call : tool.sampler.task(() => tool.including(name, call));
     // The schema may forbid an attribute beside one that the user gave.
-    const home = beside(control) ?? (control === bare ? undefined : beside(bare));
-    if (home) homes.set(name, home === control ? home : tool.withGiven(home));
-    else {
+    const found = beside(control) ?? (control === bare ? undefined : beside(bare));
+    const home = found && found !== control ? tool.withGiven(found) : found;
+    const what = `optional '${name}'`;
+    if (!home) {
       const { obstacle } = tool.sampler;
-      leftOut.push({
-        what: `optional '${name}'${obstacle ? ` (${obstacle})` : ""}`,
-        why: "unproved",
-      });
-    }
+      leftOut.push({ what: obstacle ? `${what} (${obstacle})` : what, why: "unproved" });
+    } else if (keepsGiven && tool.dropsGiven(home, control)) leftOut.push({ what, why: "given" });
+    else homes.set(name, home);
   }
   if (names.length > MOST_ATTRIBUTES) {
     const what = `the last ${counted(names.length - MOST_ATTRIBUTES, "attribute")}`;

@@ -63,7 +63,10 @@ export class Constraints {
       const simplest = isWanted && tool.sampler.task(() => tool.simplest(flat));
       const call = simplest && tool.withGiven(simplest);
       if (!call || !isNew(call.sample)) continue;
-      edges.push({ ...validCall(call.sample, control), label: `alternative ${index + 1}` });
+      const label = `alternative ${index + 1}`;
+      if (keepsGiven && tool.dropsGiven(call, control)) {
+        this.leftOut.push({ what: label, why: "given" });
+      } else edges.push({ ...validCall(call.sample, control), label });
     }
     return edges;
   }

@@ -78,8 +78,11 @@ export interface Calls {
   missingRequired: InvalidCall[];
   wrongTypes: InvalidCall[];
   violations: InvalidCall[];
-  /** What was not made: "budget" for a documented cut, "unproved" when the validator disagreed. */
-  leftOut: { what: string; why: "budget" | "unproved" }[];
+  /**
+   * What was not made: "budget" for a documented cut, "unproved" when the validator disagreed,
+   * "given" when a tool that may write would be called without a value that the user gave.
+   */
+  leftOut: { what: string; why: "budget" | "unproved" | "given" }[];
   /** What the author of the schema has to mend, as a clause. */
   problem?: string;
   /** Why there is no control, as a clause: "its $ref #/$defs/x points nowhere". */

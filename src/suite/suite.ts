@@ -43,7 +43,7 @@ export interface Coverage {
   invalidCases: number;
   /** Selected tools that may write and were not switched on. */
   switchedOff: string[];
-  leftOut: { subject: Subject; what: string; why: "budget" | "unproved" | "unusable" }[];
+  leftOut: { subject: Subject; what: string; why: "budget" | "unproved" | "given" | "unusable" }[];
 }
 
 /** How the suite reaches the server, which decides the protocol checks that make sense. */

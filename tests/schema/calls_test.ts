@@ -144,3 +144,40 @@ Deno.test("given values reach every alternative, and cost an attribute that they
   const { optionals } = calls(exclusive, { given: { id: "1", project: "p" } });
   assert.deepEqual(optionals.map(({ args }) => Object.keys(args)), [["email", "project"]]);
 });
+
+Deno.test("a given value joins the branches that allow it without declaring it", () => {
+  const schema = {
+    anyOf: [
+      { properties: { name: TEXT }, required: ["name"] },
+      { properties: { id: TEXT, dry_run: { type: "boolean" } }, required: ["id"] },
+    ],
+  };
+  for (const given of [{ dry_run: true }, { name: "a", dry_run: true }]) {
+    const made = calls(schema, { given, keepsGiven: true });
+    assertAjvAgrees(schema, made);
+    const sent = validOf(made).filter((call) => call !== made.bare).map(({ args }) => args);
+    assert.ok(sent.some((args) => args.name) && sent.some((args) => args.id));
+    assert.deepEqual(sent.filter((args) => args.dry_run !== true), []);
+  }
+});
+
+Deno.test("a tool that may write gets no call that has to drop a given value", () => {
+  const properties = { id: TEXT, dry_run: { type: "boolean" }, force: { type: "boolean" } };
+  const closed = (...required) => ({
+    properties: Object.fromEntries(required.map((name) => [name, properties[name]])),
+    required,
+    additionalProperties: false,
+  });
+  for (
+    const schema of [
+      { properties, not: { required: ["dry_run", "force"] } },
+      { oneOf: [closed("id", "dry_run"), closed("id", "force"), closed("id")] },
+    ]
+  ) {
+    const made = calls(schema, { given: { dry_run: true }, keepsGiven: true });
+    const sent = validOf(made).filter((call) => call !== made.bare);
+    assert.ok(sent.length > 0 && sent.every(({ args }) => args.dry_run === true));
+    assert.ok(invalidOf(made).every(({ args }) => !("force" in args)));
+    assert.deepEqual(made.leftOut[0], { what: "optional 'force'", why: "given" });
+  }
+});
