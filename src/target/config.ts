@@ -18,6 +18,9 @@ const KINDS = new Map<string, Description["kind"]>([
   ["remote", "http"],
 ]);
 
+/** A path with spaces only in its folders, such as "/opt/my server/run". */
+const SPACED_FOLDERS = /^(?:[A-Za-z]:|\.{0,2})[/\\][^"=:]*[/\\][^ "=:/\\]+$/;
+
 /** Reads one server from an editor's config file. Only that server's variables are expanded. */
 export async function readConfig(
   path: string,
@@ -113,18 +116,20 @@ function wordsOf(
   variables: ConfigVariables,
 ): Part[][] {
   const [first, ...rest] = [...Array.isArray(command.value) ? command.items() : [command], ...args];
-  const line = first?.text() ?? "";
-  const start = isCommandLine(line, cwd) ? first!.check(() => splitCommand(line)) : [line];
-  return [
-    ...first ? start.map((word) => variables.expand(first, word)) : [],
-    ...rest.map((word) => variables.expand(word)),
-  ];
+  if (!first) return [];
+  const [line = "", whole] = [first.text(), variables.expand(first)];
+  const start = line.includes(" ") && !isOnePath(textOf(whole), cwd)
+    ? first.check(() => splitCommand(line)).map((word) => variables.expand(first, word))
+    : [whole];
+  return [...start, ...rest.map((word) => variables.expand(word))];
 }
 
-/** "npx -y server" and "/opt/run --token x" are whole lines, but "/opt/my server/run" is a program. */
-function isCommandLine(text: string, cwd: string | undefined): boolean {
-  if (!text.includes(" ") || pathExists(text, cwd)) return false;
-  return /^[\w.=-]+ | (?:--?\w|\w+=)/.test(text) || pathExists(text.split(" ")[0]!, cwd);
+/** Whether text with a space names a program. In doubt it is split, which keeps arguments secret. */
+function isOnePath(text: string, cwd: string | undefined): boolean {
+  if (pathExists(text, cwd)) return true;
+  // It may lack its ".exe", or we may not be allowed to look.
+  return SPACED_FOLDERS.test(text) && !/ [-/\\]/.test(text) &&
+    !pathExists(text.split(" ")[0]!, cwd);
 }
 
 function envFileEntries(envFile: Field, variables: ConfigVariables): [string, Setting][] {

@@ -348,6 +348,27 @@ Deno.test("a command that holds its own arguments is split, so that they stay se
   assert.equal((await of({ command: program })).command, program);
 });
 
+Deno.test("whether a command is one program is decided with its variables expanded", async () => {
+  using dir = scratch();
+  const [run, spaced] = [dir.write("run", ""), dir.write("A -B/my run", "")];
+  const token = "sk-live-9f8a7b6c5d4e";
+  for (
+    const [command, ...words] of [
+      ["${workspaceFolder}/run " + token, run, token],
+      ["${CONFIG_UNSET:-python3} a.py " + token, "python3", "a.py", token],
+      [`"${spaced}" ${token}`, spaced, token],
+      [`/opt/none postgres://u:${token}@db/x`, "/opt/none", `postgres://u:${token}@db/x`],
+      [`${run} dist/index.js`, run, "dist/index.js"],
+      ["${workspaceFolder}/A -B/my run", spaced],
+      ["C:\\Program Files (x86)\\nodejs\\node", "C:\\Program Files (x86)\\nodejs\\node"],
+    ]
+  ) {
+    const target = await resolved("--config", dir.write("c.json", { command }));
+    assert.deepEqual([target.command, ...target.args], words);
+    assert.ok(!target.shownWords.join().includes(token), command);
+  }
+});
+
 Deno.test("a bad URL, command or header value is refused with its line and column", async () => {
   using dir = scratch();
   for (
