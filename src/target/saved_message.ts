@@ -48,6 +48,7 @@ function messageIn(text: string, field: Field): JsonObject {
     const hint = "It takes no comments or trailing commas, and text needs straight double quotes.";
     return field.fail(`the message is not valid JSON${line ? ` in its line ${line}` : ""}`, hint);
   }
-  if (isObject(message)) return message;
-  return field.fail("the message is not a JSON object", 'Write {"method": …, "params": {…}}.');
+  if (isObject(message) && isObject(message.params ?? {})) return message;
+  const problem = isObject(message) ? `the message's "params"` : "the message";
+  return field.fail(`${problem} is not a JSON object`, 'Write {"method": …, "params": {…}}.');
 }

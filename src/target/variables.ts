@@ -50,7 +50,7 @@ export class Variables {
       for (const [name, value] of Object.entries(values)) {
         if (typeof value !== "string" || value.includes("{{")) continue;
         if (namesCredential(name)) this.secrets.add(value, name);
-        else if (/^[\w+]+:\/\/[^/]*@/.test(value)) addUrlSecrets(value, this.secrets);
+        else if (/^[\w+.:-]+\/\/[^/]*@/.test(value)) addUrlSecrets(value, this.secrets);
       }
     }
   }

@@ -198,7 +198,9 @@ Deno.test("an import, and a message of the script's own, are refused with the re
 });
 
 Deno.test("the password in a variable's URL is hidden, though the request does not use it", async () => {
-  const local = { dsn: "postgres://u:Pw83kdlw0z@db/x" };
-  const { logs } = await ran('console.log(pm.variables.get("dsn"))', { local });
-  assert.doesNotMatch(logs[0], /Pw83kdlw0z/);
+  for (const scheme of ["postgres", "mongodb+srv", "jdbc:postgresql"]) {
+    const local = { dsn: `${scheme}://u:Pw83kdlw0z@db/x` };
+    const { logs } = await ran('console.log(pm.variables.get("dsn"))', { local });
+    assert.doesNotMatch(logs[0], /Pw83kdlw0z/);
+  }
 });

@@ -212,6 +212,13 @@ Deno.test("a message that is not JSON is refused with its line, and is not quote
   );
 });
 
+Deno.test("a saved message whose params are text is refused", async () => {
+  using dir = scratch();
+  const message = `message: '{"method": "tools/call", "params": "a"}'`;
+  const target = await resolved(...saved(dir, HTTP + message));
+  assert.throws(() => target.saved.paramsFor("tools/call", "a"), /"params" is not a JSON object/);
+});
+
 Deno.test("a dynamic variable that is not offered names those that are", async () => {
   using dir = scratch();
   const request = saved(dir, `${HTTP}headers: {A: "{{$randomCity}}"}`);
