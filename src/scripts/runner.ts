@@ -7,7 +7,7 @@ import { addCommandSecrets } from "../target/command.ts";
 import type { Hook, RequestFields, Row, Script } from "../target/saved_request.ts";
 import { addUrlSecrets } from "../target/url.ts";
 import type { Variables } from "../target/variables.ts";
-import { pause } from "../transport/waiting.ts";
+import { hearInterruption } from "../transport/waiting.ts";
 import type { ScriptEvent } from "./pm.ts";
 import { explain, runSandboxed, type ScriptLimits, type ScriptOutcome } from "./sandbox.ts";
 
@@ -91,8 +91,7 @@ export class ScriptRunner {
       const scopes = this.context.variables.current;
       const input = { hook, scopes, request: { ...this.request, message }, response };
       this.record(script, await runSandboxed(script.code, input, this.limits));
-      // A script never yields, so a Ctrl+C during it is heard only now.
-      await pause(0, this.context.signal);
+      await hearInterruption(this.context.signal);
     }
   }
 

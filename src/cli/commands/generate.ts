@@ -8,7 +8,7 @@ import { environmentOf } from "../../postman/environment.ts";
 import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
 import { casesIn } from "../../suite/suite.ts";
 import type { Target } from "../../target/target.ts";
-import { pause } from "../../transport/waiting.ts";
+import { hearInterruption } from "../../transport/waiting.ts";
 import { collectionAddress, needsBridge } from "../collection_address.ts";
 import { argumentJudge, outputPaths, storedEnvironment } from "../collection_files.ts";
 import { withClient } from "../connection.ts";
@@ -65,8 +65,9 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
     files.unshift({ path: paths.collection, content: collection.text, mode });
   }
   files.push(...snapshotFiles(invocation, snapshot));
-  // Planning never yields, so a Ctrl+C during a long plan is heard only now.
-  if (performance.now() - planningStarted > NOTICEABLE_MS) await pause(0, invocation.signal);
+  if (performance.now() - planningStarted > NOTICEABLE_MS) {
+    await hearInterruption(invocation.signal);
+  }
   invocation.signal.throwIfAborted();
   writeFiles(files);
   if (paths.collection === "-") terminal.printContent(collection.text);
