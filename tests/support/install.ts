@@ -23,7 +23,8 @@ export async function installPublished(folder: string) {
   const publish = ["task", "publish", "--token", "none", "--no-provenance"];
   await deno(publish, copyInto(folder), env);
   // An earlier run may have served another build from the same port.
-  const install = `install --reload=${jsr.url} -g -A -n mcp2postman jsr:@mcp2postman/cli`;
+  const flags = `--reload=${jsr.url} -g -A --unstable-lazy-dynamic-imports`;
+  const install = `install ${flags} -n mcp2postman jsr:@mcp2postman/cli`;
   await deno(install.split(" "), folder, { ...env, DENO_INSTALL_ROOT: folder });
   return { command: commandIn(folder), published, env };
 }
