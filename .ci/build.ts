@@ -1,8 +1,8 @@
 // Builds dist/script/, the form of the command that `install`, `compile` and `publish` use.
 // deno-lint-ignore-file no-import-prefix
-import { fileURLToPath } from "node:url";
 import { build, type Plugin } from "npm:rolldown@1.6.0";
 import { withEagerFunctions } from "./eager_functions.ts";
+import { fileOf } from "./library_file.ts";
 import { parseArgsAlone } from "./parse_args.ts";
 
 const FOLDER = "dist/script";
@@ -29,9 +29,7 @@ const libraries: Plugin = {
     if (id !== "@cfworker/json-schema" && id !== "chai") {
       return { id: import.meta.resolve(id), external: true };
     }
-    // Only a package that Deno has loaded resolves to a file.
-    await import(id);
-    const path = fileURLToPath(import.meta.resolve(id));
+    const path = await fileOf(id);
     return id === "chai" ? path + AS_TEXT : path;
   },
   load(id) {

@@ -1,8 +1,6 @@
 // deno-lint-ignore-file no-import-prefix
-import { fileURLToPath } from "node:url";
 import type { Plugin } from "npm:rolldown@1.6.0";
-// Only a package that Deno has loaded resolves to a file.
-import "npm:@pkgjs/parseargs@0.11.0";
+import { fileOf } from "./library_file.ts";
 
 /** `parseArgs` as the Node project publishes it on its own. */
 export const PARSE_ARGS = "npm:@pkgjs/parseargs@0.11.0";
@@ -20,6 +18,6 @@ const PRIMORDIALS = `module.exports = new Proxy({}, {
 /** Bundles `parseArgs`, since node:util would load the core of Deno's Node layer at each start. */
 export const parseArgsAlone: Plugin = {
   name: "parseArgs alone",
-  resolveId: (id) => id === "node:util" ? fileURLToPath(import.meta.resolve(PARSE_ARGS)) : null,
+  resolveId: (id) => id === "node:util" ? fileOf(PARSE_ARGS) : null,
   load: (id) => /parseargs.*[/\\]primordials\.js$/.test(id) ? PRIMORDIALS : null,
 };

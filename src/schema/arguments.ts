@@ -53,7 +53,12 @@ export class Arguments {
     },
   };
 
-  constructor(readonly root: Schema, readonly given: JsonObject, readonly sampler: Sampler) {
+  constructor(
+    readonly root: Schema,
+    readonly given: JsonObject,
+    readonly keepsGiven: boolean,
+    readonly sampler: Sampler,
+  ) {
     this.isPlain = CROSS_ATTRIBUTE_KEYWORDS.every((keyword) => root[keyword] === undefined);
     const fit = (flat: Schema): number =>
       Object.keys(given).filter((name) => hasName(flat, name)).length +
@@ -90,13 +95,13 @@ export class Arguments {
   withGiven(call: Call): Call {
     const { flat, sample } = call;
     const additions = Object.keys(this.given).filter((name) => !partsOf(sample).has(name))
-      .flatMap((name) => this.sampler.task(() => this.including(name, call, [flat])) ?? []);
+      .flatMap((name) => this.sampler.task(() => this.#extended(call, name)) ?? []);
     return additions.length > 0 ? { flat, sample: this.merged(call, additions) } : call;
   }
 
-  /** Whether a call lacks a value that the user gave and the control holds. */
+  /** Whether a call lacks a given value that the control holds, and that has to be kept. */
   dropsGiven(call: Call, control: Call): boolean {
-    return Object.keys(this.given)
+    return this.keepsGiven && Object.keys(this.given)
       .some((name) => partsOf(control.sample).has(name) && !partsOf(call.sample).has(name));
   }
 
@@ -114,19 +119,25 @@ export class Arguments {
   }
 
   /** A valid call with an optional attribute: the control and it, or else another alternative. */
-  including(name: string, control: Call, among = this.flats): Call | undefined {
-    if (this.isPlain) {
-      const part = this.#supply.first(propertySchema(this.root, name), name);
-      return part && this.#proved(this.root, withPart(control.sample, name, part));
-    }
-    const flats = [...new Set([control.flat, ...among])].filter((it) => hasName(it, name));
+  including(name: string, control: Call): Call | undefined {
+    if (this.isPlain) return this.#extended(control, name);
+    const flats = [...new Set([control.flat, ...this.flats])].filter((it) => hasName(it, name));
     for (const flat of flats.length > 0 ? flats : [control.flat]) {
-      const part = this.#supply.first(propertySchema(flat, name), name);
-      const members = new Map(flat === control.flat ? partsOf(control.sample) : []);
-      const call = part && this.simplest(flat, members.set(name, part));
-      if (call?.sample.parts?.has(name)) return call;
+      const start = flat === control.flat ? control : { flat, sample: objectOf(new Map()) };
+      const call = this.#extended(start, name);
+      if (call) return call;
     }
     return undefined;
+  }
+
+  /** A valid call of the same alternative with one more attribute, and whatever that needs. */
+  #extended({ flat, sample }: Call, name: string): Call | undefined {
+    const schema = this.isPlain ? this.root : flat;
+    const part = this.#supply.first(propertySchema(schema, name), name);
+    if (!part) return undefined;
+    if (this.isPlain) return this.#proved(schema, withPart(sample, name, part));
+    const call = this.simplest(flat, new Map(partsOf(sample)).set(name, part));
+    return call?.sample.parts?.has(name) ? call : undefined;
   }
 
   /** The control with as many of the other calls' attributes as are valid together. */

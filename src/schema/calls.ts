@@ -26,7 +26,12 @@ export function callsFor(schema: Json | undefined, options: CallOptions, compile
     violations: [],
     leftOut: [],
   };
-  const tool = new Arguments(root, options.given, new Sampler(compile));
+  const tool = new Arguments(
+    root,
+    options.given,
+    options.keepsGiven ?? false,
+    new Sampler(compile),
+  );
   const bare = tool.bare();
   if (typeof bare === "string") return { ...calls, unusable: bare };
   // A tool may work only with an optional value that the user knows, such as a folder.
@@ -34,25 +39,19 @@ export function callsFor(schema: Json | undefined, options: CallOptions, compile
   const lacks = [...partsOf(control.sample).keys()].filter((it) => !partsOf(bare.sample).has(it));
   if (lacks.length > 0) calls.bare = { args: bare.sample.value as JsonObject, lacks };
 
-  const homes = findHomes(tool, control, bare, options, calls);
+  const homes = findHomes(tool, control, bare, calls);
   addValidCalls(tool, control, homes, calls);
   if (!options.optionalVariants) calls.optionals = [];
   if (options.missingRequired) addMissingRequired(tool, control, homes, calls);
   if (options.wrongTypes) addWrongTypes(tool, control, homes, calls);
   const constraints = new Constraints(tool, control, homes, calls.leftOut);
-  if (options.edges) calls.edges = constraints.edges(options.keepsGiven);
+  if (options.edges) calls.edges = constraints.edges();
   if (options.violations) calls.violations = constraints.violations();
   return calls;
 }
 
 /** For each attribute, in schema order, the simplest valid call that holds it. */
-function findHomes(
-  tool: Arguments,
-  control: Call,
-  bare: Call,
-  { keepsGiven }: CallOptions,
-  { leftOut }: Calls,
-): Homes {
+function findHomes(tool: Arguments, control: Call, bare: Call, { leftOut }: Calls): Homes {
   const names = [...new Set([...tool.flats.flatMap(namesIn), ...Object.keys(tool.given)])];
   const homes: Homes = new Map();
   for (const name of names.slice(0, MOST_ATTRIBUTES)) {
@@ -66,7 +65,7 @@ function findHomes(
     if (!home) {
       const { obstacle } = tool.sampler;
       leftOut.push({ what: obstacle ? `${what} (${obstacle})` : what, why: "unproved" });
-    } else if (keepsGiven && tool.dropsGiven(home, control)) leftOut.push({ what, why: "given" });
+    } else if (tool.dropsGiven(home, control)) leftOut.push({ what, why: "given" });
     else homes.set(name, home);
   }
   if (names.length > MOST_ATTRIBUTES) {

@@ -36,8 +36,8 @@ export class Constraints {
     readonly leftOut: Calls["leftOut"],
   ) {}
 
-  /** Valid calls that reach each bound, member and branch. `keepsGiven` spares the user's values. */
-  edges(keepsGiven = false): EdgeCall[] {
+  /** Valid calls that reach each bound, member and branch. */
+  edges(): EdgeCall[] {
     const { tool, control } = this;
     const sent = new Set([control, ...this.homes.values()].map((c) => canonical(c.sample.value)));
     const isNew = (args: Sample): boolean => sent.size < sent.add(canonical(args.value)).size;
@@ -45,7 +45,7 @@ export class Constraints {
       "valid edges",
       (place) => {
         const isGiven = tool.isGiven(place.path[0]!);
-        return isGiven && keepsGiven ? [] : edgesAt(place, tool.sampler, isGiven);
+        return isGiven && tool.keepsGiven ? [] : edgesAt(place, tool.sampler, isGiven);
       },
       (args, { path: [name], flat }, { label }, changed): EdgeCall | "needless" | undefined => {
         // Giving a value must be enough to silence a refusal of made-up ones.
@@ -64,9 +64,8 @@ export class Constraints {
       const call = simplest && tool.withGiven(simplest);
       if (!call || !isNew(call.sample)) continue;
       const label = `alternative ${index + 1}`;
-      if (keepsGiven && tool.dropsGiven(call, control)) {
-        this.leftOut.push({ what: label, why: "given" });
-      } else edges.push({ ...validCall(call.sample, control), label });
+      if (tool.dropsGiven(call, control)) this.leftOut.push({ what: label, why: "given" });
+      else edges.push({ ...validCall(call.sample, control), label });
     }
     return edges;
   }

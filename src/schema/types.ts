@@ -59,6 +59,12 @@ export interface CallOptions {
   violations: boolean;
 }
 
+/**
+ * Why a case was not made: "budget" for a documented cut, "unproved" when the validator disagreed,
+ * "given" when a tool that may write would be called without a value that the user gave.
+ */
+export type CutReason = "budget" | "unproved" | "given";
+
 /** Every call for one input schema, each proved with the validator. */
 export interface Calls {
   /** The one value of each top-level attribute that all calls share, unless they vary it. */
@@ -78,11 +84,7 @@ export interface Calls {
   missingRequired: InvalidCall[];
   wrongTypes: InvalidCall[];
   violations: InvalidCall[];
-  /**
-   * What was not made: "budget" for a documented cut, "unproved" when the validator disagreed,
-   * "given" when a tool that may write would be called without a value that the user gave.
-   */
-  leftOut: { what: string; why: "budget" | "unproved" | "given" }[];
+  leftOut: { what: string; why: CutReason }[];
   /** What the author of the schema has to mend, as a clause. */
   problem?: string;
   /** Why there is no control, as a clause: "its $ref #/$defs/x points nowhere". */

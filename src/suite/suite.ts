@@ -1,6 +1,7 @@
 import type { Unshared } from "../checks/drift_snapshots.ts";
 import type { JsonObject } from "../common/json.ts";
 import type { Delivery, DriftLevel, Expectation, Subject } from "../checks/expectation.ts";
+import type { CutReason } from "../schema/types.ts";
 import type { Baseline } from "./baseline.ts";
 import type { Values } from "./values.ts";
 
@@ -43,7 +44,7 @@ export interface Coverage {
   invalidCases: number;
   /** Selected tools that may write and were not switched on. */
   switchedOff: string[];
-  leftOut: { subject: Subject; what: string; why: "budget" | "unproved" | "given" | "unusable" }[];
+  leftOut: { subject: Subject; what: string; why: CutReason | "unusable" }[];
 }
 
 /** How the suite reaches the server, which decides the protocol checks that make sense. */

@@ -117,7 +117,8 @@ function wordsOf(
 ): Part[][] {
   const [first, ...rest] = [...Array.isArray(command.value) ? command.items() : [command], ...args];
   if (!first) return [];
-  const [line = "", whole] = [first.text(), variables.expand(first)];
+  const line = first.text() ?? "";
+  const whole = variables.expand(first);
   const start = line.includes(" ") && !isOnePath(textOf(whole), cwd)
     ? first.check(() => splitCommand(line)).map((word) => variables.expand(first, word))
     : [whole];

@@ -45,6 +45,7 @@ export class ConfigVariables {
   /** The folder of the project that the file belongs to. */
   readonly workspace: string;
   private readonly answers = new Map<string, Part>();
+  private readonly warnedOf = new Set<string>();
   /** Variables whose values are no secret. */
   private readonly places: Record<string, (field: Field) => string> = {
     workspaceFolder: () => this.workspace,
@@ -85,7 +86,9 @@ export class ConfigVariables {
       field.fail(problem, "Write ${NAME:-text} or ${NAME:-${OTHER}}.");
     }
     const bare = /(?:^|[ =])\$([A-Z_][A-Z\d_]*)$/.exec(text)?.[1];
-    if (bare && this.server.syntax === "braced" && optionalVariable(bare) !== undefined) {
+    const isNews = bare && this.server.syntax === "braced" && !this.warnedOf.has(bare);
+    if (isNews && optionalVariable(bare) !== undefined) {
+      this.warnedOf.add(bare);
       this.context.warn(`$${bare} is taken literally in this file. The variable is \${${bare}}.`);
     }
     return this.context.resolveLiteral(text);

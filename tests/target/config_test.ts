@@ -369,6 +369,13 @@ Deno.test("whether a command is one program is decided with its variables expand
   }
 });
 
+Deno.test("a $NAME that is taken literally is warned of once", async () => {
+  using dir = scratch();
+  const path = dir.write("c.json", { command: "no-such-program $KEY", args: ["$KEY"] });
+  const { stderr } = await cli(["tools", "list", "--config", path], { env: { KEY: "1" } });
+  assert.equal(stderr.match(/\$KEY is taken literally/g).length, 1);
+});
+
 Deno.test("a bad URL, command or header value is refused with its line and column", async () => {
   using dir = scratch();
   for (

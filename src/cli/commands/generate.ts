@@ -65,6 +65,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
     files.unshift({ path: paths.collection, content: collection.text, mode });
   }
   files.push(...snapshotFiles(invocation, snapshot));
+  // Planning never yields. After a short plan, listening for Ctrl+C is not worth its time.
   if (performance.now() - planningStarted > NOTICEABLE_MS) {
     await hearInterruption(invocation.signal);
   }
