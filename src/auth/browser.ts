@@ -1,4 +1,4 @@
-import { optionalVariable } from "../common/environment.ts";
+import { optionalVariable } from "../system/environment.ts";
 
 /** The program that opens a URL, with its first arguments. None of them is a shell. */
 const OPENERS: Record<string, [string, ...string[]]> = {

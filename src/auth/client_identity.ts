@@ -1,4 +1,4 @@
-import { optionalVariable } from "../common/environment.ts";
+import { optionalVariable } from "../system/environment.ts";
 import { Failure } from "../common/failure.ts";
 import { getOwn } from "../common/json.ts";
 import type { AuthContext } from "./context.ts";

@@ -1,7 +1,7 @@
 import { digest } from "../common/digest.ts";
-import { optionalVariable } from "../common/environment.ts";
+import { optionalVariable } from "../system/environment.ts";
 import { Failure, messageOf } from "../common/failure.ts";
-import { readTextIfPresent } from "../common/files.ts";
+import { readTextIfPresent } from "../system/files.ts";
 import { asObject, asString, parseJson } from "../common/json.ts";
 import { type AuthContext, canonicalUrl } from "./context.ts";
 import type { Login } from "./types.ts";

@@ -1,5 +1,5 @@
 import { Failure, messageOf } from "../common/failure.ts";
-import { writeFiles } from "../common/files.ts";
+import { writeFiles } from "../system/files.ts";
 import { pause } from "../transport/waiting.ts";
 import { type AuthContext, canonicalUrl } from "./context.ts";
 import { type Entry, entryPath, fileIn, readEntry, STORE_FORMAT, storeFolder } from "./store.ts";

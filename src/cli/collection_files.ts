@@ -1,13 +1,13 @@
 import { Failure } from "../common/failure.ts";
-import { readTextIfPresent } from "../common/files.ts";
+import { readTextIfPresent } from "../system/files.ts";
 import { getOwn } from "../common/json.ts";
-import { parseJsonc } from "../common/jsonc.ts";
+import { parseJsonc } from "../system/jsonc.ts";
 import type { ArgumentJudge, StoredEnvironment } from "../postman/environment.ts";
 import { storedValue } from "../postman/variables.ts";
 import { serverName, type Snapshot } from "../protocol/snapshot.ts";
-import { givenProblems } from "../schema/given.ts";
-import { compile } from "../schema/validator.ts";
-import type { Values } from "../suite/values.ts";
+import { givenProblems } from "../schema/validate/given.ts";
+import { compile } from "../schema/validate/validator.ts";
+import type { Values } from "../values/values.ts";
 import type { Options } from "./options.ts";
 
 const LONGEST_SLUG = 120;

@@ -1,5 +1,5 @@
-import { type Change, failsAt } from "../checks/drift.ts";
-import type { DriftLevel } from "../checks/expectation.ts";
+import { type Change, failsAt } from "../engine/drift/listings.ts";
+import type { DriftLevel } from "../engine/model/expectation.ts";
 import type { Json, JsonObject } from "../common/json.ts";
 import { clip, counted, oneLine, show } from "../common/text.ts";
 

@@ -1,5 +1,5 @@
 import { Failure } from "../common/failure.ts";
-import { writeAll } from "../common/files.ts";
+import { writeAll } from "../system/files.ts";
 import { oneLine } from "../common/text.ts";
 import type { Question } from "../target/config_variables.ts";
 

@@ -2,17 +2,18 @@ import type { Client } from "../client/client.ts";
 import { discover } from "../client/discover.ts";
 import { refusePartial, snapshotDocument } from "../client/snapshot_file.ts";
 import { Failure } from "../common/failure.ts";
-import { type OutputFile, readText, readTextIfPresent } from "../common/files.ts";
-import { parseJsonc } from "../common/jsonc.ts";
+import { type OutputFile, readText, readTextIfPresent } from "../system/files.ts";
+import { parseJsonc } from "../system/jsonc.ts";
 import { didYouMean } from "../common/suggest.ts";
 import { counted, oneLine } from "../common/text.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import { VERSIONS } from "../protocol/versions.ts";
-import { compile } from "../schema/validator.ts";
-import { type Baseline, parseBaseline } from "../suite/baseline.ts";
-import { planSuite } from "../suite/plan.ts";
-import { casesIn, type Reach, type Suite, type SuiteOptions } from "../suite/suite.ts";
-import { parseValues, type Values } from "../suite/values.ts";
+import { compile } from "../schema/validate/validator.ts";
+import { type Baseline, parseBaseline } from "../baseline/baseline.ts";
+import { planSuite } from "../plan/plan.ts";
+import type { Reach, Suite, SuiteOptions } from "../plan/suite.ts";
+import { casesIn } from "../engine/model/case.ts";
+import { parseValues, type Values } from "../values/values.ts";
 import type { Invocation } from "./invocation.ts";
 
 const VERSIONS_CHECKED = 3;
@@ -25,7 +26,7 @@ const WHY_CUT = {
 const MOST_CUTS = 5;
 
 /** Where the contract of a direct run comes from, as far as that bears on drift. */
-export type ContractOrigin = Pick<SuiteOptions, "freshContract" | "unshared">;
+export type ContractOrigin = Pick<SuiteOptions, "freshContract" | "absentFields">;
 
 /** What a server publishes, whole, to plan a suite from. */
 export async function contractOf(invocation: Invocation, client: Client): Promise<Snapshot> {

@@ -1,5 +1,5 @@
 import { Failure } from "../common/failure.ts";
-import { readText } from "../common/files.ts";
+import { readText } from "../system/files.ts";
 import type { Overrides } from "../target/build.ts";
 import { type Part, textOf } from "../target/expansion.ts";
 import type { Entry } from "../target/target.ts";

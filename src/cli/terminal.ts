@@ -1,5 +1,5 @@
 import { Failure, messageOf } from "../common/failure.ts";
-import { writeAll } from "../common/files.ts";
+import { writeAll } from "../system/files.ts";
 import { isObject, type Json, type JsonObject, mapStrings } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import { clip, harmless, oneLine } from "../common/text.ts";

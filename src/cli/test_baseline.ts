@@ -1,8 +1,9 @@
 import type { Snapshot } from "../protocol/snapshot.ts";
-import { type StaleEntries, staleEntries } from "../runner/known_failures.ts";
-import type { CaseResult } from "../runner/result.ts";
-import type { Baseline } from "../suite/baseline.ts";
-import { casesIn, type Reach, type Suite } from "../suite/suite.ts";
+import { type StaleEntries, staleEntries } from "../baseline/update.ts";
+import type { CaseResult } from "../engine/model/result.ts";
+import type { Baseline } from "../baseline/baseline.ts";
+import type { Reach, Suite } from "../plan/suite.ts";
+import { casesIn } from "../engine/model/case.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Options } from "./options.ts";
 import { planFromOptions } from "./planning.ts";

@@ -1,10 +1,10 @@
 import { Failure } from "../common/failure.ts";
-import { type OutputFile, readTextIfPresent, writeFiles } from "../common/files.ts";
+import { type OutputFile, readTextIfPresent, writeFiles } from "../system/files.ts";
 import { counted } from "../common/text.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
-import { updatedEntries } from "../runner/known_failures.ts";
-import type { Report } from "../runner/report.ts";
-import { type Baseline, formatBaseline } from "../suite/baseline.ts";
+import { updatedEntries } from "../baseline/update.ts";
+import type { Report } from "../report/report.ts";
+import { type Baseline, formatBaseline } from "../baseline/baseline.ts";
 import { filesGiven, requireDistinctFiles } from "./distinct_files.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Options } from "./options.ts";
@@ -27,11 +27,11 @@ export async function writeReports(
   const { "report-junit": junit, "report-html": html } = options;
   const files: OutputFile[] = [];
   if (junit !== undefined) {
-    const { junitReport } = await import("../runner/report_junit.ts");
+    const { junitReport } = await import("../report/junit.ts");
     files.push({ path: junit, content: junitReport(report) });
   }
   if (html !== undefined) {
-    const { htmlReport } = await import("../runner/report_html.ts");
+    const { htmlReport } = await import("../report/html.ts");
     files.push({ path: html, content: htmlReport(report) });
   }
   writeFiles(files);
@@ -72,8 +72,8 @@ export async function writeValues(
     if (needed) terminal.note("Add --values-out FILE to get a values file to fill in.");
     return;
   }
-  const { valuesWanted } = await import("../runner/values_wanted.ts");
-  const { withBlanks } = await import("../runner/values_file.ts");
+  const { valuesWanted } = await import("../values/wanted.ts");
+  const { withBlanks } = await import("../values/blanks.ts");
   const wanted = valuesWanted(results, contract, secrets);
   const existing = readTextIfPresent(path, "values file");
   const content = await withBlanks(existing, wanted, path);

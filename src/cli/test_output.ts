@@ -1,8 +1,8 @@
-import type { Finding } from "../checks/finding.ts";
+import type { Finding } from "../engine/model/finding.ts";
 import { counted, harmless, oneLine } from "../common/text.ts";
-import { decisiveFindings, detailsOf, grouped, type Report } from "../runner/report.ts";
-import { seconds, skipCounts, staleNotes, warningsByCheck } from "../runner/report.ts";
-import type { CaseResult } from "../runner/result.ts";
+import { decisiveFindings, detailsOf, grouped, type Report } from "../report/report.ts";
+import { seconds, skipCounts, staleNotes, warningsByCheck } from "../report/report.ts";
+import type { CaseResult } from "../engine/model/result.ts";
 import type { Paint, Terminal } from "./terminal.ts";
 
 const BAR_WIDTH = 24;

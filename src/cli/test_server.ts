@@ -1,9 +1,9 @@
-import { fieldsLost } from "../checks/drift_snapshots.ts";
+import { fieldsLost } from "../engine/drift/snapshots.ts";
 import type { Client } from "../client/client.ts";
 import { NoReply } from "../client/replies.ts";
 import { readSnapshot } from "../client/snapshot_file.ts";
 import { Failure } from "../common/failure.ts";
-import { writeFiles } from "../common/files.ts";
+import { writeFiles } from "../system/files.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import type { Target } from "../target/target.ts";
 import { Dialer } from "../transport/dialer.ts";
@@ -59,7 +59,7 @@ async function contractFor(
   invocation.terminal.warn(`The contract is of ${storedVersion}, but is tested in ${version}.`);
   return {
     contract: { ...stored, protocol_version: version },
-    origin: { unshared: fieldsLost(storedVersion, version) },
+    origin: { absentFields: fieldsLost(storedVersion, version) },
   };
 }
 

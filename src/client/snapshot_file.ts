@@ -1,7 +1,7 @@
 import { Failure } from "../common/failure.ts";
-import { readText } from "../common/files.ts";
+import { readText } from "../system/files.ts";
 import type { JsonObject } from "../common/json.ts";
-import { parseRoundedJsonc } from "../common/jsonc.ts";
+import { parseRoundedJsonc } from "../system/jsonc.ts";
 import { eraOf } from "../protocol/era.ts";
 import { type ListingName, LISTINGS } from "../protocol/listings.ts";
 import { offers, type Snapshot, SNAPSHOT_FORMAT } from "../protocol/snapshot.ts";

@@ -1,9 +1,10 @@
-import { HOW_TO_ALLOW_WRITES } from "../checks/tool_listing.ts";
+import { HOW_TO_ALLOW_WRITES } from "../engine/checks/tool_listing.ts";
 import { stableId } from "../common/digest.ts";
 import type { JsonObject } from "../common/json.ts";
 import { eraOf } from "../protocol/era.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
-import { type Case, casesIn, type Folder, isFolder, type Suite } from "../suite/suite.ts";
+import type { Suite } from "../plan/suite.ts";
+import { type Case, casesIn, type Folder, isFolder } from "../engine/model/case.ts";
 import { descriptionText } from "./description.ts";
 import { VARIABLE } from "./names.ts";
 import { oauthSettings, oauthVariables, sendsSecretInBody } from "./oauth.ts";

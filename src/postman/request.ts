@@ -1,9 +1,9 @@
-import type { Delivery, Expectation } from "../checks/expectation.ts";
+import type { Delivery, Expectation } from "../engine/model/expectation.ts";
 import { asObject, type Json, type JsonObject } from "../common/json.ts";
 import { CONTENT_HEADERS, type Era, HEADER } from "../protocol/era.ts";
 import { mergeHeaders } from "../protocol/headers.ts";
-import { lowerToDraft7 } from "../schema/lower.ts";
-import type { Case } from "../suite/suite.ts";
+import { lowerToDraft7 } from "../schema/lower/lower.ts";
+import type { Case } from "../engine/model/case.ts";
 import { descriptionText } from "./description.ts";
 import { DELIVERY_HEADER, GUARDED_TOOL, VARIABLE, withoutVariables } from "./names.ts";
 import { testScript } from "./script.ts";

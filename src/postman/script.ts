@@ -1,4 +1,4 @@
-import type { Expectation } from "../checks/expectation.ts";
+import type { Expectation } from "../engine/model/expectation.ts";
 import { digest } from "../common/digest.ts";
 import { type ScriptSettings, withoutVariables } from "./names.ts";
 import bundle from "./sandbox/bundle.generated.txt" with { type: "text" };

@@ -1,7 +1,7 @@
-import type { Subject } from "../checks/expectation.ts";
+import type { Subject } from "../engine/model/expectation.ts";
 import { isLargeInteger } from "../common/exact_json.ts";
 import { getOwn, type Json, type JsonObject, parseJson } from "../common/json.ts";
-import type { Case } from "../suite/suite.ts";
+import type { Case } from "../engine/model/case.ts";
 import { withoutVariables } from "./names.ts";
 
 /** A variable of the collection or of its environment. */

@@ -1,13 +1,13 @@
-import { fail, type Finding, skip, verdictOf, warn } from "../checks/finding.ts";
-import { judge } from "../checks/judge.ts";
-import { prepare } from "../checks/prepare.ts";
-import type { RunState } from "../checks/run_state.ts";
-import { settle } from "../checks/settle.ts";
+import { fail, type Finding, skip, verdictOf, warn } from "../engine/model/finding.ts";
+import { judge } from "../engine/run/judge.ts";
+import { prepare } from "../engine/run/prepare.ts";
+import type { RunState } from "../engine/run/run_state.ts";
+import { settle } from "../engine/run/settle.ts";
 import type { Outgoing } from "../protocol/exchange.ts";
-import type { Case } from "../suite/suite.ts";
+import type { Case } from "../engine/model/case.ts";
 import type { Connection, Delivered } from "./connection.ts";
 import { Gate } from "./gate.ts";
-import { type CaseResult, groupOf, type PlacedCase, subjectOf } from "./result.ts";
+import { type CaseResult, groupOf, type PlacedCase, subjectOf } from "../engine/model/result.ts";
 
 /** After this many calls to one subject have timed out, the rest would only cost time. */
 const MOST_TIMEOUTS = 3;

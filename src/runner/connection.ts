@@ -1,5 +1,5 @@
-import { RunState, type Steps } from "../checks/run_state.ts";
-import { closeSession, inSession, openSession } from "../checks/session.ts";
+import { RunState, type Steps } from "../engine/run/run_state.ts";
+import { closeSession, inSession, openSession } from "../engine/conversation/session.ts";
 import { Failure } from "../common/failure.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { NoAnswer, type Transport } from "../transport/transport.ts";

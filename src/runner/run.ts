@@ -1,13 +1,19 @@
-import { type RunSettings, RunState } from "../checks/run_state.ts";
+import { type RunSettings, RunState } from "../engine/run/run_state.ts";
 import type { Json } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import type { Validate } from "../schema/types.ts";
-import { compile } from "../schema/validator.ts";
-import type { Suite } from "../suite/suite.ts";
+import { compile } from "../schema/validate/validator.ts";
+import type { Suite } from "../plan/suite.ts";
 import type { Transport } from "../transport/transport.ts";
 import { CaseRunner } from "./case_runner.ts";
 import { Connection } from "./connection.ts";
-import { type CaseResult, type PlacedCase, placedCases, type Run, toolOf } from "./result.ts";
+import {
+  type CaseResult,
+  type PlacedCase,
+  placedCases,
+  type Run,
+  toolOf,
+} from "../engine/model/result.ts";
 
 /** How a suite is run. */
 export interface RunOptions {

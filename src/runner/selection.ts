@@ -1,8 +1,9 @@
 import { Failure } from "../common/failure.ts";
 import { didYouMean } from "../common/suggest.ts";
 import { show } from "../common/text.ts";
-import { type Case, type Folder, isFolder, type Suite } from "../suite/suite.ts";
-import { groupOf, placedCases } from "./result.ts";
+import type { Suite } from "../plan/suite.ts";
+import { type Case, type Folder, isFolder } from "../engine/model/case.ts";
+import { groupOf, placedCases } from "../engine/model/result.ts";
 
 /** The named cases, each with the control that it is judged against. No names select them all. */
 export function selectCases(suite: Suite, names: string[]): Suite {

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../common/json.ts";
-import type { Schema } from "./schema.ts";
+import type { Schema } from "./read/schema.ts";
 
 /** One way in which a value breaks a schema. */
 export interface Violation {

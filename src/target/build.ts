@@ -1,4 +1,4 @@
-import { optionalVariable } from "../common/environment.ts";
+import { optionalVariable } from "../system/environment.ts";
 import { Failure } from "../common/failure.ts";
 import { LONGEST_TIMER_MS } from "../common/limits.ts";
 import { namesCredential, type Secrets } from "../common/secrets.ts";

@@ -1,5 +1,5 @@
 import { Failure } from "../common/failure.ts";
-import { pathExists } from "../common/files.ts";
+import { pathExists } from "../system/files.ts";
 import { namesCredential, type Secrets } from "../common/secrets.ts";
 import { type Part, textOf } from "./expansion.ts";
 import type { StdioTarget } from "./target.ts";

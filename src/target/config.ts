@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { pathExists, readText, readTextIfPresent } from "../common/files.ts";
+import { pathExists, readText, readTextIfPresent } from "../system/files.ts";
 import { splitCommand } from "./command.ts";
 import { chooseServer, URL_KEYS } from "./config_layouts.ts";
 import { type ConfigContext, ConfigVariables } from "./config_variables.ts";

@@ -1,6 +1,6 @@
 import { basename, dirname, resolve, sep } from "node:path";
-import { optionalVariable } from "../common/environment.ts";
-import { readText } from "../common/files.ts";
+import { optionalVariable } from "../system/environment.ts";
+import { readText } from "../system/files.ts";
 import { getOwn } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import type { ConfigServer, Syntax } from "./config_layouts.ts";

@@ -1,4 +1,4 @@
-import { readText } from "../common/files.ts";
+import { readText } from "../system/files.ts";
 import type { JsonObject } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import { type Field, jsoncField } from "./field.ts";

@@ -1,7 +1,7 @@
 import { isLargeInteger } from "../common/exact_json.ts";
 import { Failure } from "../common/failure.ts";
 import { getOwn, isObject, type Json } from "../common/json.ts";
-import { type JsonPath, type Locate, locatorOfJsonc, parseJsonc } from "../common/jsonc.ts";
+import { type JsonPath, type Locate, locatorOfJsonc, parseJsonc } from "../system/jsonc.ts";
 
 /** A value in a user's file that knows where it stands, so that an error can say so. */
 export class Field {

@@ -1,6 +1,6 @@
 import { dirname, join, resolve, sep } from "node:path";
 import { Failure } from "../common/failure.ts";
-import { readText, readTextIfPresent } from "../common/files.ts";
+import { readText, readTextIfPresent } from "../system/files.ts";
 import type { Secrets } from "../common/secrets.ts";
 import type { Field } from "./field.ts";
 import type { Variables } from "./variables.ts";

@@ -1,7 +1,7 @@
 import process from "node:process";
 import { type Document, isNode, isScalar, parseDocument, visit } from "yaml";
 import { Failure } from "../common/failure.ts";
-import { type JsonPath, placeAt } from "../common/jsonc.ts";
+import { type JsonPath, placeAt } from "../system/jsonc.ts";
 import { Field } from "./field.ts";
 
 /** The root of a YAML file. An error quotes nothing from it, since it may hold secrets. */

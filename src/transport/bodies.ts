@@ -1,6 +1,6 @@
 import { LIMITS } from "../common/limits.ts";
 import type { Exchange } from "../protocol/exchange.ts";
-import { tooLarge } from "./gathering.ts";
+import { tooLarge } from "./exchange_builder.ts";
 
 /** Reads a stream of UTF-8 as text, piece by piece. */
 export class TextReader {

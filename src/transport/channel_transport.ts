@@ -4,7 +4,7 @@ import { unbatched } from "../protocol/batch.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { isReply, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
 import type { Channel, OpenChannel } from "./channel.ts";
-import { Gathering, LONGEST_QUOTE, Noise, STRAY_REPLY_MS } from "./gathering.ts";
+import { ExchangeBuilder, LONGEST_QUOTE, Noise, STRAY_REPLY_MS } from "./exchange_builder.ts";
 import { answerTo, cancellationOf, isMessage, nameOf, objectIn } from "./messages.ts";
 import { NoAnswer, type SendOptions, type Transport, type TransportContext } from "./transport.ts";
 import { after, type Cancel, COURTESY_MS, Deadline, within } from "./waiting.ts";
@@ -30,7 +30,7 @@ interface Pending {
   id: RequestId;
   body: string;
   options: RelayOptions;
-  gathering: Gathering;
+  builder: ExchangeBuilder;
   /** Resolves with the HTTP answer, when that refused the request. */
   outcome: PromiseWithResolvers<Exchange | void>;
   /** A message that needs no reply went just before it, which a faulty server may answer. */
@@ -94,20 +94,20 @@ export class ChannelTransport implements Transport {
       },
     });
     const { id, body } = outgoing;
-    const gathering = new Gathering(options);
+    const builder = new ExchangeBuilder(options);
     const outcome = Promise.withResolvers<Exchange | void>();
     deadline.signal.onabort = (): void => outcome.reject(deadline.signal.reason);
     if (id === undefined) {
       this.notified = true;
       channel.write(body).then(outcome.resolve, outcome.reject);
-      return await outcome.promise ?? gathering.exchange;
+      return await outcome.promise ?? builder.exchange;
     }
 
     const pending: Pending = {
       id,
       body,
       options,
-      gathering,
+      builder,
       outcome,
       followsNotification: this.notified,
     };
@@ -126,11 +126,11 @@ export class ChannelTransport implements Transport {
       pending.stopStrayTimer?.();
       this.pending.delete(pending);
     }
-    gathering.exchange.noise.unshift(...this.noise.kept);
+    builder.exchange.noise.unshift(...this.noise.kept);
     this.noise = new Noise();
-    if (this.unasked !== undefined) gathering.exchange.unasked = this.unasked;
+    if (this.unasked !== undefined) builder.exchange.unasked = this.unasked;
     this.unasked = undefined;
-    return gathering.exchange;
+    return builder.exchange;
   }
 
   async close(): Promise<void> {
@@ -203,7 +203,7 @@ export class ChannelTransport implements Transport {
 
   private file(pending: Pending | undefined, text: string, message: JsonObject | undefined): void {
     try {
-      pending?.gathering.take(text);
+      pending?.builder.take(text);
       pending?.options.onText?.(text, message);
     } catch (error) {
       pending?.outcome.reject(error);

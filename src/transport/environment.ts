@@ -1,4 +1,4 @@
-import { permittedVariable } from "../common/environment.ts";
+import { permittedVariable } from "../system/environment.ts";
 
 const MINIMAL_POSIX = ["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
 const MINIMAL_WINDOWS = [

@@ -9,7 +9,7 @@ import { sessionIdIn } from "../protocol/sessions.ts";
 import { SseParser } from "../protocol/sse.ts";
 import { headOf, isEventStream, readBody, TextReader } from "./bodies.ts";
 import { discard, type Endpoint } from "./endpoint.ts";
-import { Gathering, STRAY_REPLY_MS } from "./gathering.ts";
+import { ExchangeBuilder, STRAY_REPLY_MS } from "./exchange_builder.ts";
 import { answerTo, cancellationOf, isMessage, nameOf } from "./messages.ts";
 import { NoAnswer, type SendOptions, type Transport } from "./transport.ts";
 import { after, type Cancel, COURTESY_MS, Deadline, pause, within } from "./waiting.ts";
@@ -22,7 +22,7 @@ const LINGER_MS = 100;
 /** One send in progress. */
 interface Call {
   outgoing: Outgoing;
-  gathering: Gathering;
+  builder: ExchangeBuilder;
   signal: AbortSignal;
 }
 
@@ -48,15 +48,15 @@ export class HttpTransport implements Transport {
     const { signal } = deadline;
     signal.throwIfAborted();
     this.waiting.add(deadline);
-    const gathering = new Gathering(options);
+    const builder = new ExchangeBuilder(options);
     try {
-      return await this.exchange({ outgoing, gathering, signal });
+      return await this.exchange({ outgoing, builder, signal });
     } catch (error) {
       if (signal.aborted) this.cancel(outgoing);
       const failure = this.endpoint.explain(error, signal);
       const unreachable = failure instanceof NoAnswer && failure.reason === "unreachable";
       // Once an answer has begun, the request did arrive, and must not pass for one never sent.
-      if (!unreachable || !gathering.exchange.http) throw failure;
+      if (!unreachable || !builder.exchange.http) throw failure;
       throw new NoAnswer("closed", failure.message, failure.hint);
     } finally {
       this.waiting.delete(deadline);
@@ -72,14 +72,14 @@ export class HttpTransport implements Transport {
   }
 
   private async exchange(call: Call): Promise<Exchange> {
-    const { outgoing, gathering, signal } = call;
+    const { outgoing, builder, signal } = call;
     const response = await this.request(outgoing, signal);
-    const { exchange } = gathering;
+    const { exchange } = builder;
     exchange.http = headOf(response);
     if (isEventStream(response)) await this.readStreams(response, call);
     else {
       const body = await readBody(response);
-      if (body !== "") gathering.take(body);
+      if (body !== "") builder.take(body);
     }
     return exchange;
   }
@@ -131,7 +131,7 @@ export class HttpTransport implements Transport {
           // An HTTP+SSE server that takes a POST for the opening of its stream.
           if (event.type === "endpoint") return true;
           for (const text of messagesIn(event, call.outgoing, parseExactJson)) {
-            const message = call.gathering.take(text);
+            const message = call.builder.take(text);
             if (isRequest(message)) await this.tell(answerTo(message), call);
             else if (isMessage(message) && isReply(message)) {
               if (id === undefined || message.id === id) return true;
@@ -178,7 +178,7 @@ function outlivesConnection(outgoing: Outgoing): boolean {
 }
 
 /** The call's own headers, and the session that its answer opened if it was an `initialize`. */
-function sessionHeaders({ outgoing, gathering }: Call): Record<string, string> {
-  const opened = sessionIdIn(gathering.exchange);
+function sessionHeaders({ outgoing, builder }: Call): Record<string, string> {
+  const opened = sessionIdIn(builder.exchange);
   return { ...opened ? { [HEADER.session]: opened } : {}, ...outgoing.headers };
 }

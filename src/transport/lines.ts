@@ -1,5 +1,5 @@
 import { LIMITS } from "../common/limits.ts";
-import { tooLarge } from "./gathering.ts";
+import { tooLarge } from "./exchange_builder.ts";
 
 /** Cuts text that arrives in pieces into lines. Only a line feed ends one, as stdio prescribes. */
 export class LineSplitter {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { checkArguments } from "../../src/cli/by_hand/arguments.ts";
-import { attributesOf } from "../../src/schema/attributes.ts";
+import { attributesOf } from "../../src/schema/read/attributes.ts";
 import { cli, scratch } from "../support/cli.ts";
 import { mock, mockTool, textResult } from "./mock.ts";
 

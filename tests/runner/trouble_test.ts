@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { isRateLimit } from "../../src/checks/refusal_words.ts";
+import { isRateLimit } from "../../src/engine/wording/refusals.ts";
 import { cli, scratch, spawnCli } from "../support/cli.ts";
 import { event, eventStream } from "../transport/targets.ts";
 import { answerLegacy } from "./catalog.ts";

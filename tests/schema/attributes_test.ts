@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { exactNumber } from "../../src/common/exact_json.ts";
-import { allowsOtherAttributes, attributesOf } from "../../src/schema/attributes.ts";
-import { givenProblems } from "../../src/schema/given.ts";
-import { compile } from "../../src/schema/validator.ts";
+import { allowsOtherAttributes, attributesOf } from "../../src/schema/read/attributes.ts";
+import { givenProblems } from "../../src/schema/validate/given.ts";
+import { compile } from "../../src/schema/validate/validator.ts";
 import { toolWith } from "./judge.ts";
 
 const TEXT = { type: "string" };

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { sandboxValidator } from "../../src/postman/sandbox/validator.ts";
-import { attributesOf } from "../../src/schema/attributes.ts";
-import { lowerToDraft7 } from "../../src/schema/lower.ts";
-import { readDocument } from "../../src/schema/read.ts";
-import { compile } from "../../src/schema/validator.ts";
+import { attributesOf } from "../../src/schema/read/attributes.ts";
+import { lowerToDraft7 } from "../../src/schema/lower/lower.ts";
+import { readDocument } from "../../src/schema/read/document.ts";
+import { compile } from "../../src/schema/validate/validator.ts";
 import { Ajv6 } from "../support/ajv6.ts";
 import { calls, invalidOf, toolWith, validOf } from "./judge.ts";
 

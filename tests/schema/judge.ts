@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { callsFor } from "../../src/schema/calls.ts";
-import { compile } from "../../src/schema/validator.ts";
+import { callsFor } from "../../src/schema/calls/calls.ts";
+import { compile } from "../../src/schema/validate/validator.ts";
 import { Ajv, Ajv2020, fullFormats } from "../support/ajv.ts";
 
 const EVERY_KIND = {

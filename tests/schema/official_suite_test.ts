@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { sandboxValidator } from "../../src/postman/sandbox/validator.ts";
-import { lowerToDraft7 } from "../../src/schema/lower.ts";
-import { compile } from "../../src/schema/validator.ts";
+import { lowerToDraft7 } from "../../src/schema/lower/lower.ts";
+import { compile } from "../../src/schema/validate/validator.ts";
 import { Ajv6 } from "../support/ajv6.ts";
 import { dataFiles, noData, readData } from "../support/data.ts";
 

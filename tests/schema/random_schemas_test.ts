@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { sandboxValidator } from "../../src/postman/sandbox/validator.ts";
-import { lowerToDraft7 } from "../../src/schema/lower.ts";
+import { lowerToDraft7 } from "../../src/schema/lower/lower.ts";
 import { Ajv6 } from "../support/ajv6.ts";
 import { fc } from "../support/fast_check.ts";
 import { assertAjvAgrees, calls, validOf } from "./judge.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readDocument } from "../../src/schema/read.ts";
+import { readDocument } from "../../src/schema/read/document.ts";
 import { dataFiles, noData, readData } from "../support/data.ts";
 import { assertAjvAgrees, calls } from "./judge.ts";
 

@@ -1,10 +1,10 @@
 import { isLargeInteger, parseExactJson, rounded } from "../../common/exact_json.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
-import { readText, TextGatherer } from "../../common/files.ts";
+import { readText, TextGatherer } from "../../system/files.ts";
 import { canonical, getOwn, isObject, type Json, type JsonObject } from "../../common/json.ts";
 import { didYouMean } from "../../common/suggest.ts";
 import { show } from "../../common/text.ts";
-import type { Attribute } from "../../schema/attributes.ts";
+import type { Attribute } from "../../schema/read/attributes.ts";
 import type { Invocation } from "../invocation.ts";
 import { pairsOf } from "../target_overrides.ts";
 
@@ -43,7 +43,7 @@ function overflows(value: Json | undefined): boolean {
 }
 
 async function parse(text: string, source: string): Promise<Json> {
-  const { parseJsonc } = await import("../../common/jsonc.ts");
+  const { parseJsonc } = await import("../../system/jsonc.ts");
   return await parseJsonc(text, source).catch((error) => {
     throw new Failure("usage", messageOf(error), ARGS_HINT);
   });

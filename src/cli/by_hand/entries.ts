@@ -2,7 +2,7 @@ import { asString, type JsonObject } from "../../common/json.ts";
 import { oneLine } from "../../common/text.ts";
 import type { ListingName } from "../../protocol/listings.ts";
 import { promptArguments } from "../../protocol/snapshot.ts";
-import { type Attribute, attributesOf } from "../../schema/attributes.ts";
+import { type Attribute, attributesOf } from "../../schema/read/attributes.ts";
 
 /** What follows a list in which {@link labelOf} has marked an argument. */
 export const LEGEND = "(* = required)";

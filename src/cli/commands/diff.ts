@@ -1,4 +1,4 @@
-import { compareSnapshots } from "../../checks/drift_snapshots.ts";
+import { compareSnapshots } from "../../engine/drift/snapshots.ts";
 import { readSnapshot } from "../../client/snapshot_file.ts";
 import { Failure } from "../../common/failure.ts";
 import { oneLine } from "../../common/text.ts";

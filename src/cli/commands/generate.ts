@@ -1,12 +1,12 @@
 import { readSnapshot } from "../../client/snapshot_file.ts";
 import { Failure } from "../../common/failure.ts";
-import { type OutputFile, writeFiles } from "../../common/files.ts";
+import { type OutputFile, writeFiles } from "../../system/files.ts";
 import { shellQuote } from "../../common/shell.ts";
 import { oneLine } from "../../common/text.ts";
 import { collectionOf } from "../../postman/collection.ts";
 import { environmentOf } from "../../postman/environment.ts";
 import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
-import { casesIn } from "../../suite/suite.ts";
+import { casesIn } from "../../engine/model/case.ts";
 import type { Target } from "../../target/target.ts";
 import { hearInterruption } from "../../transport/waiting.ts";
 import { collectionAddress, needsBridge } from "../collection_address.ts";

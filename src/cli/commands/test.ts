@@ -1,10 +1,11 @@
 import { serverName } from "../../protocol/snapshot.ts";
-import { problemsOf, refusedEveryCall, type Report, summarize } from "../../runner/report.ts";
-import { jsonReport } from "../../runner/report_json.ts";
-import { reproducingCommand } from "../../runner/reproduce.ts";
+import { problemsOf, refusedEveryCall, type Report, summarize } from "../../report/report.ts";
+import { jsonReport } from "../../report/json.ts";
+import { reproducingCommand } from "../../report/reproduce.ts";
 import { runSuite } from "../../runner/run.ts";
 import { selectCases } from "../../runner/selection.ts";
-import { casesIn, type Reach } from "../../suite/suite.ts";
+import type { Reach } from "../../plan/suite.ts";
+import { casesIn } from "../../engine/model/case.ts";
 import type { Target } from "../../target/target.ts";
 import { PROGRAM } from "../commands.ts";
 import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";

@@ -3,7 +3,7 @@ import { Failure } from "../../common/failure.ts";
 import { asArray, asObject, canonical, type JsonObject, parseJson } from "../../common/json.ts";
 import { show } from "../../common/text.ts";
 import { LISTINGS } from "../../protocol/listings.ts";
-import { allowsOtherAttributes, attributesOf } from "../../schema/attributes.ts";
+import { allowsOtherAttributes, attributesOf } from "../../schema/read/attributes.ts";
 import { call } from "../by_hand/call.ts";
 import { blockText, endingLine } from "../by_hand/content.ts";
 import { mirrorsOf, type Outcome } from "../by_hand/perform.ts";

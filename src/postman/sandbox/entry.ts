@@ -1,5 +1,5 @@
 // The entry point of the script inside a collection. `deno task sandbox` bundles it.
-import type { Expectation } from "../../checks/expectation.ts";
+import type { Expectation } from "../../engine/model/expectation.ts";
 import { type ScriptSettings, VARIABLE } from "../names.ts";
 import { type Host, type Pm, variable } from "./pm.ts";
 import { CollectionRun } from "./run.ts";

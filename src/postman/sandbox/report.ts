@@ -1,7 +1,7 @@
-import { CHECKS } from "../../checks/catalog.ts";
-import type { KnownFailure } from "../../checks/expectation.ts";
-import type { Finding } from "../../checks/finding.ts";
-import { isStrayOutput, passesNow } from "../../checks/settle.ts";
+import { CHECKS } from "../../engine/model/catalog.ts";
+import type { KnownFailure } from "../../engine/model/expectation.ts";
+import type { Finding } from "../../engine/model/finding.ts";
+import { isStrayOutput, passesNow } from "../../engine/run/settle.ts";
 import type { Pm } from "./pm.ts";
 
 /** Shows each finding as one Postman test. Postman has no warnings, so those are skips too. */

@@ -1,10 +1,10 @@
-import type { Delivery, Expectation } from "../../checks/expectation.ts";
-import { fail } from "../../checks/finding.ts";
-import { judge } from "../../checks/judge.ts";
-import { prepare } from "../../checks/prepare.ts";
-import { type RunSettings, RunState } from "../../checks/run_state.ts";
-import { isLegacyVersion, resumeSession } from "../../checks/session.ts";
-import { settle } from "../../checks/settle.ts";
+import type { Delivery, Expectation } from "../../engine/model/expectation.ts";
+import { fail } from "../../engine/model/finding.ts";
+import { judge } from "../../engine/run/judge.ts";
+import { prepare } from "../../engine/run/prepare.ts";
+import { type RunSettings, RunState } from "../../engine/run/run_state.ts";
+import { isLegacyVersion, resumeSession } from "../../engine/conversation/session.ts";
+import { settle } from "../../engine/run/settle.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { Secrets } from "../../common/secrets.ts";
 import type { Outgoing } from "../../protocol/exchange.ts";

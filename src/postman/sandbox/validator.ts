@@ -1,7 +1,7 @@
-import type { RunSettings } from "../../checks/run_state.ts";
+import type { RunSettings } from "../../engine/run/run_state.ts";
 import { asObject, isObject, type Json, type JsonObject } from "../../common/json.ts";
 import { clip, show } from "../../common/text.ts";
-import { Allowance } from "../../schema/allowance.ts";
+import { Allowance } from "../../common/allowance.ts";
 
 interface AjvError {
   keyword: string;

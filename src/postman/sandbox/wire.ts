@@ -1,4 +1,4 @@
-import type { Steps } from "../../checks/run_state.ts";
+import type { Steps } from "../../engine/run/run_state.ts";
 import { Failure } from "../../common/failure.ts";
 import { CONTENT_HEADERS, HEADER } from "../../protocol/era.ts";
 import type { Exchange, Outgoing } from "../../protocol/exchange.ts";

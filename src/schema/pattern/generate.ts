@@ -1,5 +1,5 @@
 import { LIMITS } from "../../common/limits.ts";
-import { takeSteps } from "../allowance.ts";
+import { takeSteps } from "../../common/allowance.ts";
 import { characterSet } from "./characters.ts";
 import { shortestLength, type Term } from "./syntax.ts";
 

@@ -1,4 +1,4 @@
-import { takeSteps } from "../allowance.ts";
+import { takeSteps } from "../../common/allowance.ts";
 import { characterSet } from "./characters.ts";
 import type { Term } from "./syntax.ts";
 

@@ -1,4 +1,4 @@
-import type { CheckId } from "../../../src/checks/catalog.ts";
+import type { CheckId } from "../../../src/engine/model/catalog.ts";
 import type { Around, EraName, Twist } from "./server.ts";
 
 /** A twisted server, and how its suite is made. */

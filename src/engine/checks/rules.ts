@@ -1,0 +1,187 @@
+import { asObject } from "../../common/json.ts";
+import { show } from "../../common/text.ts";
+import type { Era } from "../../protocol/era.ts";
+import { type Exchange, type Outgoing, replyIn } from "../../protocol/exchange.ts";
+import { ERROR } from "../../protocol/jsonrpc.ts";
+import { since } from "../../protocol/versions.ts";
+import { errorFaults, obstacleIn, outcomeOf, readAnswer, serverWords } from "./answer.ts";
+import type { CheckId } from "../model/catalog.ts";
+import type { RuleExpectation } from "../model/expectation.ts";
+import { fail, type Finding, pass, skip, warn } from "../model/finding.ts";
+import { judgeResult } from "./results.ts";
+import type { RunState } from "../run/run_state.ts";
+import { noteDeletion } from "../conversation/session.ts";
+
+/** How a request must be turned down. */
+export interface RefusalRule {
+  /** The statuses that are right. Without them, any that is not an obstacle. */
+  statuses?: number[];
+  /** The error codes that are right. Without them, the body does not matter. */
+  codes?: number[];
+  /** A bare HTTP error will do, with no JSON-RPC error in it. */
+  bodyOptional?: boolean;
+  /** What is only a warning: being turned down in another way, or also not at all. */
+  tolerates?: "other-refusal" | "anything";
+  /** The response must carry `WWW-Authenticate`. */
+  challenge?: boolean;
+}
+
+/** A server that breaks down on one method that it lacks will do so on the others too. */
+export const UNKNOWN_METHOD = "rpc.unknown-method";
+
+const MISMATCH: RefusalRule = { statuses: [400], codes: [ERROR.headerMismatch] };
+const UNAUTHORIZED: RefusalRule = { statuses: [401], challenge: true };
+
+function refusalRule({ check, anyStatus }: RuleExpectation, era: Era): RefusalRule {
+  const rules: Partial<Record<CheckId, RefusalRule>> = {
+    "rpc.unknown-method": {
+      statuses: era.unknownMethodStatuses,
+      codes: [ERROR.methodNotFound],
+    },
+    "rpc.malformed-json": { codes: [ERROR.parse], bodyOptional: true, tolerates: "other-refusal" },
+    "rpc.invalid-request": {
+      // The official SDKs differ on which of these an invalid request is.
+      codes: [ERROR.invalidRequest, ERROR.parse, ERROR.invalidParams, ERROR.headerMismatch],
+      bodyOptional: true,
+      tolerates: "other-refusal",
+    },
+    "http.origin": {
+      statuses: since(era.version, "2025-11-25") ? [403] : [403, 400, 421],
+      tolerates: "anything",
+    },
+    "session.missing": { statuses: [400], tolerates: "anything" },
+    "session.ended": { statuses: [404], tolerates: "other-refusal" },
+    "version.header": { statuses: [400] },
+    // The version header then matches nothing. With no header, the request may be a legacy one.
+    "meta.missing": anyStatus
+      ? {}
+      : { statuses: [400], codes: [ERROR.invalidParams, ERROR.headerMismatch] },
+    "header.method": MISMATCH,
+    "header.name": MISMATCH,
+    "header.param": MISMATCH,
+    "auth.no-token": UNAUTHORIZED,
+    "auth.bad-token": UNAUTHORIZED,
+  };
+  return rules[check] ?? {};
+}
+
+/** Judges a case that tests one rule of the protocol. */
+export function judgeRule(
+  expect: RuleExpectation,
+  outgoing: Outgoing,
+  exchange: Exchange,
+  state: RunState,
+): Finding[] {
+  switch (expect.check) {
+    case "lifecycle.notification":
+      return [obstacleIn(exchange) ?? judgeNotification(exchange)];
+    case "lifecycle.ping":
+      return judgePing(outgoing, exchange, state.era);
+    case "completion.answer":
+      return judgeCompletion(outgoing, exchange, state.era);
+    case "session.delete":
+      noteDeletion(state, exchange);
+      return [obstacleIn(exchange) ?? judgeDeletion(exchange)];
+  }
+  return judgeRefusal(expect, refusalRule(expect, state.era), outgoing, exchange, state);
+}
+
+/** Judges the answer to a request that must be turned down. */
+export function judgeRefusal(
+  { check, anyStatus }: Pick<RuleExpectation, "check" | "anyStatus">,
+  rule: RefusalRule,
+  outgoing: Outgoing,
+  exchange: Exchange,
+  { era, reported }: RunState,
+): Finding[] {
+  const obstacle = obstacleIn(exchange, rule.challenge ? [401, 403] : rule.statuses);
+  if (obstacle) {
+    if (check === UNKNOWN_METHOD) reported.add(check);
+    return [obstacle];
+  }
+
+  const status = anyStatus ? undefined : exchange.http?.status;
+  const reply = replyIn(exchange, outgoing.id);
+  const error = reply?.jsonrpc === undefined && rule.bodyOptional ? undefined : reply?.error;
+  const refused = (status ?? 0) >= 400 || error !== undefined;
+  if (refused && reported.has("lifecycle.open")) {
+    return [skip(check, "proves-nothing", "the server refused the opening request too")];
+  }
+  const statusFits = status === undefined || (rule.statuses?.includes(status) ?? true);
+  const codeFits = !rule.codes ||
+    (error === undefined ? rule.bodyOptional : rule.codes.includes(asObject(error).code as number));
+  const challengeFits = !rule.challenge || !!exchange.http?.headers["www-authenticate"];
+  if (refused && statusFits && codeFits && challengeFits) {
+    if (!rule.codes || error === undefined) return [pass(check)];
+    // A request turned down before it was read may be answered without its id.
+    const mayLackId = (reply!.id ?? null) === null && check !== "rpc.unknown-method";
+    const envelope = mayLackId || rule.bodyOptional
+      ? errorFaults(error, era)
+      : readAnswer(exchange, outgoing.id, era).findings;
+    return [...envelope, pass(check)];
+  }
+
+  const tolerated = rule.tolerates === "anything" || (rule.tolerates !== undefined && refused);
+  const message = refused
+    ? "the request is refused in the wrong way"
+    : "the request is not refused";
+  return [(tolerated ? warn : fail)(check, message, {
+    expected: describe(rule, status !== undefined),
+    actual: outcomeOf(exchange) + (challengeFits || !refused ? "" : ", and no challenge"),
+    server: refused ? serverWords(exchange) : undefined,
+  })];
+}
+
+function describe(rule: RefusalRule, withStatus: boolean): string {
+  const parts = [
+    withStatus && rule.statuses && `HTTP ${rule.statuses[0]}`,
+    rule.codes && `error ${rule.codes[0]}`,
+    rule.challenge && "a WWW-Authenticate header",
+  ];
+  return parts.filter(Boolean).join(" with ") || "an error";
+}
+
+function judgeNotification({ http, messages, noise }: Exchange): Finding {
+  // Web frameworks fill an empty 202 with its reason phrase, which no client reads.
+  if (!http || (http.status === 202 && messages.length === 0)) {
+    return pass("lifecycle.notification");
+  }
+  return fail("lifecycle.notification", "a notification must be acknowledged, not answered", {
+    expected: "HTTP 202 with no body",
+    actual: `HTTP ${http.status}${messages.length + noise.length > 0 ? " with a body" : ""}`,
+    server: messages.length > 0 ? show(messages[0]) : noise[0],
+  });
+}
+
+function judgePing(outgoing: Outgoing, exchange: Exchange, era: Era): Finding[] {
+  const { findings, result, error } = readAnswer(exchange, outgoing.id, era);
+  if (!result && !error) return findings;
+  if (result && Object.keys(result).every((key) => key === "_meta" || key === "resultType")) {
+    return [...findings, pass("lifecycle.ping")];
+  }
+  const details = { expected: "{}", actual: outcomeOf(exchange), server: serverWords(exchange) };
+  return [...findings, fail("lifecycle.ping", "ping does not get an empty result", details)];
+}
+
+function judgeCompletion(outgoing: Outgoing, exchange: Exchange, era: Era): Finding[] {
+  const check = "completion.answer";
+  const { findings, result, error } = readAnswer(exchange, outgoing.id, era);
+  if (result) return [...findings, ...judgeResult("completion/complete", result, era), pass(check)];
+  if (!error) return findings;
+  const server = serverWords(exchange);
+  // A server may offer completions for some arguments only.
+  const finding = error.code === ERROR.invalidParams
+    ? skip(check, "not-applicable", "the server does not complete this argument", { server })
+    : warn(check, "the server declares completions, but refuses to give any", { server });
+  return [...findings, finding];
+}
+
+function judgeDeletion(exchange: Exchange): Finding {
+  const status = exchange.http?.status ?? 200;
+  if (status < 300 || status === 405) return pass("session.delete");
+  return warn("session.delete", "the server neither ends the session nor says that it cannot", {
+    expected: "HTTP 2xx or 405",
+    actual: `HTTP ${status}`,
+    server: serverWords(exchange),
+  });
+}

@@ -1,0 +1,144 @@
+import type { Json, JsonObject } from "../../common/json.ts";
+import type { ListingName } from "../../protocol/listings.ts";
+import type { Mirror } from "../../protocol/mirrored_headers.ts";
+import type { CheckId } from "./catalog.ts";
+
+/** Which changes to a contract fail a run. */
+export type DriftLevel = "breaking" | "schema" | "all";
+
+/** The thing that a call is about. The cases of one subject share its control. */
+export type Subject = {
+  kind: "tool" | "prompt" | "resource" | "template";
+  /** The name of a tool or prompt, the URI of a resource, the text of a template. */
+  name: string;
+};
+
+/** A failure that the baseline lists for a case. */
+export interface KnownFailure {
+  check: CheckId;
+  at?: string;
+}
+
+/** What a case expects of the answer. Plain data: a collection carries it as JSON. */
+export type Expectation =
+  & (
+    | OpeningExpectation
+    | VersionExpectation
+    | ListingExpectation
+    | SuccessExpectation
+    | RejectionExpectation
+    | UnknownExpectation
+    | UndeclaredExpectation
+    | RuleExpectation
+  )
+  & { known?: KnownFailure[] };
+
+/** `initialize` or `server/discover` succeeds, and the capabilities have not drifted. */
+export interface OpeningExpectation {
+  kind: "opening";
+  capabilities: JsonObject;
+  drift: DriftLevel;
+  /** The contract is of another revision, and the tested one lacks these capabilities. */
+  absentFields?: string[];
+  /** The contract has no tool, resource, template or prompt. */
+  empty?: boolean;
+}
+
+/** One version is offered, and the server answers by the rules of that version's era. */
+export interface VersionExpectation {
+  kind: "version";
+  version: string;
+  /** "yes": the contract says it is spoken. "never": no such version exists. */
+  spoken: "yes" | "maybe" | "never";
+  /** The server does not speak HTTP itself, so a status says nothing about it. */
+  anyStatus?: boolean;
+}
+
+/** Every page of a listing is well formed, and the entries have not drifted. */
+export interface ListingExpectation {
+  kind: "listing";
+  listing: ListingName;
+  entries: JsonObject[];
+  drift: DriftLevel;
+  /** The contract is of another revision, and the tested one lacks these fields of an entry. */
+  absentFields?: string[];
+  /** The entries were listed moments ago by the same command, and nobody stored them. */
+  fresh?: boolean;
+  /** The contract shows no entries, so -32601 is no fault. */
+  optional?: boolean;
+  /** No selected tool can be called at all. */
+  unusable?: boolean;
+  /** The tools that are called because they only read. Absent when one is allowed by its name. */
+  readers?: string[];
+  /** Tools whose schema is broken, with what is wrong. */
+  brokenSchemas?: { tool: string; problem: string }[];
+}
+
+/** A valid call succeeds, with a well-formed result. */
+export interface SuccessExpectation {
+  kind: "success";
+  subject: Subject;
+  /** The subject's simplest valid call, which the others are judged against. */
+  control?: boolean;
+  /** The attributes that differ from the control. */
+  varies?: string[];
+  /** Whether those include an optional attribute that the control leaves out. */
+  adds?: boolean;
+  /** The optional attributes of the control that this call leaves out. */
+  lacks?: string[];
+  /** The call tries an edge of the schema: a bound, an enum member, null. */
+  edge?: boolean;
+  /** The call holds values that are made up, so that a correct server may refuse it. */
+  invented?: boolean;
+  outputSchema?: Json;
+}
+
+/** A call that breaks one rule is rejected. */
+export interface RejectionExpectation {
+  kind: "rejection";
+  subject: Subject;
+  /** The JSON Schema keyword that is broken. */
+  rule: string;
+  /** The place of the broken rule in the arguments. */
+  path: string[];
+}
+
+/** A call to something that does not exist is an error. */
+export interface UnknownExpectation {
+  kind: "unknown";
+  subject: Subject;
+}
+
+/** A listing whose capability is not declared holds nothing. */
+export interface UndeclaredExpectation {
+  kind: "undeclared";
+}
+
+/** One rule of the protocol holds. The check's id says which. */
+export interface RuleExpectation {
+  kind: "rule";
+  check: CheckId;
+  /** The server does not speak HTTP itself, so a status says nothing about it. */
+  anyStatus?: boolean;
+}
+
+/** How a request is sent, beyond its body. Plain data: a collection carries it on the request. */
+export interface Delivery {
+  /**
+   * By default the request goes in the run's session, which is opened when there is none.
+   * "opens": it opens that session. "completes": it is the notification that follows.
+   * "own": it needs a connection of its own, and derives no headers.
+   * "omitted": it leaves the session header out.
+   * "ends": it is the DELETE. "ended": it uses a session that was deleted.
+   */
+  session?: "opens" | "completes" | "own" | "omitted" | "ends" | "ended";
+  /** Sent in place of the derived headers of the same name. */
+  headers?: Record<string, string>;
+  mirrors?: Mirror[];
+  /** Leaves out the user's credentials. */
+  anonymous?: boolean;
+  /** The real tool that the request calls, and what permits that. */
+  tool?: { name: string; permit: "read-only" | "allowed" | "allowWrites" };
+  /** Why the request is never sent. */
+  skip?: string;
+}

@@ -1,0 +1,50 @@
+import type { Subject } from "./expectation.ts";
+import type { Finding, Verdict } from "./finding.ts";
+import { type Case, type Folder, isFolder } from "./case.ts";
+
+/** A case, with the folders that it is in, outermost first. */
+export interface PlacedCase {
+  case: Case;
+  folders: Folder[];
+}
+
+/** What became of one case. */
+export interface CaseResult extends PlacedCase {
+  verdict: Verdict;
+  findings: Finding[];
+  durationMs: number;
+  /** Absent when the request was not sent. `status` is that of an HTTP answer. */
+  sent?: { status?: number };
+}
+
+/** What became of a suite. */
+export interface Run {
+  /** One for each case, in suite order. */
+  results: CaseResult[];
+  /** Why the run ended early, with the remaining cases skipped. */
+  stopped?: string;
+}
+
+/** Every case under the given items, in order, with its place. */
+export function placedCases(items: (Folder | Case)[], folders: Folder[] = []): PlacedCase[] {
+  return items.flatMap((item) =>
+    isFolder(item) ? placedCases(item.items, [...folders, item]) : { case: item, folders }
+  );
+}
+
+/** The tool whose folder a case is in. */
+export function toolOf({ folders }: PlacedCase): Folder["tool"] {
+  return folders.find((folder) => folder.tool)?.tool;
+}
+
+/** The tool, prompt, resource or template that a case calls. */
+export function subjectOf({ expect }: Case): Subject | undefined {
+  const calls = expect.kind === "success" || expect.kind === "rejection";
+  return calls && expect.subject.name !== "" ? expect.subject : undefined;
+}
+
+/** What a case is listed under: the tool, prompt or resource that it calls, or else its folder. */
+export function groupOf(placed: PlacedCase): string {
+  const subject = subjectOf(placed.case);
+  return subject ? `${subject.kind} ${subject.name}` : placed.folders[0]?.name ?? "";
+}

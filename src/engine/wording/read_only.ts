@@ -1,0 +1,196 @@
+import { asObject, asString, isObject, type Json, type JsonObject } from "../../common/json.ts";
+import { pointedAt } from "../../common/pointer.ts";
+import { wordsOf } from "../../common/text.ts";
+import { subschemasOf } from "../../protocol/subschemas.ts";
+
+const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
+
+const READS = words(`count describe fetch find get inspect list lookup query read retrieve search
+  show view`);
+
+/** In list_push or search_index_delete, the first word is a noun. */
+const MAY_BE_NOUNS = words("count list query search view");
+
+/** Verbs that suit a read-only tool, though they are no proof of one. */
+const EXAMINES = words(`analyse analyze calculate check compare compute estimate explain preview
+  summarise summarize track validate verify`);
+
+/** Verbs that change something, unless they name what is read: get_change_log. */
+const WRITES_OR_NOUNS = words(`change edit grant install invite mark pay purchase refund register
+  reply reset rollback set start stop sync update upload`);
+
+/** Verbs that change something, wherever they stand in a name. */
+const WRITES = words(`activate add append apply approve assign attach ban buy cancel clear click
+  clone create deactivate decrement del delete destroy detach disable discard dismiss drop enable
+  enroll erase evict expire flush forget increment insert invalidate kill logout migrate modify
+  move mutate mute notify nuke overwrite pop prune publish purge put reboot rebuild reindex reject remove
+  rename reorder replace restart restore revert revoke rm rotate save sell send shred shutdown submit
+  subscribe terminate toggle truncate upsert wipe withdraw write ${
+  [...WRITES_OR_NOUNS].join(" ")
+}`);
+
+/** Verbs that write when they lead a name, and are mostly nouns after a reading verb. */
+const WRITES_WHEN_LEADING = words(`archive block book charge close comment commit copy deploy fork
+  import lock merge order patch pin post push schedule share store transfer`);
+
+/** Words that make a noun of the one before: order_status. */
+const FACTS = words("details diff history info status statuses");
+
+/** Verbs that may or may not write, so that they are a second action wherever they stand. */
+const ACTS = words(`accept ack acknowledge acquire cleanup configure confirm consume exec execute
+  extend hide invoke refresh shuffle trim vacuum`);
+
+/** More such verbs. They are often nouns, so they only count as being no product prefix. */
+const ACTS_WHEN_LEADING = words(
+  `alter broadcast build bump call claim clean compact complete connect
+  convert define do download duplicate empty export fill finish fix flag follow force format forward
+  generate index init initialise initialize launch load log make manage materialize new open optimize
+  persist populate prepare print process provision record release repair resolve retry run seed select
+  setup sort switch tag track trigger use warm`,
+);
+
+/** Verbs that only compute when all that they act on is plain data: add, add_numbers. */
+const COMPUTES = words(
+  "add append decrement increment merge order replace reorder rotate truncate",
+);
+const PLAIN_DATA = words(
+  `calc calculator date dates days float floats int integer integers ints math
+  matrices num number numbers nums string strings text two values vectors`,
+);
+
+/** The attributes that choose between several things that one tool does. */
+const CHOOSES_ACTION = words("action cmd command method mode op operation strategy verb");
+
+/** The keywords under which an attribute's own values are described. */
+const CHOICE_KEYWORDS = words("allOf anyOf else items oneOf prefixItems then");
+
+/** A word in quotes, or in a list such as "one of: a, b or c". */
+const LISTED_WORD = /(?<=["'`]|[,|] ?|\bor )[\w-]+|(?<![\w-])[\w-]+(?= ?[,|]| or\b)/g;
+
+const JOINS = words("and or then n");
+
+const FIRST_WORD = /^\W*(?:th(?:e|is) (?:tool|function) (?:will )?)?(?:[a-z]{4,20}ly )?([a-z]+)/i;
+
+/** `unlock` and `resend` act like `lock` and `send`. */
+function isIn(verbs: Set<string>, word: string): boolean {
+  return verbs.has(word) || verbs.has(word.replace(/^(?:un|re)(?=...)/, ""));
+}
+
+/**
+ * Whether a tool may be called by default. Annotations are hints from the server, so a name that
+ * plainly writes overrules them; without them, only a name that plainly reads will do.
+ */
+export function isReadOnly(tool: JsonObject): boolean {
+  const { readOnlyHint, destructiveHint } = asObject(tool.annotations);
+  const name = wordsOf(asString(tool.name) ?? "");
+  if (readOnlyHint === true) return !plainlyWrites(name);
+  if ((readOnlyHint ?? null) !== null || destructiveHint) return false;
+  return plainlyReads(name) && !describesWriting(asString(tool.description) ?? "", name) &&
+    !offersWriting(asObject(tool.inputSchema));
+}
+
+function plainlyWrites(name: string[]): boolean {
+  if (name.every((word) => COMPUTES.has(word) || PLAIN_DATA.has(word))) return false;
+  const reading = name.findIndex((word) => READS.has(word) || EXAMINES.has(word));
+  return name.some((word, index) => {
+    const joined = JOINS.has(name[index - 1] ?? "");
+    if (isIn(WRITES, word)) return joined || !isWhatIsRead(name, reading, index);
+    const leads = index <= 1 && reading < 0 && !FACTS.has(name[index + 1] ?? "");
+    return isIn(WRITES_WHEN_LEADING, word) && (joined || leads);
+  });
+}
+
+/** Whether a writing verb is part of the object of a reading one, as in get_issue_create_form. */
+function isWhatIsRead(name: string[], reading: number, index: number): boolean {
+  if (reading < 0 || index < reading) return false;
+  if (index === name.length - 1 && MAY_BE_NOUNS.has(name[reading]!)) return false;
+  return index > reading + 1 || WRITES_OR_NOUNS.has(name[index]!);
+}
+
+function plainlyReads(name: string[]): boolean {
+  const at = name.findIndex((word) => READS.has(word));
+  if (at < 0 || at > 1) return false;
+  const verb = name[at]!;
+  const rest = name.slice(at + 1);
+  if (rest.some((word) => JOINS.has(word) || isIn(WRITES, word) || ACTS.has(word))) return false;
+  // A bare query is any statement at all.
+  if (verb === "query" && rest.every((word) => /^(?:sql|db|database|raw)$/.test(word))) {
+    return false;
+  }
+  if (MAY_BE_NOUNS.has(verb) && isIn(WRITES_WHEN_LEADING, rest.at(-1) ?? "")) return false;
+  if (MAY_BE_NOUNS.has(verb) && rest.length === 1 && ACTS_WHEN_LEADING.has(rest[0]!)) return false;
+  if (at === 0) return true;
+
+  const prefixActs = [WRITES, WRITES_WHEN_LEADING, ACTS, ACTS_WHEN_LEADING].some((it) =>
+    isIn(it, name[0]!)
+  );
+  // In shred_list or seen_read, the prefix may be a verb that we do not know; git_fetch writes.
+  const verbMayBeNoun = rest.length === 0 && /^(?:list|view|count|read|fetch)$/.test(verb);
+  return !prefixActs && !verbMayBeNoun;
+}
+
+/** Whether a description starts with a verb that writes, or with what passed for a name's prefix. */
+function describesWriting(description: string, [prefix = ""]: string[]): boolean {
+  const first = FIRST_WORD.exec(description)?.[1]?.toLowerCase() ?? "";
+  const stems = [/s$/, /es$/].map((ending) => first.replace(ending, ""));
+  stems.push(first.replace(/ies$/, "y"));
+  if (stems.some((stem) => WRITES.has(stem))) return true;
+  // Without its ending, such a word is mostly a noun: "Order history".
+  return stems.some((stem) =>
+    stem !== first && (WRITES_WHEN_LEADING.has(stem) || (stem === prefix && !READS.has(stem)))
+  );
+}
+
+/** Whether an attribute, at any depth, chooses what the tool does, and writing is among the choices. */
+function offersWriting(root: JsonObject): boolean {
+  const choosers = reachableFrom([root], root).flatMap(subschemasOf)
+    .filter(({ keyword, key = "" }) => keyword === "properties" && choosesAction(key));
+  const parts = reachableFrom(choosers.map(({ schema }) => schema), root, CHOICE_KEYWORDS);
+  return parts.some((part) =>
+    // What a reference that we cannot follow offers is in doubt.
+    (part.$ref !== undefined && pointedAt(part.$ref, root) === undefined) ||
+    choicesOf(part).some(isWritingChoice)
+  );
+}
+
+/** Some schemas, with all that they refer to or hold under the given keywords, or under any. */
+function reachableFrom(
+  start: JsonObject[],
+  root: JsonObject,
+  keywords?: Set<string>,
+): JsonObject[] {
+  // The set is its own work list, so that a cycle ends and depth costs no stack.
+  const found = new Set(start);
+  for (const schema of found) {
+    const target = pointedAt(schema.$ref, root);
+    if (isObject(target)) found.add(target);
+    for (const inner of subschemasOf(schema)) {
+      if (keywords?.has(inner.keyword) ?? true) found.add(inner.schema);
+    }
+  }
+  return [...found];
+}
+
+/** Every value that a sample may be taken from. Without a closed list, the words of one count. */
+function choicesOf(schema: JsonObject): (Json | undefined)[] {
+  const isClosed = schema.const !== undefined || schema.enum !== undefined;
+  const text = isClosed ? "" : asString(schema.description) ?? "";
+  return [
+    ...[schema.const, schema.default, schema.enum, schema.examples, schema.example].flat(2),
+    ...text.match(LISTED_WORD) ?? [],
+    ...wordsOf(asString(schema.pattern) ?? ""),
+  ];
+}
+
+function choosesAction(attribute: string): boolean {
+  const last = wordsOf(attribute).findLast((word) => !/^(?:type|kind|name)$/.test(word));
+  return CHOOSES_ACTION.has(last?.replace(/s$/, "") ?? "");
+}
+
+function isWritingChoice(choice: Json | undefined): boolean {
+  const name = wordsOf(asString(choice) ?? "");
+  const [verb = ""] = name;
+  // As a tool's name, a lone add or merge may only compute.
+  return isIn(WRITES, verb) || (name.length === 1 && isIn(WRITES_WHEN_LEADING, verb)) ||
+    plainlyWrites(name);
+}

@@ -1,0 +1,28 @@
+import type { Snapshot } from "../protocol/snapshot.ts";
+import type { Compile } from "../schema/types.ts";
+import { lifecycleFolder, teardownFolder, versionsFolder } from "./lifecycle_cases.ts";
+import { Planner } from "./planner.ts";
+import { promptsFolder } from "./prompt_cases.ts";
+import { protocolFolder } from "./protocol_cases.ts";
+import { resourcesFolder } from "./resource_cases.ts";
+import type { Suite, SuiteOptions } from "./suite.ts";
+import { casesIn } from "../engine/model/case.ts";
+import { toolsFolder } from "./tool_cases.ts";
+
+/** Works out every case for a server. The same input always gives the same suite. */
+export function planSuite(snapshot: Snapshot, options: SuiteOptions, compile: Compile): Suite {
+  const planner = new Planner(snapshot, options, compile);
+  const features = [lifecycleFolder, toolsFolder, resourcesFolder, promptsFolder]
+    .flatMap((plan) => plan(planner) ?? []);
+  const rules = [
+    protocolFolder(planner, casesIn(features)),
+    versionsFolder(planner),
+    teardownFolder(planner),
+  ].flatMap((planned) => planned ?? []);
+  return {
+    version: planner.era.version,
+    folders: [...features, ...rules],
+    coverage: planner.coverage,
+    values: options.values,
+  };
+}

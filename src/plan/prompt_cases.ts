@@ -1,0 +1,59 @@
+import type { Expectation, Subject } from "../engine/model/expectation.ts";
+import { asString, getOwn, type JsonObject } from "../common/json.ts";
+import { type Named, offers, type PromptArgument, promptArguments } from "../protocol/snapshot.ts";
+import { sampleText } from "../schema/sample/hints.ts";
+import { folder, label, type Planner, REFUSED } from "./planner.ts";
+import type { Case, Folder } from "../engine/model/case.ts";
+import { UNKNOWN_NAME } from "./tool_cases.ts";
+
+/** The folder "03 Prompts". */
+export function promptsFolder(planner: Planner): Folder | undefined {
+  if (!planner.options.prompts || !offers(planner.snapshot, "prompts")) return undefined;
+  return folder({ name: "03 Prompts" }, [
+    planner.listing("prompts"),
+    ...planner.snapshot.prompts.flatMap((it) => casesOf(it, planner)),
+    planner.options.protocolTests && planner.case(
+      `prompts/get unknown prompt${REFUSED}`,
+      planner.request("prompts/get", { name: UNKNOWN_NAME }),
+      { kind: "unknown", subject: { kind: "prompt", name: UNKNOWN_NAME } },
+    ),
+  ]);
+}
+
+function casesOf(prompt: Named, planner: Planner): Case[] {
+  const { options, snapshot } = planner;
+  const subject: Subject = { kind: "prompt", name: prompt.name };
+  const all = promptArguments(prompt);
+  const required = all.filter((argument) => argument.required);
+  const optional = all.filter((argument) => !argument.required).map(({ name }) => name);
+  const real: JsonObject = {
+    ...getOwn(snapshot.completions?.prompts ?? {}, prompt.name),
+    ...getOwn(options.values?.prompts ?? {}, prompt.name),
+  };
+  const valuesOf = (chosen: PromptArgument[]): JsonObject =>
+    Object.fromEntries(chosen.map(({ name, description }) => {
+      return [name, getOwn(real, name) ?? sampleText(name, description)];
+    }));
+  const shared = valuesOf(all);
+  const make = (what: string, chosen: PromptArgument[], expect: Expectation): Case => {
+    const body = planner.request("prompts/get", { name: prompt.name, arguments: valuesOf(chosen) });
+    const made = planner.case(`prompts/get ${label(prompt.name)} - ${what}`, body, expect);
+    return { ...made, shared, description: asString(prompt.description) };
+  };
+
+  const simplest = optional.length > 0 ? "required arguments only" : "all arguments";
+  const invented = all.length > 0;
+  const cases = [make(simplest, required, { kind: "success", subject, control: true, invented })];
+  if (optional.length > 0) {
+    const fuller = { varies: optional, adds: true, invented };
+    cases.push(make("all arguments", all, { kind: "success", subject, ...fuller }));
+  }
+  for (const missing of options.negativeTests ? required : []) {
+    cases.push(make(
+      `missing required '${label(missing.name)}'${REFUSED}`,
+      required.filter((argument) => argument !== missing),
+      { kind: "rejection", subject, rule: "required", path: [missing.name] },
+    ));
+  }
+  return cases;
+}

@@ -1,0 +1,61 @@
+import type { AbsentFields } from "../engine/drift/snapshots.ts";
+import type { Folder } from "../engine/model/case.ts";
+import type { DriftLevel, Subject } from "../engine/model/expectation.ts";
+import type { CutReason } from "../schema/types.ts";
+import type { Baseline } from "../baseline/baseline.ts";
+import type { Values } from "../values/values.ts";
+
+/** Everything to send to a server, and what to expect. Plain data. */
+export interface Suite {
+  /** The revision that the suite speaks. */
+  version: string;
+  folders: Folder[];
+  coverage: Coverage;
+  /** What the user gave in place of samples. */
+  values?: Values;
+}
+
+/** What the suite covers and what it leaves out, for `generate` and `test` to report. */
+export interface Coverage {
+  tools: number;
+  validCases: number;
+  invalidCases: number;
+  /** Selected tools that may write and were not switched on. */
+  switchedOff: string[];
+  leftOut: { subject: Subject; what: string; why: CutReason | "unusable" }[];
+}
+
+/** How the suite reaches the server, which decides the protocol checks that make sense. */
+export type Reach =
+  /** Streamable HTTP. */
+  | "http"
+  /** stdio or HTTP+SSE, driven directly. */
+  | "channel"
+  /** stdio or HTTP+SSE behind the bridge. */
+  | "bridge";
+
+/** What the user asked for. */
+export interface SuiteOptions {
+  reach: Reach;
+  includeTools: string[];
+  excludeTools: string[];
+  allowWrites: boolean;
+  allowTools: string[];
+  values?: Values;
+  baseline?: Baseline;
+  drift: DriftLevel;
+  /** The suite runs at once, against the server that has just listed its contract. */
+  freshContract?: boolean;
+  /** Set when the contract was stored in another revision than the one that is tested. */
+  absentFields?: AbsentFields;
+  negativeTests: boolean;
+  wrongTypeTests: boolean;
+  constraintTests: boolean;
+  optionalVariants: boolean;
+  protocolTests: boolean;
+  /** The versions of the "91 Protocol versions" folder; none leaves it out. */
+  protocolVersions: string[];
+  resources: boolean;
+  prompts: boolean;
+  teardown: boolean;
+}

@@ -1,0 +1,224 @@
+import { SAMPLE_FILE } from "../../common/sample_file.ts";
+import { wordsOf } from "../../common/text.ts";
+import { type Format, FORMATS } from "./formats.ts";
+import { withReservedHosts } from "./reserved_hosts.ts";
+
+/** What the name and description of a string say about it. */
+export interface TextHint {
+  /** "prose" takes any text; "token" is an id, a path, a date or the like; "host" names a machine. */
+  kind: "prose" | "token" | "host" | "unknown";
+  /** Plausible values, best first. */
+  samples: string[];
+}
+
+/** What the name of a number says about it. */
+export interface NumberHint {
+  /** A "position" is a page or an offset. A "wait" is spent in full; a "timeout" only at worst. */
+  kind: "identifier" | "position" | "count" | "wait" | "timeout" | "unknown";
+  sample: number;
+  /** The largest value that is sure not to keep a server busy. */
+  light: number;
+}
+
+/** The text for a string that nothing is known about. */
+export const PLAIN_TEXT = "example";
+
+const LONGEST_READ = 600;
+const MOST_LIGHT_WORK = 1_000;
+
+type Meaning = TextHint & Pick<Format, "later">;
+
+function token(...samples: string[]): Meaning {
+  return { kind: "token", samples };
+}
+
+function like({ samples, later }: Format, kind: TextHint["kind"] = "token"): Meaning {
+  return { kind, samples, later };
+}
+
+/** A table by word, from rows that list their words. Two words may be written as one. */
+function byWord<T>(rows: [words: string, meaning: T][]): Map<string, T> {
+  const table = new Map<string, T>();
+  for (const row of rows) row[0].split(" ").forEach((word) => table.set(word, row[1]));
+  return table;
+}
+
+const UNKNOWN: Meaning = { kind: "unknown", samples: [PLAIN_TEXT] };
+const PROSE: Meaning = { kind: "prose", samples: [PLAIN_TEXT] };
+const OPAQUE = token(PLAIN_TEXT);
+const FILE = token(SAMPLE_FILE);
+const DATE = like(FORMATS.date);
+const INSTANT = like(FORMATS["date-time"]);
+const LINK = like(FORMATS.uri, "host");
+const EMAIL = like(FORMATS.email, "host");
+
+const TEXTS = byWord([
+  ["uuid guid", like(FORMATS.uuid)],
+  ["id iid uid number version limit count page size top", token("1")],
+  ["url uri link href website endpoint webhook", LINK],
+  ["email mail emailaddress emailaddresses cc bcc recipient", EMAIL],
+  ["host hostname domain", like(FORMATS.hostname, "host")],
+  ["ip ipv4 ipaddress", like(FORMATS.ipv4, "host")],
+  ["timezone tz", token("UTC")],
+  ["time datetime timestamp since until createdat updatedat expiresat", INSTANT],
+  ["createdafter createdbefore updatedafter updatedbefore", INSTANT],
+  ["date day datefrom dateto", DATE],
+  ["path file filename filepath", FILE],
+  ["dir directory directories folder cwd dirpath directorypath folderpath repopath", OPAQUE],
+  ["lang language languagecode", token("en")],
+  ["locale", token("en-US")],
+  ["country countrycode", token("US")],
+  ["currency currencycode", token("USD")],
+  ["encoding charset", token("utf-8")],
+  ["color colour", token("#336699")],
+  ["phone phonenumber", token("+12025550100")],
+  ["mimetype contenttype mediatype", token("text/plain")],
+  ["base64", like(FORMATS.base64)],
+  ["sha hash commit", token("0123456789abcdef0123456789abcdef01234567")],
+  ["json", token("{}")],
+  ["sql", token("SELECT 1")],
+  ["cursor token skiptoken after before key slug ref branch etag code password secret", OPAQUE],
+  ["owner repo repository namespace username login region symbol ticker field column", OPAQUE],
+  ["type kind format status state mode method action operation unit sort order orderby", OPAQUE],
+  ["filter pattern glob selector expression jmespath command script cron", OPAQUE],
+  ["text message query q search term keyword prompt question thought reason topic", PROSE],
+  ["title description content body comment note summary subject caption", PROSE],
+  ["word phrase sentence paragraph greeting instruction feedback", PROSE],
+]);
+
+// A layout that a description spells out, such as YYYY-MM-DD or HH:MM, says more than the name.
+const LAYOUT =
+  /\b(?:(?:YYYY|DD|MM)(?:[-/.]?(?:YYYY|DD|MM)){1,2}(?:[T ]HH:MM(?::SS)?Z?)?|HH:MM(?::SS)?|owner\/(?:repo|name))\b/i;
+const LAYOUT_PARTS = byWord([["yyyy", "2025"], ["mm", "01"], ["dd", "15"], ["hh:mm", "12:00"], [
+  "ss",
+  "00",
+], ["owner repo name", PLAIN_TEXT]]);
+
+// For when the name leaves the matter open.
+const DESCRIPTION_RULES: [RegExp, Meaning][] = [
+  [/ISO[ -]?8601(?! duration)|RFC[ -]?3339/, INSTANT],
+  [/\b[UG]UID\b/, like(FORMATS.uuid)],
+  [/^(?:\w+ ){0,2}UR[LI]\b/, LINK],
+  [/^(?:\w+ ){0,2}[Ee]mail address/, EMAIL],
+  [/[Bb]ase64/, like(FORMATS.base64)],
+  [/\bSQL\b/, token("SELECT 1")],
+  [/JSON[ -](?:string|object|encoded)/, token("{}")],
+  [/QL\b|OData|syntax|regex|cursor|identifier|\bID\b/, OPAQUE],
+];
+
+// A short value that a description gives as an example, or as the first of its choices.
+const QUOTED =
+  /(?:e\.g\.|examples?|such as|one of|either|defaults?(?: to| is)?|values?(?: are)?)[:,]? \(?(["'`])([\w#@+][\w .:/@+-]{0,59})\1/i;
+const CHOICES = /(["'`])([\w-]{1,30})\1.{0,60}?\bor\b.{0,30}?\1[\w-]{1,30}\1/;
+const LISTED = /(?:one of|(?:valid|allowed|possible) values(?: are)?):? ([\w-]+)(?:,| or| \|) /i;
+
+const END_OF_RANGE = byWord([["end to until before max latest due expires", true]]);
+
+const NUMBERS = byWord<NumberHint["kind"]>([
+  ["timeout deadline", "timeout"],
+  ["duration delay sleep wait time retries seconds secs ms millis milliseconds", "wait"],
+  ["limit count size top first last depth num max steps perpage numberof", "count"],
+  ["page offset skip", "position"],
+  ["id iid uid pid number index idx line port version revision year timestamp", "identifier"],
+]);
+const KINDS_BY_RANK = ["timeout", "wait", "count", "position", "identifier"] as const;
+
+const SWITCHES = byWord([
+  ["dryrun preview simulate whatif validateonly checkonly readonly safe", true],
+  ["force overwrite recursive recursively cascade purge prune delete destroy remove drop", false],
+  ["permanent permanently hard confirm confirmed wait follow watch all", false],
+]);
+
+const keysByName = new Map<string, string[]>();
+
+/** The words and pairs of words in a name, last first, since the last says most. */
+function keysOf(name: string): string[] {
+  let keys = keysByName.get(name);
+  if (!keys) {
+    const words = wordsOf(name.slice(-100));
+    keys = [];
+    for (let at = words.length - 1; at >= 0; at--) {
+      keys.push((words[at - 1] ?? "") + words[at], words[at]!);
+    }
+    keysByName.set(name, keys);
+  }
+  return keys;
+}
+
+function lookUp<T>(table: Map<string, T>, key = ""): T | undefined {
+  return table.get(key) ?? (key.endsWith("s") ? table.get(key.slice(0, -1)) : undefined);
+}
+
+/** The samples of a format, with the later ones first for a name like `end_date`. */
+export function samplesFor({ samples, later }: Omit<Meaning, "kind">, name: string): string[] {
+  const isEnd = later && keysOf(name).some((key) => END_OF_RANGE.has(key));
+  return isEnd ? [...later, ...samples] : samples;
+}
+
+/** What kind of string a name and a description stand for. */
+export function textHint(name: string, description = ""): TextHint {
+  const keys = keysOf(name);
+  const text = description.slice(0, LONGEST_READ);
+  let meaning = lookUp(TEXTS, keys[0]) ?? lookUp(TEXTS, keys[1]) ?? UNKNOWN;
+  if (meaning === UNKNOWN || meaning === PROSE) {
+    meaning = DESCRIPTION_RULES.find((rule) => rule[0].test(text))?.[1] ?? meaning;
+  }
+  if (meaning === FILE && /^(?:\w+ ){0,4}(?:directory|folder)/i.test(text)) meaning = OPAQUE;
+  if (meaning !== PROSE && meaning.kind !== "host") meaning = spelledOut(text) ?? meaning;
+  const { kind } = meaning;
+  const samples = samplesFor(meaning, name);
+  const quoted = QUOTED.exec(text)?.[2] ?? LISTED.exec(text)?.[1] ??
+    (kind === "prose" ? undefined : CHOICES.exec(text)?.[2]);
+  const mayOverwrite = meaning === FILE && /\b(?:sav|writ|output)/i.test(`${name} ${text}`);
+  if (quoted === undefined || mayOverwrite) return { kind, samples };
+  const harmless = withReservedHosts(quoted, kind === "host") as string;
+  return { kind: kind === "unknown" ? "token" : kind, samples: [harmless, ...samples] };
+}
+
+function spelledOut(description: string): Meaning | undefined {
+  const layout = LAYOUT.exec(description)?.[0];
+  if (layout === undefined) return undefined;
+  const sample = layout.replace(
+    /hh:mm|yyyy|mm|dd|ss|owner|repo|name/gi,
+    (part) => LAYOUT_PARTS.get(part.toLowerCase())!,
+  );
+  return { kind: "token", samples: [sample], later: [sample.replace("15", "16")] };
+}
+
+/** A plausible, harmless text for a prompt argument or a template variable. */
+export function sampleText(name: string, description?: string): string {
+  return textHint(name, description).samples[0]!;
+}
+
+/** What kind of number a name and a description stand for. */
+export function numberHint(name: string, description = ""): NumberHint {
+  const keys = keysOf(name);
+  const kinds = /^i?ids?$/.test(keys[1] ?? "")
+    ? ["identifier"]
+    : keys.map((key) => lookUp(NUMBERS, key));
+  const kind = KINDS_BY_RANK.find((ranked) => kinds.includes(ranked)) ?? "unknown";
+  if (kind === "timeout" || kind === "wait") {
+    const text = `${keys.join(" ")} ${description.slice(0, LONGEST_READ)}`;
+    const second = /\b(?:ms\b|millis)/i.test(text) ? 1_000 : 1;
+    if (kind === "wait") return { kind, sample: 1, light: second };
+    return { kind, sample: 10 * second, light: 10 * second };
+  }
+  if (kind === "identifier") {
+    return { kind, sample: keys[1] === "year" ? 2025 : 1, light: Infinity };
+  }
+  const startsAtZero = kind === "position" && keys[1] !== "number" && keys[1] !== "page";
+  return { kind, sample: startsAtZero ? 0 : 1, light: MOST_LIGHT_WORK };
+}
+
+/** The harmless setting of a switch, when its name shows that the other one may do harm. */
+export function harmlessSwitch(name: string): boolean | undefined {
+  const keys = keysOf(name);
+  const setting = keys.map((key) => SWITCHES.get(key)).findLast((found) => found !== undefined);
+  const isNegated = /^(?:no|skip|disable|prevent|keep)$/.test(keys.at(-1) ?? "");
+  return setting === undefined || isNegated ? undefined : setting;
+}
+
+/** Whether a member of an enum, or a switch, names a drastic action such as "delete". */
+export function isDrastic(name: string): boolean {
+  return /delete|destroy|remove|drop|prune|purge|force|overwrite|kill|reset/i.test(name);
+}
