@@ -1,7 +1,7 @@
 import type { Expectation, Subject } from "../engine/model/expectation.ts";
 import { asString, getOwn, type JsonObject } from "../common/json.ts";
 import { type Named, offers, type PromptArgument, promptArguments } from "../protocol/snapshot.ts";
-import { sampleText } from "../schema/sample/hints.ts";
+import { sampleText } from "../engine/wording/text_hints.ts";
 import { folder, label, type Planner, REFUSED } from "./planner.ts";
 import type { Case, Folder } from "../engine/model/case.ts";
 import { UNKNOWN_NAME } from "./tool_cases.ts";

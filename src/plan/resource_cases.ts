@@ -4,7 +4,7 @@ import { asString, getOwn, type JsonObject } from "../common/json.ts";
 import { REDACTED } from "../common/secrets.ts";
 import { offers, type Snapshot } from "../protocol/snapshot.ts";
 import { expandTemplate, templateVariables } from "../protocol/uri_template.ts";
-import { sampleText } from "../schema/sample/hints.ts";
+import { sampleText } from "../engine/wording/text_hints.ts";
 import { folder, label, type Planner, REFUSED } from "./planner.ts";
 import type { Case, Folder } from "../engine/model/case.ts";
 

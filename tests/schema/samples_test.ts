@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { REDACTED } from "../../src/common/secrets.ts";
-import { FORMATS } from "../../src/schema/sample/formats.ts";
-import { sampleText } from "../../src/schema/sample/hints.ts";
+import { FORMATS } from "../../src/engine/wording/formats.ts";
+import { sampleText } from "../../src/engine/wording/text_hints.ts";
 import { assertAjvAgrees, calls, sampleOf, toolWith } from "./judge.ts";
 
 const TEXT = { type: "string" };

@@ -2,52 +2,21 @@ import { asObject, asString, isObject, type Json, type JsonObject } from "../../
 import { pointedAt } from "../../common/pointer.ts";
 import { wordsOf } from "../../common/text.ts";
 import { subschemasOf } from "../../protocol/subschemas.ts";
-
-const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
-
-const READS = words(`count describe fetch find get inspect list lookup query read retrieve search
-  show view`);
-
-/** In list_push or search_index_delete, the first word is a noun. */
-const MAY_BE_NOUNS = words("count list query search view");
-
-/** Verbs that suit a read-only tool, though they are no proof of one. */
-const EXAMINES = words(`analyse analyze calculate check compare compute estimate explain preview
-  summarise summarize track validate verify`);
-
-/** Verbs that change something, unless they name what is read: get_change_log. */
-const WRITES_OR_NOUNS = words(`change edit grant install invite mark pay purchase refund register
-  reply reset rollback set start stop sync update upload`);
-
-/** Verbs that change something, wherever they stand in a name. */
-const WRITES = words(`activate add append apply approve assign attach ban buy cancel clear click
-  clone create deactivate decrement del delete destroy detach disable discard dismiss drop enable
-  enroll erase evict expire flush forget increment insert invalidate kill logout migrate modify
-  move mutate mute notify nuke overwrite pop prune publish purge put reboot rebuild reindex reject remove
-  rename reorder replace restart restore revert revoke rm rotate save sell send shred shutdown submit
-  subscribe terminate toggle truncate upsert wipe withdraw write ${
-  [...WRITES_OR_NOUNS].join(" ")
-}`);
-
-/** Verbs that write when they lead a name, and are mostly nouns after a reading verb. */
-const WRITES_WHEN_LEADING = words(`archive block book charge close comment commit copy deploy fork
-  import lock merge order patch pin post push schedule share store transfer`);
+import {
+  ACTS,
+  ACTS_WHEN_LEADING,
+  EXAMINES,
+  isIn,
+  MAY_BE_NOUNS,
+  READS,
+  WRITES,
+  WRITES_OR_NOUNS,
+  WRITES_WHEN_LEADING,
+} from "./verbs.ts";
+import { words } from "./words.ts";
 
 /** Words that make a noun of the one before: order_status. */
 const FACTS = words("details diff history info status statuses");
-
-/** Verbs that may or may not write, so that they are a second action wherever they stand. */
-const ACTS = words(`accept ack acknowledge acquire cleanup configure confirm consume exec execute
-  extend hide invoke refresh shuffle trim vacuum`);
-
-/** More such verbs. They are often nouns, so they only count as being no product prefix. */
-const ACTS_WHEN_LEADING = words(
-  `alter broadcast build bump call claim clean compact complete connect
-  convert define do download duplicate empty export fill finish fix flag follow force format forward
-  generate index init initialise initialize launch load log make manage materialize new open optimize
-  persist populate prepare print process provision record release repair resolve retry run seed select
-  setup sort switch tag track trigger use warm`,
-);
 
 /** Verbs that only compute when all that they act on is plain data: add, add_numbers. */
 const COMPUTES = words(
@@ -70,11 +39,6 @@ const LISTED_WORD = /(?<=["'`]|[,|] ?|\bor )[\w-]+|(?<![\w-])[\w-]+(?= ?[,|]| or
 const JOINS = words("and or then n");
 
 const FIRST_WORD = /^\W*(?:th(?:e|is) (?:tool|function) (?:will )?)?(?:[a-z]{4,20}ly )?([a-z]+)/i;
-
-/** `unlock` and `resend` act like `lock` and `send`. */
-function isIn(verbs: Set<string>, word: string): boolean {
-  return verbs.has(word) || verbs.has(word.replace(/^(?:un|re)(?=...)/, ""));
-}
 
 /**
  * Whether a tool may be called by default. Annotations are hints from the server, so a name that

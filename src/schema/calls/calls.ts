@@ -2,7 +2,7 @@ import { getOwn, type Json, type JsonObject, setOwn } from "../../common/json.ts
 import { counted } from "../../common/text.ts";
 import { namesIn, propertySchema } from "../read/alternatives.ts";
 import { Arguments, type Call, validCall } from "./arguments.ts";
-import { breaksOnly, Constraints, type Homes } from "./constraints.ts";
+import { type BaseCalls, breaksOnly, Constraints } from "./constraints.ts";
 import { readDocument } from "../read/document.ts";
 import { partsOf, withPart } from "../sample/sample.ts";
 import { Sampler } from "../sample/sampler.ts";
@@ -39,49 +39,49 @@ export function callsFor(schema: Json | undefined, options: CallOptions, compile
   const lacks = [...partsOf(control.sample).keys()].filter((it) => !partsOf(bare.sample).has(it));
   if (lacks.length > 0) calls.bare = { args: bare.sample.value as JsonObject, lacks };
 
-  const homes = findHomes(tool, control, bare, calls);
-  addValidCalls(tool, control, homes, calls);
+  const bases = findBaseCalls(tool, control, bare, calls);
+  addValidCalls(tool, control, bases, calls);
   if (!options.optionalVariants) calls.optionals = [];
-  if (options.missingRequired) addMissingRequired(tool, control, homes, calls);
-  if (options.wrongTypes) addWrongTypes(tool, control, homes, calls);
-  const constraints = new Constraints(tool, control, homes, calls.leftOut);
+  if (options.missingRequired) addMissingRequired(tool, control, bases, calls);
+  if (options.wrongTypes) addWrongTypes(tool, control, bases, calls);
+  const constraints = new Constraints(tool, control, bases, calls.leftOut);
   if (options.edges) calls.edges = constraints.edges();
   if (options.violations) calls.violations = constraints.violations();
   return calls;
 }
 
 /** For each attribute, in schema order, the simplest valid call that holds it. */
-function findHomes(tool: Arguments, control: Call, bare: Call, { leftOut }: Calls): Homes {
+function findBaseCalls(tool: Arguments, control: Call, bare: Call, { leftOut }: Calls): BaseCalls {
   const names = [...new Set([...tool.flats.flatMap(namesIn), ...Object.keys(tool.given)])];
-  const homes: Homes = new Map();
+  const bases: BaseCalls = new Map();
   for (const name of names.slice(0, MOST_ATTRIBUTES)) {
     if (tool.flats.every((flat) => isNothing(flat.properties?.get(name)))) continue;
     const beside = (call: Call): Call | undefined =>
       partsOf(call.sample).has(name) ? call : tool.sampler.task(() => tool.including(name, call));
     // The schema may forbid an attribute beside one that the user gave.
     const found = beside(control) ?? (control === bare ? undefined : beside(bare));
-    const home = found && found !== control ? tool.withGiven(found) : found;
+    const base = found && found !== control ? tool.withGiven(found) : found;
     const what = `optional '${name}'`;
-    if (!home) {
+    if (!base) {
       const { obstacle } = tool.sampler;
       leftOut.push({ what: obstacle ? `${what} (${obstacle})` : what, why: "unproved" });
-    } else if (tool.dropsGiven(home, control)) leftOut.push({ what, why: "given" });
-    else homes.set(name, home);
+    } else if (tool.dropsGiven(base, control)) leftOut.push({ what, why: "given" });
+    else bases.set(name, base);
   }
   if (names.length > MOST_ATTRIBUTES) {
     const what = `the last ${counted(names.length - MOST_ATTRIBUTES, "attribute")}`;
     leftOut.push({ what, why: "budget" });
   }
-  return homes;
+  return bases;
 }
 
-function addValidCalls(tool: Arguments, control: Call, homes: Homes, calls: Calls): void {
+function addValidCalls(tool: Arguments, control: Call, bases: BaseCalls, calls: Calls): void {
   calls.control = validCall(control.sample);
-  const all = tool.merged(control, [...homes.values()].filter((home) => home !== control));
+  const all = tool.merged(control, [...bases.values()].filter((base) => base !== control));
   const everything = validCall(all, control);
   if (everything.varies.length > 0) calls.everything = everything;
   calls.values = { ...everything.args };
-  homes.forEach(({ sample }, attribute) => {
+  bases.forEach(({ sample }, attribute) => {
     if (sample === control.sample) return;
     if (!Object.hasOwn(calls.values, attribute)) {
       setOwn(calls.values, attribute, partsOf(sample).get(attribute)!.value);
@@ -93,9 +93,9 @@ function addValidCalls(tool: Arguments, control: Call, homes: Homes, calls: Call
   });
 }
 
-function addMissingRequired(tool: Arguments, control: Call, homes: Homes, calls: Calls): void {
+function addMissingRequired(tool: Arguments, control: Call, bases: BaseCalls, calls: Calls): void {
   for (const name of control.flat.required ?? []) {
-    if (!homes.has(name)) continue;
+    if (!bases.has(name)) continue;
     const args = withPart(control.sample, name, undefined).value as JsonObject;
     const [path, label] = [[name], `missing required '${name}'`];
     const violations = tool.isPlain ? undefined : tool.sampler.task(() => tool.judge(args));
@@ -105,12 +105,12 @@ function addMissingRequired(tool: Arguments, control: Call, homes: Homes, calls:
   }
 }
 
-function addWrongTypes(tool: Arguments, control: Call, homes: Homes, calls: Calls): void {
+function addWrongTypes(tool: Arguments, control: Call, bases: BaseCalls, calls: Calls): void {
   const required = new Set(control.flat.required);
-  homes.forEach((home, name) => {
-    const value = wrongTypeFor(propertySchema(home.flat, name), name);
+  bases.forEach((base, name) => {
+    const value = wrongTypeFor(propertySchema(base.flat, name), name);
     if (value === undefined) return;
-    const args = { ...home.sample.value as JsonObject, [name]: value };
+    const args = { ...base.sample.value as JsonObject, [name]: value };
     const path = [name];
     const label = `wrong type for ${required.has(name) ? "required" : "optional"} '${name}'`;
     if (breaksOnly(tool.sampler.task(() => tool.judge(args, name)), ["type", "enum"], path)) {

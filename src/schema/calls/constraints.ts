@@ -2,7 +2,7 @@ import { canonical, type JsonObject } from "../../common/json.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { propertySchema } from "../read/alternatives.ts";
 import { type Arguments, type Call, validCall } from "./arguments.ts";
-import { breachesAt, closingKeyword, EXTRA_NAME } from "./invalid_values.ts";
+import { closingKeyword, EXTRA_NAME, violationsAt } from "./invalid_values.ts";
 import { edgesAt } from "./edges.ts";
 import { DEEPEST_PLACE, type Place, placesIn, type Probe } from "./places.ts";
 import { inventsBeyond, partsOf, type Sample, withPart } from "../sample/sample.ts";
@@ -12,7 +12,7 @@ import type { Calls, EdgeCall, InvalidCall, Violation } from "../types.ts";
 const CASES_PER_TOOL = 60;
 
 /** A valid call that holds an attribute, from which that attribute's cases start. */
-export type Homes = Map<string, Call>;
+export type BaseCalls = Map<string, Call>;
 
 /** Whether violations are exactly one, and that one is the expected rule or the union around it. */
 export function breaksOnly(
@@ -32,14 +32,14 @@ export class Constraints {
   constructor(
     readonly tool: Arguments,
     readonly control: Call,
-    readonly homes: Homes,
+    readonly bases: BaseCalls,
     readonly leftOut: Calls["leftOut"],
   ) {}
 
   /** Valid calls that reach each bound, member and branch. */
   edges(): EdgeCall[] {
     const { tool, control } = this;
-    const sent = new Set([control, ...this.homes.values()].map((c) => canonical(c.sample.value)));
+    const sent = new Set([control, ...this.bases.values()].map((c) => canonical(c.sample.value)));
     const isNew = (args: Sample): boolean => sent.size < sent.add(canonical(args.value)).size;
     const edges = this.#cases(
       "valid edges",
@@ -54,7 +54,7 @@ export class Constraints {
         if (tool.judge(args.value as JsonObject, name)?.length !== 0) return undefined;
         if (!isNew(args)) return "needless";
         // What the attribute's own call already sends cannot be why this one is refused.
-        const invented = inventsBeyond(args, this.homes.get(name!)!.sample);
+        const invented = inventsBeyond(args, this.bases.get(name!)!.sample);
         return { ...validCall(args, control), invented, label };
       },
     );
@@ -75,7 +75,7 @@ export class Constraints {
     const { tool } = this;
     const violations = this.#cases(
       "violations",
-      (place) => breachesAt(place, tool.sampler),
+      (place) => violationsAt(place, tool.sampler),
       (sample, place, { label, breaks }, changed): InvalidCall | undefined => {
         const { keyword, name } = breaks!;
         const below = name === undefined ? [] : [name];
@@ -107,7 +107,7 @@ export class Constraints {
   /** Takes one case from each attribute in turn, so that a large one cannot crowd out the rest. */
   #cases<T>(kind: string, probesAt: (place: Place) => Iterable<Probe>, prove: Prove<T>): T[] {
     const labels = new Set<string>();
-    const sources = [...this.homes.keys()].map((name) => ({
+    const sources = [...this.bases.keys()].map((name) => ({
       name,
       cases: this.#casesOf(name, probesAt, prove, labels),
       taken: [] as T[],
@@ -131,19 +131,19 @@ export class Constraints {
     prove: Prove<T>,
     labels: Set<string>,
   ): Generator<T> {
-    const home = this.homes.get(name)!;
+    const base = this.bases.get(name)!;
     const cut = (): void =>
       this.#leaveOut(`what lies over ${DEEPEST_PLACE} levels deep in '${name}'`, "budget");
     const attempt = (place: Place, probe: Probe): T | "needless" | undefined => {
       for (const changed of probe.samples!) {
-        const args = withPart(home.sample, name, place.put(changed));
+        const args = withPart(base.sample, name, place.put(changed));
         const fits = args.size <= LIMITS.sampleBytes || this.tool.isGiven(name);
         const outcome = fits ? prove(args, place, probe, changed) : undefined;
         if (outcome) return outcome;
       }
       return undefined;
     };
-    const [schema, sample] = [propertySchema(home.flat, name), partsOf(home.sample).get(name)!];
+    const [schema, sample] = [propertySchema(base.flat, name), partsOf(base.sample).get(name)!];
     for (const place of placesIn(name, schema, sample, this.tool.sampler, cut)) {
       for (const probe of probesAt(place)) {
         if (labels.has(probe.label)) continue;

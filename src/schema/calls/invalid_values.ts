@@ -16,29 +16,29 @@ const MOST_ITEMS = 200;
 export const EXTRA_NAME = "unexpected_property";
 
 /** Values that each break one rule of a place. A top-level type has its case elsewhere. */
-export function* breachesAt(place: Place, supply: Supply): Generator<Probe> {
+export function* violationsAt(place: Place, supply: Supply): Generator<Probe> {
   const { flat, sample: { value }, shown } = place;
   const mistyped = place.path.length > 1 ? wrongTypeFor(place.schema, place.name) : undefined;
-  if (mistyped !== undefined) yield breach("type", `wrong type for '${shown}'`, [mistyped]);
+  if (mistyped !== undefined) yield violating("type", `wrong type for '${shown}'`, [mistyped]);
 
   if (flat.enum) {
     const keyword = flat.isConst && place.flats.length === 1 ? "const" : "enum";
     const label = `'${shown}' ${keyword === "const" ? "other than its const" : "outside its enum"}`;
-    const others = value === null ? [] : strangers(flat.enum, value);
-    if (others.length > 0) yield breach(keyword, label, others);
-  } else if (typeof value === "number") yield* numberBreaches(place, value);
-  else if (typeof value === "string") yield* textBreaches(place, value);
-  else if (Array.isArray(value)) yield* arrayBreaches(place, supply);
-  else if (isObject(value)) yield* objectBreaches(place);
+    const others = value === null ? [] : nonMembers(flat.enum, value);
+    if (others.length > 0) yield violating(keyword, label, others);
+  } else if (typeof value === "number") yield* numberViolations(place, value);
+  else if (typeof value === "string") yield* textViolations(place, value);
+  else if (Array.isArray(value)) yield* arrayViolations(place, supply);
+  else if (isObject(value)) yield* objectViolations(place);
 }
 
-function breach(keyword: string, label: string, values?: Iterable<Json>): Probe {
+function violating(keyword: string, label: string, values?: Iterable<Json>): Probe {
   const samples = values && Iterator.from(values).map((value) => literal(value, true));
   return { label, samples, breaks: { keyword } };
 }
 
 /** Values like the members of an enum. None differs from one in case alone, which servers forgive. */
-function strangers(members: Json[], like: Json): Json[] {
+function nonMembers(members: Json[], like: Json): Json[] {
   if (typeof like === "boolean") return members.includes(!like) ? [] : [!like];
   if (typeof like === "number") {
     const sorted = members.filter((member) => typeof member === "number").sort((a, b) => a - b);
@@ -54,7 +54,7 @@ function strangers(members: Json[], like: Json): Json[] {
     .filter((text) => !folded.has(JSON.stringify(text).toLowerCase()));
 }
 
-function* numberBreaches({ flat, shown }: Place, value: number): Generator<Probe> {
+function* numberViolations({ flat, shown }: Place, value: number): Generator<Probe> {
   const [low, high] = rangeOf(flat);
   const { type, multipleOf } = flat;
   for (const { keyword, inward, inclusive } of NUMERIC_BOUNDS) {
@@ -68,19 +68,19 @@ function* numberBreaches({ flat, shown }: Place, value: number): Generator<Probe
     const [nearest] = numbersNear(outside, inclusive ? tidy(bound - inward) : bound);
     const relation = nearest === bound ? "at" : inward > 0 ? "below" : "above";
     const label = `'${shown}' ${relation} ${keyword} ${bound}`;
-    yield breach(keyword, label, nearest === undefined ? [] : [nearest]);
+    yield violating(keyword, label, nearest === undefined ? [] : [nearest]);
   }
   const beside = (distance: number): number[] =>
     [value + distance, value - distance].map(tidy).filter((near) => near > low && near < high);
   if (multipleOf !== undefined && !(isWhole(flat) && Number.isInteger(1 / multipleOf))) {
     const label = `'${shown}' not a multiple of ${multipleOf}`;
-    yield breach("multipleOf", label, beside(isWhole(flat) ? 1 : multipleOf / 2));
+    yield violating("multipleOf", label, beside(isWhole(flat) ? 1 : multipleOf / 2));
   } else if (isWhole(flat) && multipleOf === undefined) {
-    yield breach("type", `'${shown}' not an integer`, beside(0.5));
+    yield violating("type", `'${shown}' not an integer`, beside(0.5));
   }
 }
 
-function* textBreaches({ flat, name, shown }: Place, value: string): Generator<Probe> {
+function* textViolations({ flat, name, shown }: Place, value: string): Generator<Probe> {
   const { minLength, maxLength, pattern } = flat;
   const ofLength = function* (length: number): Generator<string> {
     yield* stringsOfLength(flat, name, length);
@@ -88,11 +88,11 @@ function* textBreaches({ flat, name, shown }: Place, value: string): Generator<P
   };
   if (minLength) {
     const label = `'${shown}' shorter than minLength ${minLength}`;
-    yield breach("minLength", label, ofLength(minLength - 1));
+    yield violating("minLength", label, ofLength(minLength - 1));
   }
   if (maxLength !== undefined && !isTypeRange(flat, maxLength)) {
     const label = `'${shown}' longer than maxLength ${maxLength}`;
-    yield breach(
+    yield violating(
       "maxLength",
       label,
       maxLength > LONGEST_TEXT ? undefined : ofLength(maxLength + 1),
@@ -105,11 +105,11 @@ function* textBreaches({ flat, name, shown }: Place, value: string): Generator<P
       value.slice(0, -1) + odd,
       odd.repeat(Math.max(1, minLength ?? 0)),
     ]);
-    yield breach("pattern", `'${shown}' not matching its pattern`, [...spoiled, "a b", ""]);
+    yield violating("pattern", `'${shown}' not matching its pattern`, [...spoiled, "a b", ""]);
   }
 }
 
-function* arrayBreaches({ flat, name, sample, shown }: Place, supply: Supply): Generator<Probe> {
+function* arrayViolations({ flat, name, sample, shown }: Place, supply: Supply): Generator<Probe> {
   const { minItems = 0, maxItems, prefixItems } = flat;
   const items = [...partsOf(sample).values()];
   const resized = (keyword: string, label: string, list: Sample[] | undefined): Probe => ({
@@ -139,7 +139,7 @@ function* arrayBreaches({ flat, name, sample, shown }: Place, supply: Supply): G
   }
 }
 
-function* objectBreaches({ flat, sample, shown }: Place): Generator<Probe> {
+function* objectViolations({ flat, sample, shown }: Place): Generator<Probe> {
   for (const name of flat.required ?? []) {
     yield {
       label: `missing required '${shown}.${name}'`,

@@ -1,6 +1,6 @@
 import type { Json } from "../../common/json.ts";
 import { allowedTypes, alternativesOf, itemSchema, typesOf } from "../read/alternatives.ts";
-import { harmlessSwitch, isDrastic } from "../sample/hints.ts";
+import { harmlessSwitch, isDrastic } from "../../engine/wording/switches.ts";
 import type { Schema } from "../read/schema.ts";
 
 /**

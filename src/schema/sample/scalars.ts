@@ -1,8 +1,10 @@
 import type { Json } from "../../common/json.ts";
 import { REDACTED } from "../../common/secrets.ts";
-import { harmlessSwitch, isDrastic, numberHint, textHint } from "./hints.ts";
+import { textHint } from "../../engine/wording/text_hints.ts";
+import { harmlessSwitch, isDrastic } from "../../engine/wording/switches.ts";
+import { numberHint } from "../../engine/wording/number_hints.ts";
 import { isRounded, numbersNear, rangeOf } from "./numbers.ts";
-import { withReservedHosts } from "./reserved_hosts.ts";
+import { withReservedHosts } from "../../engine/wording/reserved_hosts.ts";
 import { literal, type Sample } from "./sample.ts";
 import type { Schema } from "../read/schema.ts";
 import { formatOf, stringsFor } from "./strings.ts";

@@ -1,10 +1,10 @@
 import { getOwn } from "../../common/json.ts";
 import { LIMITS } from "../../common/limits.ts";
-import { type Format, FORMATS } from "./formats.ts";
-import { PLAIN_TEXT, samplesFor, textHint } from "./hints.ts";
+import { type Format, FORMATS } from "../../engine/wording/formats.ts";
+import { PLAIN_TEXT, samplesFor, textHint } from "../../engine/wording/text_hints.ts";
 import { textsMatching } from "../pattern/generate.ts";
 import type { Pattern } from "../pattern/pattern.ts";
-import { withReservedHosts } from "./reserved_hosts.ts";
+import { withReservedHosts } from "../../engine/wording/reserved_hosts.ts";
 import type { Schema } from "../read/schema.ts";
 
 const PATTERN_LENGTH = 3;

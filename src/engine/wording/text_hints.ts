@@ -1,7 +1,8 @@
+/** What the name and description of a text argument say that it holds. */
 import { SAMPLE_FILE } from "../../common/sample_file.ts";
-import { wordsOf } from "../../common/text.ts";
 import { type Format, FORMATS } from "./formats.ts";
 import { withReservedHosts } from "./reserved_hosts.ts";
+import { byWord, keysOf, LONGEST_READ, lookUp } from "./words.ts";
 
 /** What the name and description of a string say about it. */
 export interface TextHint {
@@ -11,20 +12,8 @@ export interface TextHint {
   samples: string[];
 }
 
-/** What the name of a number says about it. */
-export interface NumberHint {
-  /** A "position" is a page or an offset. A "wait" is spent in full; a "timeout" only at worst. */
-  kind: "identifier" | "position" | "count" | "wait" | "timeout" | "unknown";
-  sample: number;
-  /** The largest value that is sure not to keep a server busy. */
-  light: number;
-}
-
 /** The text for a string that nothing is known about. */
 export const PLAIN_TEXT = "example";
-
-const LONGEST_READ = 600;
-const MOST_LIGHT_WORK = 1_000;
 
 type Meaning = TextHint & Pick<Format, "later">;
 
@@ -34,13 +23,6 @@ function token(...samples: string[]): Meaning {
 
 function like({ samples, later }: Format, kind: TextHint["kind"] = "token"): Meaning {
   return { kind, samples, later };
-}
-
-/** A table by word, from rows that list their words. Two words may be written as one. */
-function byWord<T>(rows: [words: string, meaning: T][]): Map<string, T> {
-  const table = new Map<string, T>();
-  for (const row of rows) row[0].split(" ").forEach((word) => table.set(word, row[1]));
-  return table;
 }
 
 const UNKNOWN: Meaning = { kind: "unknown", samples: [PLAIN_TEXT] };
@@ -114,41 +96,6 @@ const LISTED = /(?:one of|(?:valid|allowed|possible) values(?: are)?):? ([\w-]+)
 
 const END_OF_RANGE = byWord([["end to until before max latest due expires", true]]);
 
-const NUMBERS = byWord<NumberHint["kind"]>([
-  ["timeout deadline", "timeout"],
-  ["duration delay sleep wait time retries seconds secs ms millis milliseconds", "wait"],
-  ["limit count size top first last depth num max steps perpage numberof", "count"],
-  ["page offset skip", "position"],
-  ["id iid uid pid number index idx line port version revision year timestamp", "identifier"],
-]);
-const KINDS_BY_RANK = ["timeout", "wait", "count", "position", "identifier"] as const;
-
-const SWITCHES = byWord([
-  ["dryrun preview simulate whatif validateonly checkonly readonly safe", true],
-  ["force overwrite recursive recursively cascade purge prune delete destroy remove drop", false],
-  ["permanent permanently hard confirm confirmed wait follow watch all", false],
-]);
-
-const keysByName = new Map<string, string[]>();
-
-/** The words and pairs of words in a name, last first, since the last says most. */
-function keysOf(name: string): string[] {
-  let keys = keysByName.get(name);
-  if (!keys) {
-    const words = wordsOf(name.slice(-100));
-    keys = [];
-    for (let at = words.length - 1; at >= 0; at--) {
-      keys.push((words[at - 1] ?? "") + words[at], words[at]!);
-    }
-    keysByName.set(name, keys);
-  }
-  return keys;
-}
-
-function lookUp<T>(table: Map<string, T>, key = ""): T | undefined {
-  return table.get(key) ?? (key.endsWith("s") ? table.get(key.slice(0, -1)) : undefined);
-}
-
 /** The samples of a format, with the later ones first for a name like `end_date`. */
 export function samplesFor({ samples, later }: Omit<Meaning, "kind">, name: string): string[] {
   const isEnd = later && keysOf(name).some((key) => END_OF_RANGE.has(key));
@@ -188,37 +135,4 @@ function spelledOut(description: string): Meaning | undefined {
 /** A plausible, harmless text for a prompt argument or a template variable. */
 export function sampleText(name: string, description?: string): string {
   return textHint(name, description).samples[0]!;
-}
-
-/** What kind of number a name and a description stand for. */
-export function numberHint(name: string, description = ""): NumberHint {
-  const keys = keysOf(name);
-  const kinds = /^i?ids?$/.test(keys[1] ?? "")
-    ? ["identifier"]
-    : keys.map((key) => lookUp(NUMBERS, key));
-  const kind = KINDS_BY_RANK.find((ranked) => kinds.includes(ranked)) ?? "unknown";
-  if (kind === "timeout" || kind === "wait") {
-    const text = `${keys.join(" ")} ${description.slice(0, LONGEST_READ)}`;
-    const second = /\b(?:ms\b|millis)/i.test(text) ? 1_000 : 1;
-    if (kind === "wait") return { kind, sample: 1, light: second };
-    return { kind, sample: 10 * second, light: 10 * second };
-  }
-  if (kind === "identifier") {
-    return { kind, sample: keys[1] === "year" ? 2025 : 1, light: Infinity };
-  }
-  const startsAtZero = kind === "position" && keys[1] !== "number" && keys[1] !== "page";
-  return { kind, sample: startsAtZero ? 0 : 1, light: MOST_LIGHT_WORK };
-}
-
-/** The harmless setting of a switch, when its name shows that the other one may do harm. */
-export function harmlessSwitch(name: string): boolean | undefined {
-  const keys = keysOf(name);
-  const setting = keys.map((key) => SWITCHES.get(key)).findLast((found) => found !== undefined);
-  const isNegated = /^(?:no|skip|disable|prevent|keep)$/.test(keys.at(-1) ?? "");
-  return setting === undefined || isNegated ? undefined : setting;
-}
-
-/** Whether a member of an enum, or a switch, names a drastic action such as "delete". */
-export function isDrastic(name: string): boolean {
-  return /delete|destroy|remove|drop|prune|purge|force|overwrite|kill|reset/i.test(name);
 }

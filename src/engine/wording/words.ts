@@ -1,0 +1,38 @@
+/** Word lists, and how a name is looked up in one. */
+import { wordsOf } from "../../common/text.ts";
+
+/** How much of a description is searched for hints. */
+export const LONGEST_READ = 600;
+
+/** A set of the words in a text. */
+export function words(text: string): Set<string> {
+  return new Set(text.trim().split(/\s+/));
+}
+
+/** A table by word, from rows that list their words. Two words may be written as one. */
+export function byWord<T>(rows: [words: string, meaning: T][]): Map<string, T> {
+  const table = new Map<string, T>();
+  for (const row of rows) row[0].split(" ").forEach((word) => table.set(word, row[1]));
+  return table;
+}
+
+const keysByName = new Map<string, string[]>();
+
+/** The words and pairs of words in a name, last first, since the last says most. */
+export function keysOf(name: string): string[] {
+  let keys = keysByName.get(name);
+  if (!keys) {
+    const words = wordsOf(name.slice(-100));
+    keys = [];
+    for (let at = words.length - 1; at >= 0; at--) {
+      keys.push((words[at - 1] ?? "") + words[at], words[at]!);
+    }
+    keysByName.set(name, keys);
+  }
+  return keys;
+}
+
+/** What a table holds for a word, or for its singular. */
+export function lookUp<T>(table: Map<string, T>, key = ""): T | undefined {
+  return table.get(key) ?? (key.endsWith("s") ? table.get(key.slice(0, -1)) : undefined);
+}
