@@ -1,11 +1,12 @@
 import { Failure } from "../common/failure.ts";
 import { Secrets } from "../common/secrets.ts";
-import { VERSION } from "../common/version.ts";
-import { after } from "../transport/waiting.ts";
-import { PROGRAM } from "./commands.ts";
-import { EXIT, type ExitCode } from "./invocation.ts";
-import { asksForJson, filesNamed, parseCommandLine } from "./parse.ts";
-import { reportError, Terminal } from "./terminal.ts";
+import { PROGRAM, VERSION } from "../common/version.ts";
+import { settingsOf } from "../project/settings/settings.ts";
+import { LOADERS } from "./commands/load.ts";
+import { EXIT, type ExitCode } from "./exit_codes.ts";
+import { reportError } from "./output/errors.ts";
+import { Terminal } from "./output/terminal.ts";
+import { asksForJson, filesNamed, parseCommandLine } from "./usage/parse.ts";
 
 // Long enough to end a server that ignores every polite request to stop.
 const CLEAN_UP_MS = 10_000;
@@ -21,18 +22,23 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
   let terminal = new Terminal(secrets, { quiet: false, debug: false });
   try {
     if (args.length === 0) {
-      terminal.note((await import("./help.ts")).helpOn([]));
+      terminal.note((await import("./usage/help.ts")).helpOn([]));
       throw new Failure("usage", "Name a command.");
     }
     const request = parseCommandLine(args);
     if (request.kind === "run") {
-      terminal = new Terminal(secrets, request.options);
-      for (const path of filesNamed(request)) secrets.allow(path);
-      const { run } = await request.command.load();
-      return await interruptible((signal) => run({ ...request, terminal, secrets, signal }));
+      const { command, given, positionals } = request;
+      const settings = settingsOf(given);
+      terminal = new Terminal(secrets, settings);
+      for (const path of filesNamed(command, settings, positionals)) secrets.allow(path);
+      const { run } = await LOADERS[command.name]!();
+      const context = { settings, log: terminal, secrets, keeps: command.keeps };
+      return await interruptible((signal) =>
+        run({ ...context, signal, command, positionals, terminal })
+      );
     }
     if (request.kind === "help") {
-      terminal.print((await import("./help.ts")).helpOn(request.topic, terminal.paint));
+      terminal.print((await import("./usage/help.ts")).helpOn(request.topic, terminal.paint));
     } else if (json) terminal.printJson({ name: PROGRAM, version: VERSION });
     else terminal.print(`${PROGRAM} ${VERSION}`);
     return EXIT.ok;
@@ -60,7 +66,7 @@ function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T>
   addEventListener("unhandledrejection", onUncaught);
 
   return new Promise((resolve, reject) => {
-    signal.addEventListener("abort", () => after(CLEAN_UP_MS, () => reject(signal.reason)));
+    signal.addEventListener("abort", () => setTimeout(reject, CLEAN_UP_MS, signal.reason));
     work(signal).then(
       (value) =>
         !signal.aborted || signal.reason instanceof Failure

@@ -3,3 +3,6 @@ export const VERSION = "2.0.0";
 
 /** What every HTTP request says that it comes from. */
 export const USER_AGENT = `mcp2postman/${VERSION}`;
+
+/** The name of the binary. */
+export const PROGRAM = "mcp2postman";

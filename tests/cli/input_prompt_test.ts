@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readLine } from "../../src/cli/input_prompt.ts";
+import { readLine } from "../../src/cli/output/input_prompt.ts";
 
 Deno.test("at a prompt, keys that erase do so, and keys that move type nothing", () => {
   for (

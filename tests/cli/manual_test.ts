@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { COMMANDS, optionsOf } from "../../src/cli/commands.ts";
-import { describeOption, synopsisOf } from "../../src/cli/help.ts";
-import { type OptionName, OPTIONS } from "../../src/cli/options.ts";
+import { COMMANDS, optionsOf } from "../../src/cli/usage/commands.ts";
+import { describeOption, synopsisOf } from "../../src/cli/usage/help.ts";
+import { type OptionName, OPTIONS } from "../../src/project/settings/options.ts";
 import { projectPath } from "../support/cli.ts";
 
 const ROWS = Deno.readTextFileSync(projectPath("docs/commands.md")).split("\n")

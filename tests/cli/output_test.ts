@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { columns } from "../../src/cli/layout.ts";
+import { columns } from "../../src/cli/output/layout.ts";
 import { shellQuote } from "../../src/common/shell.ts";
 import { cli, projectPath, scratch, spawnCli } from "../support/cli.ts";
 import { demoHttp } from "../support/servers.ts";

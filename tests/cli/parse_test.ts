@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
-import { COMMANDS } from "../../src/cli/commands.ts";
-import { helpOn } from "../../src/cli/help.ts";
-import { asksForJson, parseCommandLine } from "../../src/cli/parse.ts";
+import { COMMANDS } from "../../src/cli/usage/commands.ts";
+import { helpOn } from "../../src/cli/usage/help.ts";
+import { asksForJson, parseCommandLine } from "../../src/cli/usage/parse.ts";
+import { LOADERS } from "../../src/cli/commands/load.ts";
+import { settingsOf } from "../../src/project/settings/settings.ts";
 import { Failure } from "../../src/common/failure.ts";
 import { splitCommand } from "../../src/target/command.ts";
 import { cli } from "../support/cli.ts";
@@ -9,7 +11,7 @@ import { cli } from "../support/cli.ts";
 function parse(line: string) {
   const request = parseCommandLine(splitCommand(line));
   assert.equal(request.kind, "run");
-  return request;
+  return { ...request, options: settingsOf(request.given) };
 }
 
 function refusal(line: string) {
@@ -37,13 +39,24 @@ Deno.test("options stand anywhere, in long, short, joined and grouped spellings"
 
 Deno.test("the words after -- stay as written, even those that are our own options", () => {
   const line = "inspect -- node server.js --json --help -- -k";
-  const { trailing, options } = parse(line);
-  assert.deepEqual(trailing, ["node", "server.js", "--json", "--help", "--", "-k"]);
+  const { options } = parse(line);
+  assert.deepEqual(options.trailing, ["node", "server.js", "--json", "--help", "--", "-k"]);
   assert.equal(options.json || options.insecure || asksForJson(line.split(" ")), false);
 });
 
 Deno.test("a command that needs no server takes the words after -- as its own", () => {
   assert.deepEqual(parse("completions -- bash").positionals, ["bash"]);
+});
+
+Deno.test("a setting that is unset gives way to the layer below, and one at its default does not", () => {
+  const below = { concurrency: 9, strict: true };
+  const over = (line: string) => settingsOf(below, parse(line).given);
+  assert.deepEqual([over("test").concurrency, over("test").strict], [9, true]);
+  assert.equal(over("test --concurrency 4").concurrency, 4);
+});
+
+Deno.test("every command has its code", () => {
+  assert.deepEqual(Object.keys(LOADERS).sort(), COMMANDS.map(({ name }) => name).sort());
 });
 
 Deno.test("a tool may be named like a command", () => {

@@ -1,41 +1,42 @@
 import assert from "node:assert/strict";
-import { parseCommandLine } from "../../src/cli/parse.ts";
-import { targetFlags } from "../../src/cli/target_flags.ts";
-import { readTarget, resolveTarget } from "../../src/cli/target_options.ts";
+import { parseCommandLine } from "../../src/cli/usage/parse.ts";
+import { targetFlags } from "../../src/project/server/flags.ts";
+import { readTarget, resolveTarget } from "../../src/project/server/target.ts";
+import { settingsOf } from "../../src/project/settings/settings.ts";
 import { Failure } from "../../src/common/failure.ts";
 import { Secrets } from "../../src/common/secrets.ts";
 
 /** A command line as a command gets it. What it would tell the user is gathered in `told`. */
-export function invocationOf(args) {
+export function contextOf(args) {
   const told = [];
   const tell = (text) => told.push(text);
   const { signal } = new AbortController();
-  const terminal = { warn: tell, note: tell };
+  const log = { warn: tell, note: tell, ask: () => undefined };
   return {
-    ...parseCommandLine(["inspect", ...args]),
+    settings: settingsOf(parseCommandLine(["inspect", ...args]).given),
     secrets: new Secrets(),
     signal,
-    terminal,
+    log,
     told,
   };
 }
 
 /** The target of these flags, with what came to be known on the way. */
 export async function resolved(...args) {
-  const invocation = invocationOf(args);
-  const target = await resolveTarget(invocation);
+  const context = contextOf(args);
+  const target = await resolveTarget(context);
   return {
     ...target,
-    told: invocation.told,
-    flags: targetFlags(invocation, target),
-    redact: (text) => invocation.secrets.redact(text),
+    told: context.told,
+    flags: targetFlags(context, target),
+    redact: (text) => context.secrets.redact(text),
   };
 }
 
 /** The target of these flags, before its scripts have run. */
 export async function pending(...args) {
-  const invocation = invocationOf(args);
-  return { ...await readTarget(invocation), told: invocation.told };
+  const context = contextOf(args);
+  return { ...await readTarget(context), told: context.told };
 }
 
 /** Asserts that the flags are refused, and gives the message and hint, not redacted. */

@@ -1,12 +1,12 @@
 import { isLargeInteger, parseExactJson, rounded } from "../../common/exact_json.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
-import { readText, TextGatherer } from "../../system/files.ts";
 import { canonical, getOwn, isObject, type Json, type JsonObject } from "../../common/json.ts";
 import { didYouMean } from "../../common/suggest.ts";
 import { show } from "../../common/text.ts";
+import { pairsOf } from "../../project/settings/settings.ts";
 import type { Attribute } from "../../schema/read/attributes.ts";
+import { readText, TextGatherer } from "../../system/files.ts";
 import type { Invocation } from "../invocation.ts";
-import { pairsOf } from "../target_overrides.ts";
 
 /** The arguments of a command line: text that has yet to take a type, or a JSON object. */
 export type Given =
@@ -16,18 +16,20 @@ export type Given =
 const ARGS_HINT = `Write an object, as in --args '{"a": 1}', or use --args @FILE or --arg a=1.`;
 
 /** Reads `--arg` or `--args`. Undefined when there is neither. */
-export async function readGiven({ options, signal }: Invocation): Promise<Given | undefined> {
-  if (options.args === undefined) {
-    return options.arg.length > 0 ? { flag: "--arg", values: pairsOf(options, "arg") } : undefined;
+export async function readGiven({ settings, signal }: Invocation): Promise<Given | undefined> {
+  if (settings.args === undefined) {
+    return settings.arg.length > 0
+      ? { flag: "--arg", values: pairsOf(settings, "arg") }
+      : undefined;
   }
-  if (options.arg.length > 0) {
+  if (settings.arg.length > 0) {
     throw new Failure("usage", "--arg and --args cannot be combined.", "Keep one of them.");
   }
-  const [source, text] = options.args === "-"
+  const [source, text] = settings.args === "-"
     ? ["--args from standard input", await readStandardInput(signal)]
-    : options.args.startsWith("@")
-    ? [options.args.slice(1), readText(options.args.slice(1), "arguments file")]
-    : ["--args", options.args];
+    : settings.args.startsWith("@")
+    ? [settings.args.slice(1), readText(settings.args.slice(1), "arguments file")]
+    : ["--args", settings.args];
   const values = await parse(text, source);
   if (!isObject(values) || isLargeInteger(values)) {
     throw new Failure("usage", `${source} is not a JSON object.`, ARGS_HINT);

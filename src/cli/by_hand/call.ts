@@ -4,9 +4,10 @@ import { type JsonObject, mapStrings } from "../../common/json.ts";
 import { didYouMean } from "../../common/suggest.ts";
 import { show } from "../../common/text.ts";
 import type { Listing } from "../../protocol/listings.ts";
-import type { ExitCode, Invocation } from "../invocation.ts";
+import type { ExitCode } from "../exit_codes.ts";
+import type { Invocation } from "../invocation.ts";
 import { checkArguments, readGiven, type Signature } from "./arguments.ts";
-import { type Outcome, perform, type Session } from "./perform.ts";
+import { type Connection, type Outcome, perform } from "./perform.ts";
 
 /** What differs between calling a tool and getting a prompt. */
 interface Callable {
@@ -14,12 +15,12 @@ interface Callable {
   listing: Listing;
   /** `entry` is undefined when the listing does not have it, and the call goes ahead anyway. */
   signatureOf(entry: JsonObject | undefined): Signature;
-  send(session: Session, params: JsonObject, entry: JsonObject | undefined): Promise<Outcome>;
+  send(connection: Connection, params: JsonObject, entry: JsonObject | undefined): Promise<Outcome>;
 }
 
 /** Calls the tool or prompt that the command line names, with its arguments or a saved message. */
 export async function call(invocation: Invocation, callable: Callable): Promise<ExitCode> {
-  const { options: { unchecked }, positionals, terminal } = invocation;
+  const { settings: { unchecked }, positionals, terminal } = invocation;
   const { method, listing } = callable;
   const name = positionals[0]!;
   const written = await readGiven(invocation);
@@ -27,9 +28,9 @@ export async function call(invocation: Invocation, callable: Callable): Promise<
     // An unchecked call repeats a test case, whose text may come from the server.
     const given = written && !unchecked ? mapStrings(written, substitute) : written;
     const saved = given ? undefined : target.saved?.paramsFor(method, name);
-    return async (session) => {
-      const entry = await lookUp(invocation, session.client, listing, unchecked || !!saved);
-      if (saved) return await callable.send(session, saved, entry);
+    return async (connection) => {
+      const entry = await lookUp(invocation, connection.client, listing, unchecked || !!saved);
+      if (saved) return await callable.send(connection, saved, entry);
       const { values, problems, doubts } = checkArguments(given, callable.signatureOf(entry));
       if (problems.length > 0 && !unchecked) {
         throw new Failure(
@@ -41,7 +42,7 @@ export async function call(invocation: Invocation, callable: Callable): Promise<
       }
       for (const doubt of doubts) terminal.warn(doubt);
       const _meta = { progressToken: "call" };
-      return await callable.send(session, { name, arguments: values, _meta }, entry);
+      return await callable.send(connection, { name, arguments: values, _meta }, entry);
     };
   });
 }

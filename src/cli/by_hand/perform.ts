@@ -2,14 +2,16 @@ import { type Client, RpcError } from "../../client/client.ts";
 import { parseExactJson } from "../../common/exact_json.ts";
 import { asObject, asString, type JsonObject } from "../../common/json.ts";
 import { oneLine, show } from "../../common/text.ts";
+import { withClient } from "../../project/server/connection.ts";
+import { type PendingTarget, readTarget } from "../../project/server/target.ts";
 import { type Mirror, readMirrors } from "../../protocol/mirrored_headers.ts";
 import type { Snapshot } from "../../protocol/snapshot.ts";
 import type { ScriptRunner, TestResult } from "../../scripts/runner.ts";
 import type { Target } from "../../target/target.ts";
-import { withClient } from "../connection.ts";
-import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
-import { type PendingTarget, readTarget } from "../target_options.ts";
-import { reportError, type Terminal } from "../terminal.ts";
+import { EXIT, type ExitCode } from "../exit_codes.ts";
+import type { Invocation } from "../invocation.ts";
+import { reportError } from "../output/errors.ts";
+import type { Terminal } from "../output/terminal.ts";
 
 const MARKS = {
   passed: ["green", "✓"],
@@ -27,7 +29,7 @@ export interface Outcome {
 }
 
 /** An open connection, as the commands that call a server by hand use it. */
-export interface Session {
+export interface Connection {
   client: Client;
   /** Everything that the server publishes. It is asked for once. */
   snapshot(): Promise<Snapshot>;
@@ -39,11 +41,11 @@ export interface Session {
 type Plan = (
   target: Target,
   substitute: PendingTarget["substitute"],
-) => (session: Session) => Promise<Outcome>;
+) => (connection: Connection) => Promise<Outcome>;
 
 /** Runs one command against its target, between the scripts of a saved request, and prints it. */
 export async function perform(invocation: Invocation, plan: Plan): Promise<ExitCode> {
-  const { options, terminal, secrets } = invocation;
+  const { settings, terminal, secrets } = invocation;
   const pending = await readTarget(invocation);
   const { scripts } = pending;
   if (!scripts) return conclude(invocation, await operate(invocation, pending, plan));
@@ -62,18 +64,18 @@ export async function perform(invocation: Invocation, plan: Plan): Promise<ExitC
     return conclude(invocation, await operate(invocation, pending, plan), scripts);
   } catch (error) {
     if (invocation.signal.aborted) throw error;
-    if (!options.json) showTests(terminal, scripts.tests);
-    return reportError(error, { terminal, secrets, json: options.json }, testsOf(scripts));
+    if (!settings.json) showTests(terminal, scripts.tests);
+    return reportError(error, { terminal, secrets, json: settings.json }, testsOf(scripts));
   }
 }
 
 /** Prints an outcome with the tests that ran, and gives the exit code of both. */
 export function conclude(
-  { options, terminal }: Invocation,
+  { settings, terminal }: Invocation,
   outcome: Outcome,
   scripts?: ScriptRunner,
 ): ExitCode {
-  if (options.json) terminal.printJson({ ...outcome.document, ...scripts && testsOf(scripts) });
+  if (settings.json) terminal.printJson({ ...outcome.document, ...scripts && testsOf(scripts) });
   else {
     outcome.show();
     showTests(terminal, scripts?.tests ?? []);
@@ -92,22 +94,22 @@ async function operate(
   try {
     return await withClient(invocation, target, async (client) => {
       connected = true;
-      const session = sessionOn(client, invocation, scripts);
-      if (!scripts?.has("afterConnect")) return await work(session);
-      await scripts.afterConnect(await session.snapshot());
+      const connection = connectionOn(client, invocation, scripts);
+      if (!scripts?.has("afterConnect")) return await work(connection);
+      await scripts.afterConnect(await connection.snapshot());
       // They may have changed the variables of the message.
-      return await plan(target, substitute)(session);
+      return await plan(target, substitute)(connection);
     });
   } finally {
     if (connected && !invocation.signal.aborted) await scripts?.run("afterDisconnect");
   }
 }
 
-function sessionOn(client: Client, invocation: Invocation, scripts?: ScriptRunner): Session {
-  const { command, options, secrets, terminal } = invocation;
+function connectionOn(client: Client, invocation: Invocation, scripts?: ScriptRunner): Connection {
+  const { command, settings, secrets, terminal } = invocation;
   let discovery: Promise<Snapshot> | undefined;
   // Only a snapshot that is kept is worth the extra requests.
-  const completions = command.name === "inspect" && options.json;
+  const completions = command.name === "inspect" && settings.json;
   return {
     client,
     snapshot: () =>

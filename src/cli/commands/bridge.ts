@@ -1,15 +1,16 @@
 import { startBridge } from "../../bridge/bridge.ts";
 import { connect } from "../../client/connect.ts";
 import { Failure } from "../../common/failure.ts";
+import { transportContext } from "../../project/server/connection.ts";
+import { resolveTarget } from "../../project/server/target.ts";
 import type { Target } from "../../target/target.ts";
 import { NoAnswer, type TransportContext } from "../../transport/transport.ts";
-import { transportContext } from "../connection.ts";
-import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
-import { resolveTarget } from "../target_options.ts";
+import { EXIT, type ExitCode } from "../exit_codes.ts";
+import type { Invocation } from "../invocation.ts";
 
 /** `bridge`: serves a stdio or HTTP+SSE server as Streamable HTTP, until Ctrl+C. */
 export async function run(invocation: Invocation): Promise<ExitCode> {
-  const { options, terminal, secrets, signal } = invocation;
+  const { settings, terminal, secrets, signal } = invocation;
   const target = await resolveTarget(invocation);
   const context = await transportContext(invocation, target);
   await tryTarget(target, context, invocation);
@@ -19,8 +20,8 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   };
   // Deno warns about `request.signal`, the only way to learn that a client has hung up.
   console.warn = (text: string): void => terminal.debug(text);
-  await using bridge = startBridge(target, context, { port: options.port, report });
-  if (options.json) terminal.printJson({ url: bridge.url });
+  await using bridge = startBridge(target, context, { port: settings.port, report });
+  if (settings.json) terminal.printJson({ url: bridge.url });
   else terminal.print(bridge.url);
   terminal.note("The bridge is ready; use this URL as baseUrl. Ctrl+C stops it.");
   if (!signal.aborted) await new Promise((stop) => signal.addEventListener("abort", stop));

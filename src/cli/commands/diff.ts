@@ -1,7 +1,9 @@
-import { compareSnapshots } from "../../engine/drift/snapshots.ts";
 import { readSnapshot } from "../../client/snapshot_file.ts";
 import { Failure } from "../../common/failure.ts";
 import { oneLine } from "../../common/text.ts";
+import { compareSnapshots } from "../../engine/drift/snapshots.ts";
+import { narrowPermissions } from "../../project/server/permissions.ts";
+import { hasTarget, resolveTarget } from "../../project/server/target.ts";
 import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
 import {
   conclusionOf,
@@ -10,19 +12,18 @@ import {
   diffMarkdown,
   graded,
   valuesOf,
-} from "../diff_report.ts";
-import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
-import { narrowPermissions } from "../permissions.ts";
-import { hasTarget, resolveTarget } from "../target_options.ts";
-import type { Paint } from "../terminal.ts";
+} from "../../report/diff.ts";
+import { EXIT, type ExitCode } from "../exit_codes.ts";
+import type { Invocation } from "../invocation.ts";
+import type { Paint } from "../output/terminal.ts";
 
 const STYLES = { breaking: "red", compatible: "yellow", wording: "dim" } as const;
 const CLASS_WIDTH = "compatible".length;
 
 /** `diff OLD [NEW]`: what changed between a snapshot and another, or a live server. */
 export async function run(invocation: Invocation): Promise<ExitCode> {
-  const { options, positionals: [oldPath, newPath], terminal } = invocation;
-  if (options.json && options.markdown) {
+  const { settings, positionals: [oldPath, newPath], terminal } = invocation;
+  if (settings.json && settings.markdown) {
     throw new Failure("usage", "--json and --markdown cannot be combined.", "Keep one of them.");
   }
   if ((newPath !== undefined) === hasTarget(invocation)) {
@@ -42,19 +43,18 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   const diff: Diff = {
     server: serverName(after),
     versions: { before: before.protocol_version, after: after.protocol_version },
-    level: options.drift,
-    changes: invocation.secrets.redactData(graded(compareSnapshots(before, after), options.drift)),
+    level: settings.drift,
+    changes: invocation.secrets.redactData(graded(compareSnapshots(before, after), settings.drift)),
   };
-  if (options.json) terminal.printJson(diffDocument(diff));
-  else if (options.markdown) terminal.printContent(diffMarkdown(diff));
+  if (settings.json) terminal.printJson(diffDocument(diff));
+  else if (settings.markdown) terminal.printContent(diffMarkdown(diff));
   else terminal.print(textOf(diff, terminal.paint));
   return diff.changes.some((change) => change.fails) ? EXIT.failed : EXIT.ok;
 }
 
 async function liveContract(invocation: Invocation, stored: Snapshot): Promise<Snapshot> {
   const target = await resolveTarget(invocation);
-  const { withClientFor } = await import("../contract_client.ts");
-  const { contractOf } = await import("../planning.ts");
+  const { contractOf, withClientFor } = await import("../../project/server/contract.ts");
   return withClientFor(invocation, target, stored, (client) => contractOf(invocation, client));
 }
 

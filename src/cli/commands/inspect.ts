@@ -2,20 +2,21 @@ import { readSnapshot, snapshotDocument } from "../../client/snapshot_file.ts";
 import { Failure } from "../../common/failure.ts";
 import { asString } from "../../common/json.ts";
 import { harmless, oneLine } from "../../common/text.ts";
+import { narrowPermissions } from "../../project/server/permissions.ts";
+import { hasTarget } from "../../project/server/target.ts";
 import { eraOf } from "../../protocol/era.ts";
 import { type Listing, LISTINGS } from "../../protocol/listings.ts";
 import { offers, serverName, type Snapshot } from "../../protocol/snapshot.ts";
 import { labelOf, LEGEND, needsLegend } from "../by_hand/entries.ts";
 import { conclude, type Outcome, perform } from "../by_hand/perform.ts";
-import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
-import { narrowPermissions } from "../permissions.ts";
-import { hasTarget } from "../target_options.ts";
-import type { Terminal } from "../terminal.ts";
+import { EXIT, type ExitCode } from "../exit_codes.ts";
+import type { Invocation } from "../invocation.ts";
+import type { Terminal } from "../output/terminal.ts";
 
 /** `inspect`: shows what a server, or a snapshot of one, offers. */
 export async function run(invocation: Invocation): Promise<ExitCode> {
-  const { options, terminal } = invocation;
-  const path = options["from-snapshot"];
+  const { settings, terminal } = invocation;
+  const path = settings["from-snapshot"];
   if (path === undefined) {
     return await perform(
       invocation,

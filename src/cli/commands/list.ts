@@ -8,9 +8,10 @@ import { type Listing, LISTINGS } from "../../protocol/listings.ts";
 import { advertises } from "../../protocol/snapshot.ts";
 import { labelOf, LEGEND, needsLegend } from "../by_hand/entries.ts";
 import { mirrorsOf, perform } from "../by_hand/perform.ts";
-import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
-import { columns } from "../layout.ts";
-import type { Terminal } from "../terminal.ts";
+import { EXIT, type ExitCode } from "../exit_codes.ts";
+import type { Invocation } from "../invocation.ts";
+import { columns } from "../output/layout.ts";
+import type { Terminal } from "../output/terminal.ts";
 
 const DESCRIPTION_LENGTH = 80;
 

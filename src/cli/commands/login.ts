@@ -3,12 +3,13 @@ import { ownAuthorization } from "../../auth/context.ts";
 import { signIn } from "../../auth/sign_in.ts";
 import { Failure } from "../../common/failure.ts";
 import { oneLine } from "../../common/text.ts";
-import { authContext } from "../connection.ts";
-import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
+import { authContext } from "../../project/server/connection.ts";
+import { EXIT, type ExitCode } from "../exit_codes.ts";
+import type { Invocation } from "../invocation.ts";
 
 /** Signs in through the browser, and stores the tokens for later commands. */
 export async function run(invocation: Invocation): Promise<ExitCode> {
-  const { options, terminal, secrets } = invocation;
+  const { settings, terminal, secrets } = invocation;
   const metadataUrl = checkedMetadataUrl(invocation);
   const context = await authContext(invocation);
   const { login, path } = await signIn(context, {
@@ -22,7 +23,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   if (ownAuthorization(context.target) !== undefined) {
     terminal.warn("The target has an Authorization header. Remove it, or it is sent instead.");
   }
-  if (options.json) {
+  if (settings.json) {
     terminal.printJson(secrets.redactData({ resource, issuer, clientId: client.id, scopes, path }));
   } else {
     const scope = scopes.length > 0 ? `, asking for "${scopes.join(" ")}"` : "";
@@ -32,8 +33,8 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   return EXIT.ok;
 }
 
-function checkedMetadataUrl({ options }: Invocation): string | undefined {
-  const given = options["client-metadata-url"];
+function checkedMetadataUrl({ settings }: Invocation): string | undefined {
+  const given = settings["client-metadata-url"];
   if (given === undefined) return undefined;
   const url = URL.parse(given);
   if (url?.protocol === "https:" && url.pathname !== "/") return given;
@@ -44,11 +45,11 @@ function checkedMetadataUrl({ options }: Invocation): string | undefined {
   );
 }
 
-function visit({ options, terminal }: Invocation, url: URL): void {
-  const opened = !options["no-browser"] && openBrowser(url);
+function visit({ settings, terminal }: Invocation, url: URL): void {
+  const opened = !settings["no-browser"] && openBrowser(url);
   const lead = opened ? "If no browser has opened, sign in at" : "Sign in with a browser at";
   // The URL must show even with --quiet, and --json leaves stdout to its one document.
-  if (options.json) return terminal.instruct(`${lead} ${url.href}`);
+  if (settings.json) return terminal.instruct(`${lead} ${url.href}`);
   terminal.note(`${lead} this address:`);
   terminal.print(url.href);
 }

@@ -5,8 +5,9 @@ import { call } from "../by_hand/call.ts";
 import { blockText, endingLine } from "../by_hand/content.ts";
 import { promptAttributes } from "../by_hand/entries.ts";
 import type { Outcome } from "../by_hand/perform.ts";
-import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
-import type { Terminal } from "../terminal.ts";
+import { EXIT, type ExitCode } from "../exit_codes.ts";
+import type { Invocation } from "../invocation.ts";
+import type { Terminal } from "../output/terminal.ts";
 
 const METHOD = "prompts/get";
 

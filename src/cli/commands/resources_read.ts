@@ -2,8 +2,9 @@ import { asArray, asObject, type JsonObject } from "../../common/json.ts";
 import { show } from "../../common/text.ts";
 import { contentsText, endingLine } from "../by_hand/content.ts";
 import { perform } from "../by_hand/perform.ts";
-import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
-import type { Terminal } from "../terminal.ts";
+import { EXIT, type ExitCode } from "../exit_codes.ts";
+import type { Invocation } from "../invocation.ts";
+import type { Terminal } from "../output/terminal.ts";
 
 const METHOD = "resources/read";
 

@@ -7,8 +7,10 @@ import { allowsOtherAttributes, attributesOf } from "../../schema/read/attribute
 import { call } from "../by_hand/call.ts";
 import { blockText, endingLine } from "../by_hand/content.ts";
 import { mirrorsOf, type Outcome } from "../by_hand/perform.ts";
-import { EXIT, type ExitCode, type Invocation } from "../invocation.ts";
-import { type Terminal, withoutSecrets } from "../terminal.ts";
+import { EXIT, type ExitCode } from "../exit_codes.ts";
+import type { Invocation } from "../invocation.ts";
+import { withoutSecrets } from "../output/errors.ts";
+import type { Terminal } from "../output/terminal.ts";
 
 const METHOD = "tools/call";
 

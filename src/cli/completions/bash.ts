@@ -1,4 +1,4 @@
-import { PROGRAM } from "../commands.ts";
+import { PROGRAM } from "../../common/version.ts";
 import { places, spellingsOf, valuedOptions } from "./tree.ts";
 
 /** The completion script for bash 3.2 and later. It needs no other package. */

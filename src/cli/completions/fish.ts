@@ -1,5 +1,5 @@
-import { PROGRAM } from "../commands.ts";
-import { type OptionName, OPTIONS } from "../options.ts";
+import { PROGRAM } from "../../common/version.ts";
+import { type OptionName, OPTIONS } from "../../project/settings/options.ts";
 import { type Place, places, valuedOptions } from "./tree.ts";
 
 const AT = `__${PROGRAM}_at`;

@@ -1,5 +1,5 @@
-import { COMMANDS, commandsUnder, optionsOf, wordsAfter } from "../commands.ts";
-import { type OptionName, OPTIONS } from "../options.ts";
+import { type OptionName, OPTIONS } from "../../project/settings/options.ts";
+import { COMMANDS, commandsUnder, optionsOf, wordsAfter } from "../usage/commands.ts";
 
 /** A word to offer, and what it means. */
 export type Offer = [word: string, meaning: string];

@@ -1,6 +1,6 @@
 import { shellQuote } from "../../common/shell.ts";
-import { PROGRAM } from "../commands.ts";
-import { OPTIONS } from "../options.ts";
+import { PROGRAM } from "../../common/version.ts";
+import { OPTIONS } from "../../project/settings/options.ts";
 import { type Offer, places, spellingsOf, valuedOptions } from "./tree.ts";
 
 /** The completion script for zsh. It works from `fpath` and when sourced. */

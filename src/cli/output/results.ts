@@ -1,8 +1,16 @@
-import type { Finding } from "../engine/model/finding.ts";
-import { counted, harmless, oneLine } from "../common/text.ts";
-import { decisiveFindings, detailsOf, grouped, type Report } from "../report/report.ts";
-import { seconds, skipCounts, staleNotes, warningsByCheck } from "../report/report.ts";
-import type { CaseResult } from "../engine/model/result.ts";
+import { counted, harmless, oneLine } from "../../common/text.ts";
+import type { Finding } from "../../engine/model/finding.ts";
+import type { CaseResult } from "../../engine/model/result.ts";
+import {
+  decisiveFindings,
+  detailsOf,
+  grouped,
+  type Report,
+  seconds,
+  skipCounts,
+  staleNotes,
+  warningsByCheck,
+} from "../../report/report.ts";
 import type { Paint, Terminal } from "./terminal.ts";
 
 const BAR_WIDTH = 24;

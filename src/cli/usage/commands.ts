@@ -1,10 +1,7 @@
-import type { ExitCode, Invocation } from "./invocation.ts";
-import { GROUPS, type OptionName } from "./options.ts";
+import { PROGRAM } from "../../common/version.ts";
+import { GROUPS, type OptionName } from "../../project/settings/options.ts";
 
-/** The name of the binary. */
-export const PROGRAM = "mcp2postman";
-
-/** One command. Its code loads only when it runs. */
+/** One command, as help describes it. Its code is named in `commands/load.ts`. */
 export interface Command {
   /** The words that select it. */
   name: string;
@@ -19,7 +16,6 @@ export interface Command {
   keeps?: "net" | "run";
   /** What follows the command's name in each example. */
   examples: string[];
-  load(): Promise<{ run(invocation: Invocation): Promise<ExitCode> }>;
 }
 
 const URL_TARGET = "--url http://localhost:3000/mcp";
@@ -30,7 +26,6 @@ function listCommand(name: string, what: string): Command {
     name,
     summary: `List the server's ${what}`,
     examples: [URL_TARGET, "--json --allow-stdio -- node server.js"],
-    load: () => import("./commands/list.ts"),
   };
 }
 
@@ -45,7 +40,6 @@ export const COMMANDS: readonly Command[] = [
       "--config .mcp.json --server shop --values values.json -o shop.postman_collection.json",
       "--from-snapshot mcp.snapshot.json --base-url https://staging.example.com/mcp",
     ],
-    load: () => import("./commands/generate.ts"),
   },
   {
     name: "test",
@@ -55,7 +49,6 @@ export const COMMANDS: readonly Command[] = [
       STDIO_TARGET,
       `${URL_TARGET} --from-snapshot mcp.snapshot.json --report-junit junit.xml`,
     ],
-    load: () => import("./commands/test.ts"),
   },
   {
     name: "diff",
@@ -63,14 +56,12 @@ export const COMMANDS: readonly Command[] = [
     positionals: [{ name: "OLD", file: true }, { name: "[NEW]", file: true }],
     options: ["drift", "markdown"],
     examples: ["old.snapshot.json new.snapshot.json", `mcp.snapshot.json ${URL_TARGET} --markdown`],
-    load: () => import("./commands/diff.ts"),
   },
   {
     name: "inspect",
     summary: "Show what the server offers; with --json, a snapshot",
     options: ["from-snapshot"],
     examples: [URL_TARGET, `${STDIO_TARGET} --json > mcp.snapshot.json`],
-    load: () => import("./commands/inspect.ts"),
   },
   listCommand("tools list", "tools"),
   {
@@ -82,7 +73,6 @@ export const COMMANDS: readonly Command[] = [
       `add --arg a=2 --arg b=3 ${URL_TARGET}`,
       `search_items --args @query.json --json ${STDIO_TARGET}`,
     ],
-    load: () => import("./commands/tools_call.ts"),
   },
   listCommand("resources list", "resources"),
   listCommand("resources templates list", "resource templates"),
@@ -91,7 +81,6 @@ export const COMMANDS: readonly Command[] = [
     summary: "Print a resource",
     positionals: [{ name: "URI" }],
     examples: [`file:///readme.md ${URL_TARGET}`],
-    load: () => import("./commands/resources_read.ts"),
   },
   listCommand("prompts list", "prompts"),
   {
@@ -100,7 +89,6 @@ export const COMMANDS: readonly Command[] = [
     positionals: [{ name: "NAME" }],
     options: GROUPS.arguments,
     examples: [`summarize --arg "text=A long story" ${URL_TARGET}`],
-    load: () => import("./commands/prompts_get.ts"),
   },
   {
     name: "bridge",
@@ -108,7 +96,6 @@ export const COMMANDS: readonly Command[] = [
     options: ["port"],
     keeps: "net",
     examples: [`${STDIO_TARGET} --port 3000`],
-    load: () => import("./commands/bridge.ts"),
   },
   {
     name: "login",
@@ -119,13 +106,11 @@ export const COMMANDS: readonly Command[] = [
       "--url https://mcp.example.com/mcp",
       "--config .mcp.json --server shop --no-browser",
     ],
-    load: () => import("./commands/login.ts"),
   },
   {
     name: "logout",
     summary: "Forget the stored token of a server",
     examples: ["--url https://mcp.example.com/mcp"],
-    load: () => import("./commands/logout.ts"),
   },
   {
     name: "completions",
@@ -137,7 +122,6 @@ export const COMMANDS: readonly Command[] = [
       `zsh > ~/.zfunc/_${PROGRAM}`,
       `fish > ~/.config/fish/completions/${PROGRAM}.fish`,
     ],
-    load: () => import("./commands/completions.ts"),
   },
 ];
 

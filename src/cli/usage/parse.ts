@@ -1,17 +1,25 @@
 import { parseArgs } from "node:util";
-import { Failure } from "../common/failure.ts";
-import { getOwn } from "../common/json.ts";
-import { didYouMean } from "../common/suggest.ts";
-import { type Command, COMMANDS, optionsOf, PROGRAM, wordsAfter } from "./commands.ts";
-import type { Invocation } from "./invocation.ts";
-import { GROUPS, type OptionName, OPTIONS, type Options, type OptionSpec } from "./options.ts";
+import { Failure } from "../../common/failure.ts";
+import { getOwn } from "../../common/json.ts";
+import { didYouMean } from "../../common/suggest.ts";
+import { PROGRAM } from "../../common/version.ts";
+import { filesGiven } from "../../project/settings/distinct_files.ts";
+import {
+  GROUPS,
+  type OptionName,
+  OPTIONS,
+  type OptionSpec,
+} from "../../project/settings/options.ts";
+import type { Layer, Settings } from "../../project/settings/settings.ts";
+import { type Command, COMMANDS, optionsOf, wordsAfter } from "./commands.ts";
 
 /** What a command line asks for. */
 export type Request =
   | { kind: "version" }
   /** `topic` is the name of a command, or the first words of several. */
   | { kind: "help"; topic: string[] }
-  | { kind: "run" } & Pick<Invocation, "command" | "options" | "positionals" | "trailing">;
+  /** `given` holds only what the command line sets. */
+  | { kind: "run"; command: Command; given: Layer; positionals: string[] };
 
 interface Flag {
   name: string;
@@ -29,7 +37,7 @@ export function parseCommandLine(args: string[]): Request {
   if (helpWord || flags.some(({ name }) => name === "help")) return { kind: "help", topic: path };
 
   const command = COMMANDS.find(({ name }) => name === path.join(" "));
-  const options = readOptions(flags, command);
+  const given = { ...readOptions(flags, command), ...trailing && { trailing } };
   if (!command) {
     const what = path.length > 0 ? `"${path.join(" ")}" needs a subcommand` : "Name a command";
     throw new Failure("usage", `${what}: ${wordsAfter(path).join(", ")}.`, seeHelp(path.join(" ")));
@@ -37,7 +45,7 @@ export function parseCommandLine(args: string[]): Request {
   // What follows `--` is a server's command, unless there is no server to name.
   if (command.offline) positionals.push(...trailing ?? []);
   checkPositionals(command, positionals);
-  return { kind: "run", command, options, positionals, trailing };
+  return { kind: "run", command, given, positionals };
 }
 
 /** Whether a command line asks for JSON, however wrong the rest of it is. */
@@ -47,12 +55,9 @@ export function asksForJson(args: string[]): boolean {
 }
 
 /** The paths that a command line gives, which our messages name. */
-export function filesNamed(
-  { command, options, positionals }: Pick<Invocation, "command" | "options" | "positionals">,
-): string[] {
-  const flags = optionsOf(command).filter((name) => OPTIONS[name].value === "FILE");
+export function filesNamed(command: Command, settings: Settings, positionals: string[]): string[] {
   return [
-    ...flags.map((name) => options[name]).filter((value) => typeof value === "string"),
+    ...Object.values(filesGiven(settings)).flat().filter((path) => path !== undefined),
     ...positionals.filter((_, index) => command.positionals?.[index]?.file),
   ];
 }
@@ -93,23 +98,20 @@ function splitCommand(words: string[]): { path: string[]; positionals: string[] 
   return { path, positionals: words.slice(path.length) };
 }
 
-function readOptions(flags: Flag[], command: Command | undefined): Options {
+function readOptions(flags: Flag[], command: Command | undefined): Layer {
   const options: Record<string, unknown> = {};
-  for (const [name, spec] of Object.entries(OPTIONS)) {
-    options[name] = spec.repeatable ? [] : spec.value ? spec.default : false;
-  }
   const taken: string[] = command ? optionsOf(command) : Object.keys(OPTIONS);
   for (const flag of flags) {
     if (!taken.includes(flag.name)) throw unknownOption(flag, taken, command);
     const name = flag.name as OptionName;
     const spec = OPTIONS[name];
     const value = valueOf(flag, spec);
-    if (spec.repeatable) (options[name] as unknown[]).push(value);
+    if (spec.repeatable) ((options[name] ??= []) as unknown[]).push(value);
     else if (typeof options[name] === "string" && (GROUPS.target as string[]).includes(name)) {
       throw new Failure("usage", `--${name} is given twice.`, "Name one server.");
     } else options[name] = value;
   }
-  return options as Options;
+  return options as Layer;
 }
 
 function unknownOption(flag: Flag, taken: string[], command: Command | undefined): Failure {

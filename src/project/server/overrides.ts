@@ -1,34 +1,34 @@
-import { Failure } from "../common/failure.ts";
-import { readText } from "../system/files.ts";
-import type { Overrides } from "../target/build.ts";
-import { type Part, textOf } from "../target/expansion.ts";
-import type { Entry } from "../target/target.ts";
-import type { Options } from "./options.ts";
+import { Failure } from "../../common/failure.ts";
+import { readText } from "../../system/files.ts";
+import type { Overrides } from "../../target/build.ts";
+import { type Part, textOf } from "../../target/expansion.ts";
+import type { Entry } from "../../target/target.ts";
+import { pairsOf, type Settings } from "../settings/settings.ts";
 
 /** Resolves the variables in a flag's text. `place` names the text in errors. */
 export type Resolve = (text: string, place: string) => Part[];
 
 /** What the connection flags say. Headers and the environment each have their own resolver. */
-export function overridesOf(options: Options, inHeader: Resolve, inEnv: Resolve): Overrides {
+export function overridesOf(settings: Settings, inHeader: Resolve, inEnv: Resolve): Overrides {
   return {
-    protocolVersion: options["protocol-version"],
-    timeoutMs: timeoutOf(options),
-    headers: headersOf(options, inHeader),
-    insecure: options.insecure,
-    caCertificates: certificatesOf(options["ca-file"]),
+    protocolVersion: settings["protocol-version"],
+    timeoutMs: timeoutOf(settings),
+    headers: headersOf(settings, inHeader),
+    insecure: settings.insecure,
+    caCertificates: certificatesOf(settings["ca-file"]),
     oauth: {
-      clientId: options["client-id"],
-      scope: options.scope,
-      callbackPort: options["callback-port"],
+      clientId: settings["client-id"],
+      scope: settings.scope,
+      callbackPort: settings["callback-port"],
     },
-    env: [...options.env, ...options["command-env"]].map((given) => envEntry(given, inEnv)),
-    inheritEnv: options["inherit-env"],
+    env: [...settings.env, ...settings["command-env"]].map((given) => envEntry(given, inEnv)),
+    inheritEnv: settings["inherit-env"],
   };
 }
 
 /** The headers of `-H`. */
-export function headersOf(options: Options, resolve: Resolve): Entry[] {
-  return options.header.map((header) => {
+export function headersOf(settings: Settings, resolve: Resolve): Entry[] {
+  return settings.header.map((header) => {
     const colon = header.indexOf(":");
     if (colon < 0) {
       throw new Failure("usage", "A value of -H has no colon.", 'Write it as -H "Name: value".');
@@ -37,23 +37,10 @@ export function headersOf(options: Options, resolve: Resolve): Entry[] {
   });
 }
 
-/** The pairs of a repeatable `--flag NAME=VALUE`. */
-export function pairsOf(
-  options: Options,
-  flag: "env-var" | "input" | "arg",
-): Record<string, string> {
-  return Object.fromEntries(options[flag].map((pair) => {
-    const equals = pair.indexOf("=");
-    if (equals > 0) return [pair.slice(0, equals), pair.slice(equals + 1)];
-    const hint = `Write it as --${flag} NAME=VALUE.`;
-    throw new Failure("usage", `A value of --${flag} has no name and "=".`, hint);
-  }));
-}
-
 /** The values of `--input`. A password may hold braces, so only a lone placeholder is resolved. */
-export function inputsOf(options: Options, resolve: Resolve): Record<string, string> {
+export function inputsOf(settings: Settings, resolve: Resolve): Record<string, string> {
   return Object.fromEntries(
-    Object.entries(pairsOf(options, "input")).map(([id, value]) => [
+    Object.entries(pairsOf(settings, "input")).map(([id, value]) => [
       id,
       /^\{\{\w+\}\}$/.test(value) ? textOf(resolve(value, "a value of --input")) : value,
     ]),
@@ -78,7 +65,7 @@ function envEntry(given: string, resolve: Resolve): Entry {
   );
 }
 
-function timeoutOf({ timeout, "timeout-request": milliseconds }: Options): number | undefined {
+function timeoutOf({ timeout, "timeout-request": milliseconds }: Settings): number | undefined {
   if (timeout !== undefined && milliseconds !== undefined) {
     const hint = "Give one: --timeout in seconds, or --timeout-request in milliseconds.";
     throw new Failure("usage", "--timeout and --timeout-request set the same limit.", hint);

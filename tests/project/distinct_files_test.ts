@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { requireDistinctFiles } from "../../src/cli/distinct_files.ts";
+import { requireDistinctFiles } from "../../src/project/settings/distinct_files.ts";
 import { cli, scratch } from "../support/cli.ts";
 import { demoHttp } from "../support/servers.ts";
 

@@ -1,10 +1,11 @@
-import { Failure, messageOf } from "../common/failure.ts";
-import { writeAll } from "../system/files.ts";
-import { isObject, type Json, type JsonObject, mapStrings } from "../common/json.ts";
-import type { Secrets } from "../common/secrets.ts";
-import { clip, harmless, oneLine } from "../common/text.ts";
-import { EXIT, type ExitCode } from "./invocation.ts";
-import { missingPermission } from "./permissions.ts";
+import { Failure, messageOf } from "../../common/failure.ts";
+import type { Json } from "../../common/json.ts";
+import type { Secrets } from "../../common/secrets.ts";
+import { clip, harmless, oneLine } from "../../common/text.ts";
+import type { Log } from "../../project/context.ts";
+import { writeAll } from "../../system/files.ts";
+import type { Question } from "../../target/config_variables.ts";
+import { askOnTerminal } from "./input_prompt.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 
@@ -14,7 +15,7 @@ export type Paint = (style: keyof typeof STYLES, text: string) => string;
 type Stream = typeof Deno.stdout | typeof Deno.stderr;
 
 /** The only way to stdout and stderr. Results go to the first, all else to the second. */
-export class Terminal {
+export class Terminal implements Log {
   /** Colours text for stdout. */
   readonly paint: Paint = painterFor(Deno.stdout);
   /** Whether stdout is a terminal, and not a pipe or a file. */
@@ -77,6 +78,11 @@ export class Terminal {
     if (this.settings.debug) this.tell(this.paintError("dim", "debug: "), text);
   }
 
+  /** Asks on the terminal. Undefined when there is none. */
+  ask(question: Question): string | undefined {
+    return askOnTerminal(question);
+  }
+
   /** One line of progress that the next output replaces. Shown on a terminal only. */
   status(line: string): void {
     if (this.settings.quiet || !Deno.stderr.isTerminal()) return;
@@ -113,41 +119,4 @@ export class Terminal {
 function painterFor(stream: Stream): Paint {
   if (Deno.noColor || !stream.isTerminal()) return (_style, text) => text;
   return (style, text) => `\x1b[${STYLES[style]}m${text}\x1b[0m`;
-}
-
-/** Tells the user why a command failed. `beside` joins the error in the `--json` document. */
-export function reportError(
-  error: unknown,
-  { terminal, secrets, json }: { terminal: Terminal; secrets: Secrets; json: boolean },
-  beside: JsonObject = {},
-): ExitCode {
-  const failure = asFailure(error);
-  const { kind, message, hint } = failure;
-  terminal.error(message, hint);
-  if (failure !== error && error instanceof Error) terminal.debug(error.stack ?? "");
-  if (json && !terminal.hasPrinted) {
-    // An RpcError, known by its shape so that a usage error need not load the client.
-    const rpc = "error" in failure && isObject(failure.error) ? failure.error : undefined;
-    const described = {
-      kind,
-      exitCode: EXIT[kind],
-      message: secrets.redact(message),
-      hint: hint && secrets.redact(hint),
-      rpc: rpc && withoutSecrets(rpc, secrets),
-    };
-    terminal.printJson({ error: described, ...beside });
-  }
-  return EXIT[kind];
-}
-
-/** A server's complaint, which may quote anything it was sent, without any known secret. */
-export function withoutSecrets(data: JsonObject, secrets: Secrets): JsonObject {
-  return mapStrings(data, (text) => secrets.redact(text));
-}
-
-function asFailure(error: unknown): Failure {
-  if (error instanceof Failure) return error;
-  if (error instanceof Deno.errors.NotCapable) return missingPermission(error);
-  const message = `Unexpected error: ${oneLine(messageOf(error))} (--debug shows where)`;
-  return new Failure("failed", message);
 }

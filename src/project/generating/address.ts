@@ -1,12 +1,12 @@
-import { Failure } from "../common/failure.ts";
-import type { CollectionOptions } from "../postman/collection.ts";
-import { URL_SECRET } from "../postman/names.ts";
-import type { Snapshot } from "../protocol/snapshot.ts";
-import { placeholderName } from "../target/expansion.ts";
-import type { Target } from "../target/target.ts";
-import { addUrlSecrets, splitUrl } from "../target/url.ts";
-import type { Invocation } from "./invocation.ts";
-import { givenHeaders } from "./target_options.ts";
+import { Failure } from "../../common/failure.ts";
+import type { CollectionOptions } from "../../postman/collection.ts";
+import { URL_SECRET } from "../../postman/names.ts";
+import type { Snapshot } from "../../protocol/snapshot.ts";
+import { placeholderName } from "../../target/expansion.ts";
+import type { Target } from "../../target/target.ts";
+import { addUrlSecrets, splitUrl } from "../../target/url.ts";
+import type { Context } from "../context.ts";
+import { givenHeaders } from "../server/target.ts";
 
 /** Where `bridge` listens unless told otherwise. */
 const BRIDGE_URL = "http://localhost:3000/mcp";
@@ -18,14 +18,14 @@ export function needsBridge({ source }: Snapshot): boolean {
 
 /** The URL and the headers of a collection. Secrets stay empty unless they are to be embedded. */
 export async function collectionAddress(
-  invocation: Invocation,
+  context: Context,
   snapshot: Snapshot,
   target: Target | undefined,
 ): Promise<Pick<CollectionOptions, "baseUrl" | "urlSecrets" | "headers">> {
-  const { options, secrets } = invocation;
+  const { settings, secrets } = context;
   const direct = needsBridge(snapshot) ? undefined : snapshot.source;
   const live = direct && target?.kind === "http" ? target : undefined;
-  const given = options["base-url"];
+  const given = settings["base-url"];
   if (given !== undefined) addUrlSecrets(given, secrets);
   const url = splitUrl(given ?? direct?.url ?? BRIDGE_URL);
   if (
@@ -36,7 +36,7 @@ export async function collectionAddress(
     throw new Failure("usage", message, `Give one like ${BRIDGE_URL}.`);
   }
 
-  const embedded = (value = ""): string => options["embed-header-values"] ? value : "";
+  const embedded = (value = ""): string => settings["embed-header-values"] ? value : "";
   const urlValues = given === undefined
     ? { ...live?.urlSecrets, ...url.urlSecrets }
     : url.urlSecrets;
@@ -46,7 +46,7 @@ export async function collectionAddress(
   const headers = new Map(
     [
       ...(direct?.headers ?? []).map((name): [string, string] => [name, ""]),
-      ...Object.entries(live?.headers ?? await givenHeaders(invocation)),
+      ...Object.entries(live?.headers ?? await givenHeaders(context)),
       ...url.authorization ? [["Authorization", url.authorization] as const] : [],
     ].map(([name, value]) => [name.toLowerCase(), { name, value: embedded(value) }]),
   );

@@ -1,19 +1,26 @@
-import { Failure } from "../common/failure.ts";
-import { type OptionName, OPTIONS, type Options } from "./options.ts";
+import { Failure } from "../../common/failure.ts";
+import { OPTION_NAMES, OPTIONS } from "./options.ts";
+import type { Settings } from "./settings.ts";
+
+/** Paths, each under the part that it plays. */
+export type Files = Record<string, string | string[] | undefined>;
 
 /** The files that the options name, each under its flag. */
-export function filesGiven(options: Options): Record<string, string | undefined> {
-  const names = (Object.keys(OPTIONS) as OptionName[]).filter((it) => OPTIONS[it].value === "FILE");
+export function filesGiven(settings: Settings): Files {
+  const names = OPTION_NAMES.filter((it) => OPTIONS[it].value === "FILE");
   return Object.fromEntries(
-    names.map((name) => [`--${name}`, options[name] as string | undefined]),
+    names.map((name) => [`--${name}`, settings[name] as Files[string]]),
   );
 }
 
 /** Refuses to let one file play two parts, as writing it would destroy the other. */
-export function requireDistinctFiles(paths: Record<string, string | undefined>): void {
+export function requireDistinctFiles(files: Files): void {
   const roles = new Map<string, string>();
-  for (const [role, path] of Object.entries(paths)) {
-    if (path === undefined || path === "-") continue;
+  const parts = Object.entries(files).flatMap(([role, paths = []]) =>
+    [...new Set([paths].flat())].map((path) => [role, path] as const)
+  );
+  for (const [role, path] of parts) {
+    if (path === "-") continue;
     const identity = identityOf(path);
     const other = roles.get(identity);
     if (other !== undefined && !identity.startsWith("/dev/")) {

@@ -1,7 +1,8 @@
-import { type Command, commandsUnder, PROGRAM } from "./commands.ts";
-import { columns, wrap } from "./layout.ts";
-import { GROUPS, type OptionName, OPTIONS } from "./options.ts";
-import type { Paint } from "./terminal.ts";
+import { PROGRAM } from "../../common/version.ts";
+import { GROUPS, type OptionName, OPTIONS } from "../../project/settings/options.ts";
+import { columns, wrap } from "../output/layout.ts";
+import type { Paint } from "../output/terminal.ts";
+import { type Command, commandsUnder } from "./commands.ts";
 
 const WIDTH = 100;
 

@@ -1,5 +1,5 @@
-import { LONGEST_TIMER_MS } from "../common/limits.ts";
-import { VERSIONS } from "../protocol/versions.ts";
+import { LONGEST_TIMER_MS } from "../../common/limits.ts";
+import { VERSIONS } from "../../protocol/versions.ts";
 
 /** One option. The parser, the help, the completions and the manual all come from these. */
 export interface OptionSpec {
@@ -163,11 +163,17 @@ const TABLE = {
   },
 } as const satisfies Group;
 
+/** The table with its literal types, from which the type of the settings follows. */
+export type OptionTable = typeof TABLE;
+
 /** The long flag of an option, without its dashes. */
 export type OptionName = keyof typeof TABLE;
 
 /** Every option of every command. */
 export const OPTIONS: Readonly<Record<OptionName, OptionSpec>> = TABLE;
+
+/** The name of every option. */
+export const OPTION_NAMES: readonly OptionName[] = namesIn(TABLE);
 
 /** Options that commands take together. */
 export const GROUPS = {
@@ -180,18 +186,6 @@ export const GROUPS = {
   arguments: namesIn(ARGUMENTS),
   login: namesIn(LOGIN),
 } as const;
-
-type Given<Spec> = Spec extends { choices: readonly (infer Choice)[] } ? Choice
-  : Spec extends { number: object } ? number
-  : string;
-
-type ValueOf<Spec> = Spec extends { repeatable: true } ? string[]
-  : Spec extends { default: unknown } ? Given<Spec>
-  : Spec extends { value: string } ? Given<Spec> | undefined
-  : boolean;
-
-/** The options of one run, by long flag: switches are booleans, repeatable ones are arrays. */
-export type Options = { readonly [Name in OptionName]: ValueOf<typeof TABLE[Name]> };
 
 function namesIn<Name extends string>(group: Record<Name, OptionSpec>): Name[] {
   return Object.keys(group) as Name[];

@@ -1,30 +1,30 @@
-import { Failure } from "../common/failure.ts";
-import { readTextIfPresent } from "../system/files.ts";
-import { getOwn } from "../common/json.ts";
-import { parseJsonc } from "../system/jsonc.ts";
-import type { ArgumentJudge, StoredEnvironment } from "../postman/environment.ts";
-import { storedValue } from "../postman/variables.ts";
-import { serverName, type Snapshot } from "../protocol/snapshot.ts";
-import { givenProblems } from "../schema/validate/given.ts";
-import { compile } from "../schema/validate/validator.ts";
-import type { Values } from "../values/values.ts";
-import type { Options } from "./options.ts";
+import { Failure } from "../../common/failure.ts";
+import { getOwn } from "../../common/json.ts";
+import type { ArgumentJudge, StoredEnvironment } from "../../postman/environment.ts";
+import { storedValue } from "../../postman/variables.ts";
+import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
+import { givenProblems } from "../../schema/validate/given.ts";
+import { compile } from "../../schema/validate/validator.ts";
+import { readTextIfPresent } from "../../system/files.ts";
+import { parseJsonc } from "../../system/jsonc.ts";
+import type { Values } from "../../values/values.ts";
+import type { Settings } from "../settings/settings.ts";
 
 const LONGEST_SLUG = 120;
 
 /** Where the collection and its environment go. A collection of "-" goes to stdout. */
 export function outputPaths(
-  options: Options,
+  settings: Settings,
   snapshot: Snapshot,
 ): { collection: string; environment: string } {
   const slug = serverName(snapshot).replace(/[^A-Za-z0-9]+/g, "-").slice(0, LONGEST_SLUG)
     .replace(/^-|-$/g, "").toLowerCase() || "mcp-server";
-  const collection = options.output ?? `${slug}.postman_collection.json`;
+  const collection = settings.output ?? `${slug}.postman_collection.json`;
   const isStream = collection === "-" || /^\/dev\/(?!shm\/)/.test(collection);
   const stem = isStream ? slug : collection.replace(/(\.postman_collection)?\.json$/, "");
   return {
     collection,
-    environment: options["environment-out"] ?? `${stem}.postman_environment.json`,
+    environment: settings["environment-out"] ?? `${stem}.postman_environment.json`,
   };
 }
 

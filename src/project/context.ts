@@ -1,0 +1,29 @@
+import type { Secrets } from "../common/secrets.ts";
+import type { Question } from "../target/config_variables.ts";
+import type { Settings } from "./settings/settings.ts";
+
+/** How work that is under way reaches the user. */
+export interface Log {
+  /** Progress in our own words. It must quote no secret. */
+  note(text: string): void;
+  /** The words of a server or a script. */
+  relay(text: string): void;
+  /** Something that the user should know even with `--quiet`. */
+  warn(text: string): void;
+  /** A line for `--debug`. */
+  debug(text: string): void;
+  /** The user's answer, or undefined when there is nobody to ask. */
+  ask(question: Question): string | undefined;
+}
+
+/** All that planning, testing and generating need. It knows nothing of a command line. */
+export interface Context {
+  settings: Settings;
+  log: Log;
+  /** Grows as the target is read; the log redacts with it. */
+  secrets: Secrets;
+  /** Aborted on Ctrl+C. */
+  signal: AbortSignal;
+  /** A permission that the work needs whatever the target is. */
+  keeps?: "net" | "run";
+}

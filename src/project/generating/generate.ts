@@ -1,0 +1,106 @@
+import { readSnapshot } from "../../client/snapshot_file.ts";
+import { Failure } from "../../common/failure.ts";
+import { oneLine } from "../../common/text.ts";
+import type { Suite } from "../../plan/suite.ts";
+import { collectionOf } from "../../postman/collection.ts";
+import { environmentOf } from "../../postman/environment.ts";
+import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
+import { type OutputFile, writeFiles } from "../../system/files.ts";
+import type { Target } from "../../target/target.ts";
+import { hearInterruption } from "../../transport/waiting.ts";
+import type { Context } from "../context.ts";
+import { collectionAddress, needsBridge } from "../generating/address.ts";
+import { argumentJudge, outputPaths, storedEnvironment } from "../generating/files.ts";
+import { suiteFor } from "../planning.ts";
+import { withClient } from "../server/connection.ts";
+import { contractOf, snapshotFiles } from "../server/contract.ts";
+import { narrowPermissions } from "../server/permissions.ts";
+import { hasTarget, resolveTarget } from "../server/target.ts";
+import { filesGiven, requireDistinctFiles } from "../settings/distinct_files.ts";
+
+const OWNER_ONLY = 0o600;
+const NOTICEABLE_MS = 100;
+
+/** What {@link generate} made, and from what. */
+export interface Generated {
+  snapshot: Snapshot;
+  /** Absent when the contract came from a snapshot. */
+  target?: Target;
+  suite: Suite;
+  /** A collection whose path is "-" is left to the caller to print. */
+  paths: { collection: string; environment: string };
+  written: string[];
+  collection: Iterable<string>;
+  environment: { warnings: string[]; emptySecrets: string[] };
+}
+
+/** Writes the Postman collection that tests a server, and its environment. */
+export async function generate(context: Context): Promise<Generated> {
+  const { settings } = context;
+  const { snapshot, target } = await contract(context);
+  const paths = outputPaths(settings, snapshot);
+  requireDistinctFiles({
+    ...filesGiven(settings),
+    "--output": paths.collection,
+    "--environment-out": paths.environment,
+    "--snapshot-out": settings["snapshot-out"] === settings["from-snapshot"]
+      ? undefined
+      : settings["snapshot-out"],
+  });
+
+  const planningStarted = performance.now();
+  const suite = await suiteFor(
+    context,
+    snapshot,
+    needsBridge(snapshot) ? "bridge" : "http",
+  );
+  const name = settings.name ?? `${oneLine(serverName(snapshot))} (MCP)`;
+  const collection = collectionOf(suite, snapshot, {
+    name,
+    ...await collectionAddress(context, snapshot, target),
+    bodyVariables: settings["body-variables"],
+    allowWrites: settings["allow-writes"],
+    strict: settings.strict,
+  });
+  const environment = environmentOf(
+    name,
+    collection.environment,
+    await storedEnvironment(paths.environment),
+    argumentJudge(snapshot, suite.values),
+    target?.kind === "http" && settings["base-url"] === undefined ? target.urlSecrets : undefined,
+  );
+
+  const mode = settings["embed-header-values"] ? OWNER_ONLY : undefined;
+  const files: OutputFile[] = [{ path: paths.environment, content: environment.text, mode }];
+  if (paths.collection !== "-") {
+    files.unshift({ path: paths.collection, content: collection.text, mode });
+  }
+  files.push(...snapshotFiles(context, snapshot));
+  // Planning never yields. After a short plan, listening for Ctrl+C is not worth its time.
+  if (performance.now() - planningStarted > NOTICEABLE_MS) {
+    await hearInterruption(context.signal);
+  }
+  context.signal.throwIfAborted();
+  writeFiles(files);
+  const written = files.map(({ path }) => path);
+  return { snapshot, target, suite, paths, written, collection: collection.text, environment };
+}
+
+async function contract(context: Context): Promise<{ snapshot: Snapshot; target?: Target }> {
+  const path = context.settings["from-snapshot"];
+  if (path === undefined) {
+    const target = await resolveTarget(context);
+    const snapshot = await withClient(
+      context,
+      target,
+      (client) => contractOf(context, client),
+    );
+    return { snapshot, target };
+  }
+  if (hasTarget(context)) {
+    const hint = "Keep one. To point a snapshot's collection at a server, use --base-url.";
+    throw new Failure("usage", "--from-snapshot and a live server are two targets.", hint);
+  }
+  narrowPermissions(context);
+  return { snapshot: await readSnapshot(path) };
+}

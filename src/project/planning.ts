@@ -1,0 +1,82 @@
+import { type Baseline, parseBaseline } from "../baseline/baseline.ts";
+import { Failure } from "../common/failure.ts";
+import { didYouMean } from "../common/suggest.ts";
+import { planSuite } from "../plan/plan.ts";
+import type { Reach, Suite, SuiteOptions } from "../plan/suite.ts";
+import type { Snapshot } from "../protocol/snapshot.ts";
+import { VERSIONS } from "../protocol/versions.ts";
+import { compile } from "../schema/validate/validator.ts";
+import { readText, readTextIfPresent } from "../system/files.ts";
+import { parseJsonc } from "../system/jsonc.ts";
+import { parseValues, type Values } from "../values/values.ts";
+import type { Context } from "./context.ts";
+
+const VERSIONS_CHECKED = 3;
+
+/** Where the contract of a direct run comes from, as far as that bears on drift. */
+export type ContractOrigin = Pick<SuiteOptions, "freshContract" | "absentFields">;
+
+/** The baseline that the options name. A run that is to write it may start without one. */
+export async function baselineOf({ settings }: Context): Promise<Baseline | undefined> {
+  const path = settings.baseline;
+  if (path === undefined) return undefined;
+  const text = (settings["update-baseline"] ? readTextIfPresent : readText)(path, "baseline");
+  return text === undefined ? undefined : parseBaseline(await parseJsonc(text, path), path);
+}
+
+/** The values that the options name, checked against the server. */
+async function valuesOf(
+  { settings: { values: path } }: Context,
+  snapshot: Snapshot,
+): Promise<Values | undefined> {
+  if (path === undefined) return undefined;
+  return parseValues(
+    await parseJsonc(readText(path, "values file"), path),
+    path,
+    snapshot,
+    compile,
+  );
+}
+
+/** The suite that `generate` writes and `test` runs. */
+export async function suiteFor(
+  context: Context,
+  snapshot: Snapshot,
+  reach: Reach,
+  origin?: ContractOrigin,
+): Promise<Suite> {
+  const { settings } = context;
+  const version = knownVersion(snapshot.protocol_version, "The snapshot's protocol_version");
+  return planSuite(snapshot, {
+    reach,
+    includeTools: settings["include-tool"],
+    excludeTools: settings["exclude-tool"],
+    allowWrites: settings["allow-writes"],
+    allowTools: settings["allow-tool"],
+    values: await valuesOf(context, snapshot),
+    baseline: await baselineOf(context),
+    drift: settings.drift,
+    ...origin,
+    negativeTests: !settings["no-negative-tests"],
+    wrongTypeTests: !settings["no-wrong-type-tests"],
+    constraintTests: !settings["no-constraint-tests"],
+    optionalVariants: !settings["no-optional-variants"],
+    protocolTests: !settings["no-protocol-tests"],
+    protocolVersions: versionsToCheck(settings["protocol-versions"], version),
+    resources: !settings["no-resources"],
+    prompts: !settings["no-prompts"],
+    teardown: !settings["no-teardown"],
+  }, compile);
+}
+
+function versionsToCheck(list: string | undefined, negotiated: string): string[] {
+  if (list?.trim().toLowerCase() === "none") return [];
+  const versions = list?.split(",").map((it) => knownVersion(it.trim(), "--protocol-versions"));
+  return [...new Set(versions ?? [...VERSIONS.slice(0, VERSIONS_CHECKED), negotiated])];
+}
+
+function knownVersion(version: string, where: string): string {
+  if (VERSIONS.includes(version)) return version;
+  const hint = didYouMean(version, VERSIONS) ?? `The revisions are ${VERSIONS.join(", ")}.`;
+  throw new Failure("usage", `${where} names "${version}", which is no revision of MCP.`, hint);
+}

@@ -1,0 +1,62 @@
+import type { Client } from "../../client/client.ts";
+import { discover } from "../../client/discover.ts";
+import { refusePartial, snapshotDocument } from "../../client/snapshot_file.ts";
+import { Failure } from "../../common/failure.ts";
+import { eraOf } from "../../protocol/era.ts";
+import type { Snapshot } from "../../protocol/snapshot.ts";
+import { VERSIONS } from "../../protocol/versions.ts";
+import type { OutputFile } from "../../system/files.ts";
+import type { Target } from "../../target/target.ts";
+import { NoAnswer } from "../../transport/transport.ts";
+import type { Context } from "../context.ts";
+import { withClient } from "./connection.ts";
+
+/**
+ * Like `withClient`, but in the revision of a stored contract if the server still speaks it and the
+ * user has not chosen one: a server may publish other things in another revision.
+ */
+export async function withClientFor<T>(
+  context: Context,
+  target: Target,
+  contract: Snapshot | undefined,
+  work: (client: Client) => Promise<T>,
+): Promise<T> {
+  for (const protocolVersion of preferredVersions(target, contract)) {
+    let connected = false;
+    try {
+      return await withClient(context, { ...target, protocolVersion }, (client) => {
+        connected = true;
+        return work(client);
+      });
+    } catch (error) {
+      const mayBeTheVersion = !connected && error instanceof Failure && error.kind === "failed";
+      // Only a modern greeting is met with silence by a server that is well.
+      const silent = error instanceof NoAnswer && error.reason === "timeout" &&
+        eraOf(contract!.protocol_version).name === "legacy";
+      if (!mayBeTheVersion || silent) throw error;
+    }
+  }
+  return await withClient(context, target, work);
+}
+
+/** The contract's own revision, then any of its era. */
+function preferredVersions(target: Target, contract: Snapshot | undefined): string[] {
+  if (!contract || target.protocolVersion !== "auto") return [];
+  const { name, version } = eraOf(contract.protocol_version);
+  return [...VERSIONS.includes(version) ? [version] : [], ...name === "legacy" ? [name] : []];
+}
+
+/** What a server publishes, whole, to plan a suite from. */
+export async function contractOf(context: Context, client: Client): Promise<Snapshot> {
+  const snapshot = await discover(client, { completions: true, secrets: context.secrets });
+  refusePartial(snapshot);
+  for (const warning of snapshot.warnings) context.log.warn(warning);
+  return snapshot;
+}
+
+/** The file of `--snapshot-out`, if it was asked for. */
+export function snapshotFiles({ settings }: Context, snapshot: Snapshot): OutputFile[] {
+  const path = settings["snapshot-out"];
+  if (path === undefined) return [];
+  return [{ path, content: `${JSON.stringify(snapshotDocument(snapshot), null, 2)}\n` }];
+}

@@ -1,0 +1,13 @@
+import type { Target } from "../../target/target.ts";
+import type { Context } from "../context.ts";
+
+/**
+ * Gives up what a command will not need: starting programs for an HTTP target, the network for a
+ * stdio target, and both when there is no target because the work is on snapshots.
+ */
+export function narrowPermissions({ keeps }: Context, target?: Target): void {
+  const needed = target && (target.kind === "http" ? "net" : "run");
+  for (const name of ["net", "run"] as const) {
+    if (name !== needed && name !== keeps) Deno.permissions.revokeSync({ name });
+  }
+}
