@@ -1,9 +1,7 @@
 // Builds dist/script/, the form of the command that `install`, `compile` and `publish` use.
 // deno-lint-ignore-file no-import-prefix
+import { fileURLToPath } from "node:url";
 import { build, type Plugin } from "npm:rolldown@1.6.0";
-import { withEagerFunctions } from "./eager_functions.ts";
-import { fileOf } from "./library_file.ts";
-import { parseArgsAlone } from "./parse_args.ts";
 
 const FOLDER = "dist/script";
 const PROGRAM = "./src/cli/program.ts";
@@ -29,22 +27,13 @@ const libraries: Plugin = {
     if (id !== "@cfworker/json-schema" && id !== "chai") {
       return { id: import.meta.resolve(id), external: true };
     }
-    const path = await fileOf(id);
+    // Only a package that Deno has loaded resolves to a file.
+    await import(id);
+    const path = fileURLToPath(import.meta.resolve(id));
     return id === "chai" ? path + AS_TEXT : path;
   },
   load(id) {
-    // `format` is only an annotation to us, and the validator's own formats take 1 ms to set up.
-    if (/@cfworker.*[/\\]format\.js$/.test(id)) return "export const format = {};";
     return id.endsWith(AS_TEXT) ? Deno.readTextFileSync(id.slice(0, -AS_TEXT.length)) : null;
-  },
-};
-
-const eagerFunctions: Plugin = {
-  name: "eager functions",
-  generateBundle(_options, files) {
-    for (const file of Object.values(files)) {
-      if (file.type === "chunk") file.code = withEagerFunctions(file.code);
-    }
   },
 };
 
@@ -52,7 +41,7 @@ await build({
   input: PROGRAM,
   platform: "neutral",
   preserveEntrySignatures: "allow-extension",
-  plugins: [parseArgsAlone, libraries, eagerFunctions],
+  plugins: [libraries],
   // An import that is lazy for the source's sake may well stay in its chunk.
   checks: { ineffectiveDynamicImport: false },
   output: {

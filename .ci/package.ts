@@ -1,6 +1,5 @@
 // Makes the built script a package that `deno publish` takes, with the notices of its libraries.
 import config from "../deno.json" with { type: "json" };
-import { PARSE_ARGS } from "./parse_args.ts";
 
 const FOLDER = "dist/script";
 
@@ -23,7 +22,7 @@ function noticeOf({ localPath }: { localPath: string }): string {
 const notices = [
   "# Third-party notices\n",
   "mcp2postman uses the libraries below. A binary also holds the runtime of Deno, under the MIT license.\n",
-  ...["main.ts", PARSE_ARGS].flatMap(librariesOf).map(noticeOf),
+  ...librariesOf("main.ts").map(noticeOf),
 ];
 Deno.writeTextFileSync(`${FOLDER}/NOTICES.md`, notices.join("\n"));
 

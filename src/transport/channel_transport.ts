@@ -7,7 +7,7 @@ import type { Channel, OpenChannel } from "./channel.ts";
 import { ExchangeBuilder, LONGEST_QUOTE, Noise, STRAY_REPLY_MS } from "./exchange_builder.ts";
 import { answerTo, cancellationOf, isMessage, nameOf, objectIn } from "./messages.ts";
 import { NoAnswer, type SendOptions, type Transport, type TransportContext } from "./transport.ts";
-import { after, type Cancel, COURTESY_MS, Deadline, within } from "./waiting.ts";
+import { COURTESY_MS, Deadline, within } from "./waiting.ts";
 
 const SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId";
 /** How long a stray reply waits for the right one when it may be answering something earlier. */
@@ -35,7 +35,7 @@ interface Pending {
   outcome: PromiseWithResolvers<Exchange | void>;
   /** A message that needs no reply went just before it, which a faulty server may answer. */
   followsNotification: boolean;
-  stopStrayTimer?: Cancel;
+  strayTimer?: ReturnType<typeof setTimeout>;
 }
 
 /** A reply that names no request: it is not JSON, or its id is null or wrong. */
@@ -123,7 +123,7 @@ export class ChannelTransport implements Transport {
       this.tell(cancellationOf(nameOf(outgoing), id));
       throw error;
     } finally {
-      pending.stopStrayTimer?.();
+      clearTimeout(pending.strayTimer);
       this.pending.delete(pending);
     }
     builder.exchange.noise.unshift(...this.noise.kept);
@@ -198,7 +198,7 @@ export class ChannelTransport implements Transport {
     };
     if (message && !again && !pending.followsNotification && !this.notified) return accept();
     const wait = message ? IN_DOUBT_MS : STRAY_REPLY_MS;
-    pending.stopStrayTimer ??= after(wait, accept);
+    pending.strayTimer ??= setTimeout(accept, wait);
   }
 
   private file(pending: Pending | undefined, text: string, message: JsonObject | undefined): void {

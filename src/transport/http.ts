@@ -12,7 +12,7 @@ import { discard, type Endpoint } from "./endpoint.ts";
 import { ExchangeBuilder, STRAY_REPLY_MS } from "./exchange_builder.ts";
 import { answerTo, cancellationOf, isMessage, nameOf } from "./messages.ts";
 import { NoAnswer, type SendOptions, type Transport } from "./transport.ts";
-import { after, type Cancel, COURTESY_MS, Deadline, pause, within } from "./waiting.ts";
+import { COURTESY_MS, Deadline, pause, within } from "./waiting.ts";
 
 const DEFAULT_RETRY_MS = 1_000;
 const MOST_RESUMPTIONS = 1_000;
@@ -120,9 +120,9 @@ export class HttpTransport implements Transport {
   private async readStream(response: Response, parser: SseParser, call: Call): Promise<boolean> {
     const { id } = call.outgoing;
     const reader = new TextReader(response.body, LIMITS.messageBytes);
-    let stopTimer: Cancel | undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
     const giveUpSoon = (): void => {
-      stopTimer ??= after(STRAY_REPLY_MS, () => reader.cancel());
+      timer ??= setTimeout(() => reader.cancel(), STRAY_REPLY_MS);
     };
     if (id === undefined) giveUpSoon();
     try {
@@ -140,9 +140,9 @@ export class HttpTransport implements Transport {
           }
         }
       }
-      return stopTimer !== undefined;
+      return timer !== undefined;
     } finally {
-      stopTimer?.();
+      clearTimeout(timer);
       this.linger(reader);
     }
   }

@@ -6,7 +6,6 @@ import { discard, type Endpoint } from "./endpoint.ts";
 import { isMessage, objectIn } from "./messages.ts";
 import { withinOrigin } from "./redirects.ts";
 import { NoAnswer } from "./transport.ts";
-import { after } from "./waiting.ts";
 
 /** How long an open stream may take to name its endpoint. */
 const ENDPOINT_MS = 5_000;
@@ -64,7 +63,7 @@ export class SseChannel implements Channel {
     // Once its response is collected as garbage, an aborted fetch no longer ends a waiting read.
     this.closing.signal.onabort = (): void => reader.cancel();
     const parser = new SseParser();
-    const stopTimer = after(ENDPOINT_MS, () => reader.cancel());
+    const timer = setTimeout(() => reader.cancel(), ENDPOINT_MS);
     let named = false;
     try {
       for (let piece; (piece = await reader.read()) !== undefined;) {
@@ -72,12 +71,12 @@ export class SseChannel implements Channel {
           if (carriesMessage(event)) this.listener.received(event.data);
           if (event.type !== "endpoint" || named) continue;
           this.postUrl.resolve(withinOrigin(event.data, this.endpoint, "message endpoint").href);
-          stopTimer();
+          clearTimeout(timer);
           named = true;
         }
       }
     } finally {
-      stopTimer();
+      clearTimeout(timer);
       reader.cancel();
     }
     const { shownUrl } = this.endpoint;

@@ -5,25 +5,14 @@ import { NoAnswer } from "./transport.ts";
 /** How long a parting message, such as a cancellation, may hold up the exit. */
 export const COURTESY_MS = 500;
 
-/** Calls off a timer. */
-export type Cancel = () => void;
-
-/** Does something after `ms`. The first `setTimeout` would load the core of Deno's Node layer. */
-export function after(ms: number, action: () => void): Cancel {
-  // Deno keeps the process alive for as long as the signal has a listener.
-  const signal = AbortSignal.timeout(Math.min(Math.max(ms, 0), LONGEST_TIMER_MS));
-  signal.addEventListener("abort", action);
-  return () => signal.removeEventListener("abort", action);
-}
-
 /** The promise's value, or undefined when it takes longer than `ms`. */
 export async function within<T>(promise: Promise<T>, ms: number): Promise<T | undefined> {
   const late = Promise.withResolvers<undefined>();
-  const cancel = after(ms, () => late.resolve(undefined));
+  const timer = setTimeout(late.resolve, Math.min(Math.max(ms, 0), LONGEST_TIMER_MS), undefined);
   try {
     return await Promise.race([promise, late.promise]);
   } finally {
-    cancel();
+    clearTimeout(timer);
   }
 }
 
@@ -49,7 +38,7 @@ export async function hearInterruption(signal: AbortSignal): Promise<void> {
 /** Ends one wait on a timeout or a cancellation. Its signal's reason is the Failure to throw. */
 export class Deadline implements Disposable {
   private readonly controller = new AbortController();
-  private readonly stopTimer: Cancel | undefined;
+  private readonly timer?: ReturnType<typeof setTimeout>;
   private readonly cancel = (): void => this.end(new Failure("cancelled", "Cancelled."));
   readonly signal: AbortSignal = this.controller.signal;
 
@@ -63,7 +52,7 @@ export class Deadline implements Disposable {
     const expire = (): void => {
       this.end(new NoAnswer("timeout", timedOut(`within the timeout of ${ms / 1000} s`), hint));
     };
-    if (ms > 0) this.stopTimer = after(ms, expire);
+    if (ms > 0) this.timer = setTimeout(expire, Math.min(ms, LONGEST_TIMER_MS));
     for (const signal of cancellers) {
       if (signal?.aborted) this.cancel();
       signal?.addEventListener("abort", this.cancel);
@@ -76,7 +65,7 @@ export class Deadline implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.stopTimer?.();
+    clearTimeout(this.timer);
     for (const signal of this.cancellers) signal?.removeEventListener("abort", this.cancel);
   }
 }

@@ -29,35 +29,6 @@ Deno.test("the installed command", async (t) => {
     assert.equal(await outputOf(command, args, dir.path), stdout);
   });
 
-  // The built script brings its own copy of parseArgs.
-  await t.step("reads a command line as the source does", async () => {
-    await using server = demoHttp();
-    const add = ["tools", "call", "add", ...server.target];
-    const generate = ["generate", ...server.target];
-    for (
-      const [code, ...args] of [
-        [0, ...add, "--arg=a=2", "--arg", "b=-3"],
-        [0, ...generate, "-qo-"],
-        [0, ...generate, "-qo", "-"],
-        [0, ...generate, "-q", "-o=-"],
-        [0, "-h", "tools"],
-        [0, "completions", "--", "bash"],
-        [2, ...generate, "-qz"],
-        [2, ...generate, "--quiet=yes"],
-        [2, ...generate, "-o"],
-        [2, ...generate, "-o", "--quiet"],
-        [2, ...generate, "--__proto__"],
-        [2, ...generate, "--=x"],
-        [2, ...generate, "-", "-é"],
-      ] as [number, ...string[]][]
-    ) {
-      const { stdout, stderr, ...source } = await cli(args, { cwd: dir.path });
-      const built = await cli(args, { cwd: dir.path, entry: script });
-      assert.equal(source.code, code, stderr);
-      assert.deepEqual([built.code, built.stdout, built.stderr], [code, stdout, stderr]);
-    }
-  });
-
   // A minifier may drop a `using` whose value is used once, and with it the unlocking.
   await t.step("signs in, and gives back the lock on its tokens", async () => {
     await using server = protectedServer();
@@ -72,7 +43,7 @@ Deno.test("the installed command", async (t) => {
     for (const { name } of [...Deno.readDirSync(folder)]) {
       if (["main.ts", "program.js", "suite.js"].includes(name)) {
         const text = Deno.readTextFileSync(join(folder, name));
-        assert.doesNotMatch(text, /from"(?:npm|node):|mcp-request|mcpServers/, name);
+        assert.doesNotMatch(text, /from"npm:|mcp-request|mcpServers/, name);
       } else Deno.writeTextFileSync(join(folder, name), "not JavaScript");
     }
     await using server = demoHttp();
@@ -104,7 +75,7 @@ Deno.test("the published package", async (t) => {
   await t.step("has a notice for each library", () => {
     const notices = Deno.readTextFileSync(join(published, "NOTICES.md"));
     const { imports } = JSON.parse(Deno.readTextFileSync(projectPath("deno.json")));
-    for (const name of [...Object.keys(imports), "@pkgjs/parseargs"]) {
+    for (const name of Object.keys(imports)) {
       assert.ok(notices.includes(`\n## ${name} `), name);
     }
     assert.doesNotMatch(notices, /undefined/);
