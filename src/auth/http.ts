@@ -64,6 +64,8 @@ export async function ask(context: AuthContext, url: URL, question: Question): P
       headers,
       body: body?.toString(),
       signal,
+      // A code or a refresh token works once, so it must not meet a connection that is closing.
+      newConnection: body !== undefined,
     });
     const { status } = response;
     context.debug(`OAuth: ${method} ${shown}: HTTP ${status}`);

@@ -1,11 +1,20 @@
 import { Failure, messageOf } from "../common/failure.ts";
+import { finishBeforeExit } from "../system/exit.ts";
+import { after } from "../transport/waiting.ts";
 import type { AuthContext } from "./context.ts";
 import { Denial, refreshTokens, revokeToken } from "./oauth.ts";
 import { lockEntry } from "./store_update.ts";
 import type { Login, Tokens } from "./types.ts";
 
+/** How long after Ctrl+C a refresh may still take: less than a command gets to clean up. */
+const GRACE_MS = 8_000;
+
 /** Tokens to replace stale ones of a stored sign-in: those that another run got, or new ones. */
-export async function renewLogin(context: AuthContext, stale: Tokens | undefined): Promise<Tokens> {
+export function renewLogin(context: AuthContext, stale: Tokens | undefined): Promise<Tokens> {
+  return finishBeforeExit(renewStored(context, stale));
+}
+
+async function renewStored(context: AuthContext, stale: Tokens | undefined): Promise<Tokens> {
   const again = `Sign in again: mcp2postman login ${context.targetFlags}`;
   using stored = await lockEntry(context);
   const entry = stored.read();
@@ -16,8 +25,12 @@ export async function renewLogin(context: AuthContext, stale: Tokens | undefined
     return { ...tokens, inherited: true };
   }
   if (!tokens.refresh) throw new Failure("credentials", "The sign-in cannot be renewed.", again);
+  context.signal.throwIfAborted();
+  // Once it is sent, a token that rotates is spent, and only the answer holds the next one.
+  using grace = delayed(context.signal, GRACE_MS);
+  const patient = { ...context, signal: grace.signal };
   try {
-    const renewed = await refreshTokens(context, withCurrentSecret(context, login), tokens.refresh);
+    const renewed = await refreshTokens(patient, withCurrentSecret(context, login), tokens.refresh);
     stored.write({ ...entry, login: { ...login, tokens: renewed } });
     return renewed;
   } catch (error) {
@@ -28,6 +41,15 @@ export async function renewLogin(context: AuthContext, stale: Tokens | undefined
     }
     throw new Failure("credentials", error.message, again);
   }
+}
+
+/** A signal that aborts some time after another. */
+function delayed(first: AbortSignal, ms: number): Disposable & { signal: AbortSignal } {
+  const controller = new AbortController();
+  let cancel = (): void => first.removeEventListener("abort", start);
+  const start = (): void => void (cancel = after(ms, () => controller.abort()));
+  first.addEventListener("abort", start, { once: true });
+  return { signal: controller.signal, [Symbol.dispose]: () => cancel() };
 }
 
 function withCurrentSecret({ target: { oauth } }: AuthContext, login: Login): Login {

@@ -11,6 +11,8 @@ const WINDOWS_PATH = /\\|(?:^|=)(?:[A-Za-z]:|\.\.?)$/;
 
 const FLAG = /^(?:--[A-Za-z][\w.-]*|-[A-Za-z]|-[a-z][a-z-]+|--|\/c)(?==|$)/;
 
+/** A program's name or path. Anything else in its place may be a whole command, a flag or a URL. */
+const PROGRAM = /^(?!-)(?:[A-Za-z]:)?[^\s=:?,"']+$/;
 const SERVING_WORD = /^(?:stdio|mcp|mcp-server|serve|server|start|run)$/;
 const SHELL = /(?:^|[/\\])(?:ba|da|z)?sh$/;
 
@@ -92,7 +94,9 @@ export function publicWords(
     const flag = FLAG.exec(text)?.[0];
     const guarded = namesCredential(flagBefore);
     if (!expanded && !guarded) {
-      const known = index === 0 || text === flag || SERVING_WORD.test(text) || launched.has(index);
+      const known = index === 0
+        ? PROGRAM.test(text)
+        : text === flag || SERVING_WORD.test(text) || launched.has(index);
       if ((known && !/^\w+=/.test(text)) || pathExists(text, cwd)) return text;
     }
     const script = SHELL.test(texts[0]!) && /^-\w*c$/.test(flagBefore) ? scriptWords(text) : [];

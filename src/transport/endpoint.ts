@@ -3,9 +3,11 @@ import { USER_AGENT } from "../common/version.ts";
 import { refusesCredentials } from "../protocol/exchange.ts";
 import { mergeHeaders } from "../protocol/headers.ts";
 import type { HttpTarget } from "../target/target.ts";
-import { createFetch, type Fetch } from "./fetcher.ts";
+import { CookieJar } from "./cookies.ts";
+import { createFetch } from "./fetcher.ts";
 import { explainNetworkError } from "./network_errors.ts";
 import { type Address, shownAfterRedirect, withinOrigin } from "./redirects.ts";
+import { Resender } from "./resender.ts";
 import { NoAnswer, type TransportContext } from "./transport.ts";
 
 const IDENTITY = { "user-agent": USER_AGENT };
@@ -19,26 +21,30 @@ interface HttpRequest {
   headers: Record<string, string>;
   body?: string;
   signal: AbortSignal;
-  /** Leaves out the user's `Authorization` header and token. */
+  /** Leaves out the user's `Authorization` header, the token and the server's cookies. */
   anonymous?: boolean;
   /** It must not reach the server twice. */
   atMostOnce?: boolean;
+  /** Hears that the server dropped the connection, and that the request was sent again. */
+  onDropped?: () => void;
   /** Another URL in the same origin. */
   url?: string;
 }
 
-/** A server's URL with the user's headers, tokens and redirects. Both HTTP transports use it. */
+/** A server's URL with the user's headers, tokens, cookies and redirects. Both HTTP transports use it. */
 export class Endpoint implements Address {
   url: string;
   shownUrl: string;
-  private readonly fetch: Fetch;
+  private readonly sender: Resender;
+  private readonly cookies: CookieJar;
   /** Once a URL has worked, a redirect is a detour and no longer a move. */
   private settled = false;
 
   constructor(readonly target: HttpTarget, readonly context: TransportContext) {
     this.url = target.url;
     this.shownUrl = target.shownUrl;
-    this.fetch = createFetch(target);
+    this.sender = new Resender(createFetch(target), context.debug);
+    this.cookies = new CookieJar((value, name) => context.secrets?.add(value, name));
   }
 
   /** Sends a request. `defaults` are headers that the user's own may replace. */
@@ -89,10 +95,14 @@ export class Endpoint implements Address {
   }
 
   private async follow(request: HttpRequest, headers: Record<string, string>): Promise<Response> {
-    const { method, body, signal, atMostOnce } = request;
+    const { method, body, signal, atMostOnce, onDropped } = request;
+    // A cookie may stand for a sign-in.
+    const cookies = request.anonymous ? undefined : this.cookies;
     let url = request.url ?? this.url;
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-      const response = await this.fetch(url, { method, headers, body, signal, atMostOnce });
+      const init = { method, headers: cookies?.addTo(headers, url) ?? headers, body, signal };
+      const response = await this.sender.send(url, { ...init, newConnection: atMostOnce }, onDropped);
+      cookies?.take(response.headers.getSetCookie(), url);
       const location = REDIRECT_STATUSES.includes(response.status) &&
         response.headers.get("location");
       if (!location) {

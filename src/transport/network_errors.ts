@@ -10,6 +10,13 @@ interface Cause {
   hint: string;
 }
 
+const HANG_UP: Cause = {
+  pattern: /closed|reset|broken pipe|hang up|aborted|end of file|reading a body|os error 1005[34]|EPIPE/i,
+  reason: "closed",
+  what: "it closed the connection",
+  hint: "Look at the server's log: it may have crashed.",
+};
+
 const CAUSES: Cause[] = [
   {
     pattern: /tunnel|proxy|socks/i,
@@ -72,13 +79,7 @@ const CAUSES: Cause[] = [
     what: "what it sent is not HTTP",
     hint: "Check the port. If the server speaks TLS, use https:// in the URL.",
   },
-  {
-    pattern:
-      /closed|reset|broken pipe|hang up|aborted|end of file|reading a body|os error 1005[34]/i,
-    reason: "closed",
-    what: "it closed the connection",
-    hint: "Look at the server's log: it may have crashed.",
-  },
+  HANG_UP,
 ];
 
 /** Names the cause of a failed request. A Failure or a missing permission passes through. */
@@ -89,6 +90,17 @@ export function explainNetworkError(error: unknown, shownUrl: string): unknown {
   const what = cause?.what ?? clip(words, 300);
   const hint = cause?.hint ?? "Check the URL and your network.";
   return new NoAnswer(cause?.reason ?? "closed", `No answer from ${shownUrl}: ${what}.`, hint);
+}
+
+/** Whether the server closed the connection. */
+export function isHangUp(error: unknown): boolean {
+  const words = wordsOfError(error);
+  return !(error instanceof Failure) && CAUSES.find((it) => it.pattern.test(words)) === HANG_UP;
+}
+
+/** Whether HTTP/2 itself says that the request was not processed: a polite GOAWAY, or a refusal. */
+export function isUnprocessed(error: unknown): boolean {
+  return /connection error received: not a result of an error|refused stream/.test(wordsOfError(error));
 }
 
 /** The messages of an error and its causes, less any URL: it may hold a secret, or mislead. */

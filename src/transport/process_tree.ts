@@ -86,7 +86,9 @@ function causeOf(target: StdioTarget, error: unknown): [cause: string, hint: str
     return [cause, "Check `cwd` in the config file."];
   }
   if (error instanceof Deno.errors.NotFound) {
-    const hint = "Check that it is installed and on PATH, or give its path.";
+    const hint = /\s/.test(target.command)
+      ? "Its name has a space in it. Check the path, and give each argument as a word of its own."
+      : "Check that it is installed and on PATH, or give its path.";
     return ["the program was not found", hint];
   }
   if (error instanceof Deno.errors.PermissionDenied) {

@@ -63,6 +63,24 @@ Deno.test("two runs that refresh at once spend the refresh token once", async ()
   assert.equal((await server.run(...ADD)).code, 0, "the rotated token was stored");
 });
 
+Deno.test("Ctrl+C during a refresh keeps the rotated token", { ignore: onWindows }, async () => {
+  await using server = protectedServer();
+  await server.signIn();
+  server.expireAccessTokens();
+  const child = spawnCli([...ADD, ...server.target], { env: { XDG_CONFIG_HOME: server.home.path } });
+  server.behaviour.atAuthority = () => {
+    child.kill("SIGINT");
+    return new Promise((resolve) => setTimeout(resolve, 300));
+  };
+  const before = server.entry().login.tokens.refresh;
+  await child.stdin.close();
+  assert.equal((await child.output()).code, 130);
+  assert.notEqual(server.entry().login.tokens.refresh, before);
+  server.behaviour.atAuthority = undefined;
+  server.expireAccessTokens();
+  assert.equal((await server.run(...ADD)).code, 0);
+});
+
 Deno.test("a token that is due is renewed before it is refused", async () => {
   await using server = protectedServer();
   await server.signIn();
