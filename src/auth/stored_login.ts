@@ -1,6 +1,5 @@
 import { Failure, messageOf } from "../common/failure.ts";
 import { finishBeforeExit } from "../system/exit.ts";
-import { after } from "../transport/waiting.ts";
 import type { AuthContext } from "./context.ts";
 import { Denial, refreshTokens, revokeToken } from "./oauth.ts";
 import { lockEntry } from "./store_update.ts";
@@ -46,10 +45,16 @@ async function renewStored(context: AuthContext, stale: Tokens | undefined): Pro
 /** A signal that aborts some time after another. */
 function delayed(first: AbortSignal, ms: number): Disposable & { signal: AbortSignal } {
   const controller = new AbortController();
-  let cancel = (): void => first.removeEventListener("abort", start);
-  const start = (): void => void (cancel = after(ms, () => controller.abort()));
-  first.addEventListener("abort", start, { once: true });
-  return { signal: controller.signal, [Symbol.dispose]: () => cancel() };
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const start = (): void => void (timer = setTimeout(() => controller.abort(), ms));
+  first.addEventListener("abort", start);
+  return {
+    signal: controller.signal,
+    [Symbol.dispose](): void {
+      first.removeEventListener("abort", start);
+      clearTimeout(timer);
+    },
+  };
 }
 
 function withCurrentSecret({ target: { oauth } }: AuthContext, login: Login): Login {

@@ -1,6 +1,7 @@
 import { Failure } from "../common/failure.ts";
 import { Secrets } from "../common/secrets.ts";
 import { PROGRAM, VERSION } from "../common/version.ts";
+import { readyToExit } from "../system/exit.ts";
 import { settingsOf } from "../project/settings/settings.ts";
 import { LOADERS } from "./commands/load.ts";
 import { EXIT, type ExitCode } from "./exit_codes.ts";
@@ -67,7 +68,7 @@ function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T>
 
   return new Promise((resolve, reject) => {
     signal.addEventListener("abort", () => setTimeout(reject, CLEAN_UP_MS, signal.reason));
-    work(signal).then(
+    work(signal).finally(readyToExit).then(
       (value) =>
         !signal.aborted || signal.reason instanceof Failure
           ? resolve(value)

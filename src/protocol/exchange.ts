@@ -29,6 +29,8 @@ export interface Exchange {
   unasked?: string;
   /** Why no answer came: a timeout, a refused connection, a server that died. */
   broken?: string;
+  /** The server hung up on a connection in use, and this is the answer to a second try. */
+  dropped?: boolean;
   /** The server closed a stream that can be resumed, and this runner cannot resume it. */
   unresumed?: { hasRetry: boolean };
 }

@@ -41,9 +41,10 @@ export async function readBody(message: Request | Response): Promise<string> {
   return text;
 }
 
-/** The status and headers of a response. */
+/** The status and headers of a response, less its cookies, which are never shown. */
 export function headOf({ status, headers }: Response): Exchange["http"] {
-  return { status, headers: Object.fromEntries(headers) };
+  const { "set-cookie": _cookie, ...shown } = Object.fromEntries(headers);
+  return { status, headers: shown };
 }
 
 /** Whether a response is a stream of server-sent events. */

@@ -101,7 +101,11 @@ export class Endpoint implements Address {
     let url = request.url ?? this.url;
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
       const init = { method, headers: cookies?.addTo(headers, url) ?? headers, body, signal };
-      const response = await this.sender.send(url, { ...init, newConnection: atMostOnce }, onDropped);
+      const response = await this.sender.send(
+        url,
+        { ...init, newConnection: atMostOnce },
+        onDropped,
+      );
       cookies?.take(response.headers.getSetCookie(), url);
       const location = REDIRECT_STATUSES.includes(response.status) &&
         response.headers.get("location");

@@ -27,7 +27,9 @@ function routeTo(address: URL, target: HttpTarget, keepAlive: boolean): Fetch {
   const sees = seesProxyVariables();
   const proxy = proxyFor(address);
   // Deno's own `fetch` can skip neither verification nor a proxy that we may not look at.
-  const needsNode = address.protocol === "https:" ? target.insecure : !sees && isThisMachine(address);
+  const needsNode = address.protocol === "https:"
+    ? target.insecure
+    : !sees && isThisMachine(address);
   if (needsNode) {
     const route = import("./node_fetch.ts")
       .then(({ nodeFetch }) => nodeFetch(address, proxy, keepAlive));

@@ -73,8 +73,8 @@ export class HttpTransport implements Transport {
 
   private async exchange(call: Call): Promise<Exchange> {
     const { outgoing, builder, signal } = call;
-    const response = await this.request(outgoing, signal);
     const { exchange } = builder;
+    const response = await this.request(outgoing, signal, () => exchange.dropped = true);
     exchange.http = headOf(response);
     if (isEventStream(response)) await this.readStreams(response, call);
     else {
@@ -84,10 +84,14 @@ export class HttpTransport implements Transport {
     return exchange;
   }
 
-  private request(outgoing: Outgoing, signal: AbortSignal): Promise<Response> {
+  private request(
+    outgoing: Outgoing,
+    signal: AbortSignal,
+    onDropped?: () => void,
+  ): Promise<Response> {
     const { httpMethod: method = "POST", headers = {}, anonymous, mayWrite } = outgoing;
     const body = method === "POST" ? outgoing.body : undefined;
-    const request = { method, headers, body, signal, anonymous, atMostOnce: mayWrite };
+    const request = { method, headers, body, signal, anonymous, atMostOnce: mayWrite, onDropped };
     return this.endpoint.request(request, CONTENT_HEADERS);
   }
 

@@ -11,7 +11,8 @@ interface Cause {
 }
 
 const HANG_UP: Cause = {
-  pattern: /closed|reset|broken pipe|hang up|aborted|end of file|reading a body|os error 1005[34]|EPIPE/i,
+  pattern:
+    /closed|reset|broken pipe|hang up|aborted|end of file|reading a body|os error 1005[34]|EPIPE/i,
   reason: "closed",
   what: "it closed the connection",
   hint: "Look at the server's log: it may have crashed.",
@@ -100,7 +101,9 @@ export function isHangUp(error: unknown): boolean {
 
 /** Whether HTTP/2 itself says that the request was not processed: a polite GOAWAY, or a refusal. */
 export function isUnprocessed(error: unknown): boolean {
-  return /connection error received: not a result of an error|refused stream/.test(wordsOfError(error));
+  return /connection error received: not a result of an error|refused stream/.test(
+    wordsOfError(error),
+  );
 }
 
 /** The messages of an error and its causes, less any URL: it may hold a secret, or mislead. */

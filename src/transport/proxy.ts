@@ -31,7 +31,8 @@ export function proxyFor(url: URL, read: Read = optionalVariable): URL | undefin
   const proxy = URL.parse(text.includes("://") ? text : `http://${text}`);
   if (proxy && /^(?:https?|socks5h?):$/.test(proxy.protocol)) return proxy;
   // The value may hold a password, so it is not quoted.
-  const hint = "Write it as http://HOST:PORT, https://… or socks5://…, or list the host in NO_PROXY.";
+  const hint =
+    "Write it as http://HOST:PORT, https://… or socks5://…, or list the host in NO_PROXY.";
   throw new Failure("usage", `${name} is not the address of a proxy.`, hint);
 }
 
@@ -69,7 +70,8 @@ function covers(entry: string, url: URL): boolean {
   if (!listed) return false;
   if (bits === undefined) return `.${url.hostname}`.endsWith(`.${listed}`);
   const [range, own] = [bitsOf(listed), bitsOf(url.hostname)];
-  return range !== "" && range.length === own.length && own.startsWith(range.slice(0, Number(bits)));
+  return range !== "" && range.length === own.length &&
+    own.startsWith(range.slice(0, Number(bits)));
 }
 
 /** An IP address in binary digits; empty for a name. */

@@ -1,5 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import type { Json, JsonObject } from "../common/json.ts";
+import type { Secrets } from "../common/secrets.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import type { Protection } from "../protocol/snapshot.ts";
 
@@ -37,6 +38,8 @@ export interface TransportContext {
   /** Takes one line for `--debug`: never a header or a body. */
   debug(line: string): void;
   authorizer?: Authorizer;
+  /** Learns the cookies that a server sets. */
+  secrets?: Secrets;
 }
 
 /** Supplies OAuth tokens to the HTTP transports, which know nothing else about OAuth. */

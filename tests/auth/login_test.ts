@@ -67,7 +67,9 @@ Deno.test("Ctrl+C during a refresh keeps the rotated token", { ignore: onWindows
   await using server = protectedServer();
   await server.signIn();
   server.expireAccessTokens();
-  const child = spawnCli([...ADD, ...server.target], { env: { XDG_CONFIG_HOME: server.home.path } });
+  const child = spawnCli([...ADD, ...server.target], {
+    env: { XDG_CONFIG_HOME: server.home.path },
+  });
   server.behaviour.atAuthority = () => {
     child.kill("SIGINT");
     return new Promise((resolve) => setTimeout(resolve, 300));

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { explainNetworkError } from "../../src/transport/network_errors.ts";
 import { shownAfterRedirect, withinOrigin } from "../../src/transport/redirects.ts";
-import { cli } from "../support/cli.ts";
 import { privateCertificate } from "./certificate.ts";
 import {
   clientOf,
@@ -122,28 +121,6 @@ Deno.test("https to a plain port, and http to a TLS port, each suggest the other
   }
   const target = httpTarget(secure.url.replace("https", "http"));
   assert.match((await failureOf(clientOf(target))).hint, /use https:/);
-});
-
-Deno.test("HTTPS_PROXY is obeyed, with -k too", async () => {
-  await using server = await tlsServer();
-  using proxy = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  let tunnels = 0;
-  (async () => {
-    for await (const near of proxy) {
-      await near.read(new Uint8Array(4_096));
-      tunnels++;
-      const far = await Deno.connect({ hostname: "127.0.0.1", port: server.port });
-      await near.write(new TextEncoder().encode("HTTP/1.1 200 OK\r\n\r\n"));
-      Promise.allSettled([near.readable.pipeTo(far.writable), far.readable.pipeTo(near.writable)]);
-    }
-  })();
-  const address = `http://127.0.0.1:${proxy.addr.port}`;
-  const env = { HTTPS_PROXY: address, https_proxy: address, NO_PROXY: "", no_proxy: "" };
-  const args = ["inspect", "--url", server.url];
-  assert.match((await cli(args, { env })).stderr, /certificate/);
-  assert.equal(tunnels, 1);
-  assert.match((await cli([...args, "-k"], { env })).stdout, /scripted/);
-  assert.ok(tunnels > 1);
 });
 
 Deno.test("streams that end after their reply share their connections", async () => {

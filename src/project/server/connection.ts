@@ -20,7 +20,7 @@ export async function transportContext(
   if (target.kind === "stdio") return { signal, debug };
   const { createAuthorizer } = await import("../../auth/authorizer.ts");
   const auth = { secrets, debug, signal, targetFlags: targetFlags(context, target) };
-  return { signal, debug, authorizer: createAuthorizer(target, auth) };
+  return { signal, debug, secrets, authorizer: createAuthorizer(target, auth) };
 }
 
 /** Connects, does the work, and closes the connection however the work ends. */
