@@ -27,6 +27,8 @@ export interface ValidCall {
    * path, a cursor), rather than promised by the schema (an enum member, a bound, null).
    */
   invented: boolean;
+  /** It may change something, although its tool passes for read-only. */
+  writes?: boolean;
 }
 
 /** A valid call that reaches an edge. Only what the edge itself brings can make it `invented`. */
@@ -52,6 +54,10 @@ export interface CallOptions {
   given: JsonObject;
   /** No valid call varies one of them. */
   keepsGiven?: boolean;
+  /** No call may change anything. Otherwise the tool is tried with each action that it offers. */
+  readOnly?: boolean;
+  /** The name and description of the tool, which may say what its attributes are for. */
+  about?: string;
   optionalVariants: boolean;
   missingRequired: boolean;
   wrongTypes: boolean;
@@ -61,9 +67,10 @@ export interface CallOptions {
 
 /**
  * Why a case was not made: "budget" for a documented cut, "unproved" when the validator disagreed,
- * "given" when a tool that may write would be called without a value that the user gave.
+ * "given" when a tool that may write would be called without a value that the user gave, "harm"
+ * when the call could change something or reach a real host.
  */
-export type CutReason = "budget" | "unproved" | "given";
+export type CutReason = "budget" | "unproved" | "given" | "harm";
 
 /** Every call for one input schema, each proved with the validator. */
 export interface Calls {
@@ -74,6 +81,8 @@ export interface Calls {
    * one, nothing else is made.
    */
   control?: ValidCall;
+  /** Some optional attribute has no call of its own, being unsafe to send or to leave out. */
+  restricted?: boolean;
   /** The control without the optional attributes that the user gave, when there are any. */
   bare?: { args: JsonObject; lacks: string[] };
   /** The control plus one optional attribute, in schema order, unless it repeats `everything`. */

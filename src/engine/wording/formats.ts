@@ -7,8 +7,13 @@ export interface Format {
   shape: RegExp;
 }
 
-/** The hosts and addresses of samples: reserved for examples by RFC 2606, 5737 and 3849. */
-export const EXAMPLE = { host: "example.com", ipv4: "192.0.2.1", ipv6: "2001:db8::1" } as const;
+/** The hosts and addresses of samples: reserved for examples by RFC 2606, 5737 and 3849, and for fiction. */
+export const EXAMPLE = {
+  host: "example.com",
+  ipv4: "192.0.2.1",
+  ipv6: "2001:db8::1",
+  phone: "+12025550100",
+} as const;
 
 const DATE = String.raw`\d{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|` +
   String.raw`(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)`;

@@ -2,9 +2,11 @@ import { asObject, asString, isObject, type Json, type JsonObject } from "../../
 import { pointedAt } from "../../common/pointer.ts";
 import { wordsOf } from "../../common/text.ts";
 import { subschemasOf } from "../../protocol/subschemas.ts";
+import { choosesAction, JOINS } from "./actions.ts";
 import {
   ACTS,
   ACTS_WHEN_LEADING,
+  COMPUTES,
   EXAMINES,
   isIn,
   MAY_BE_NOUNS,
@@ -18,25 +20,16 @@ import { words } from "./words.ts";
 /** Words that make a noun of the one before: order_status. */
 const FACTS = words("details diff history info status statuses");
 
-/** Verbs that only compute when all that they act on is plain data: add, add_numbers. */
-const COMPUTES = words(
-  "add append decrement increment merge order replace reorder rotate truncate",
-);
 const PLAIN_DATA = words(
   `calc calculator date dates days float floats int integer integers ints math
   matrices num number numbers nums string strings text two values vectors`,
 );
-
-/** The attributes that choose between several things that one tool does. */
-const CHOOSES_ACTION = words("action cmd command method mode op operation strategy verb");
 
 /** The keywords under which an attribute's own values are described. */
 const CHOICE_KEYWORDS = words("allOf anyOf else items oneOf prefixItems then");
 
 /** A word in quotes, or in a list such as "one of: a, b or c". */
 const LISTED_WORD = /(?<=["'`]|[,|] ?|\bor )[\w-]+|(?<![\w-])[\w-]+(?= ?[,|]| or\b)/g;
-
-const JOINS = words("and or then n");
 
 const FIRST_WORD = /^\W*(?:th(?:e|is) (?:tool|function) (?:will )?)?(?:[a-z]{4,20}ly )?([a-z]+)/i;
 
@@ -144,11 +137,6 @@ function choicesOf(schema: JsonObject): (Json | undefined)[] {
     ...text.match(LISTED_WORD) ?? [],
     ...wordsOf(asString(schema.pattern) ?? ""),
   ];
-}
-
-function choosesAction(attribute: string): boolean {
-  const last = wordsOf(attribute).findLast((word) => !/^(?:type|kind|name)$/.test(word));
-  return CHOOSES_ACTION.has(last?.replace(/s$/, "") ?? "");
 }
 
 function isWritingChoice(choice: Json | undefined): boolean {

@@ -1,38 +1,64 @@
-import { isObject, type Json } from "../../common/json.ts";
+/** Real hosts and addresses in text, and the reserved ones that stand in for them. */
+import { wordsOf } from "../../common/text.ts";
 import { EXAMPLE } from "./formats.ts";
+import { type Argument, words } from "./words.ts";
+
+/** What an argument is known to hold: a "machine" goes by any word, a "domain" has a dot. */
+export type HostKind = "machine" | "domain";
+
+const MACHINES = words("broker fqdn host hostname ip ipaddress ipv4 ipv6 nameserver proxy server");
+const DOMAINS = words(
+  "addr address domain dsn endpoint href link origin site uri url webhook website",
+);
+const SAYS_MACHINE =
+  /^(?:\w+ ){0,2}(?:host ?name|IP address|(?:host|server|machine) (?:to|or|address))\b|\bhost:port\b/i;
 
 const RESERVED =
-  /(?:^|\.)(?:example\.(?:com|net|org)|example|test|invalid)$|^(?:192\.0\.2|198\.51\.100|203\.0\.113)\.\d+$/i;
-// After "://" with any credentials, or after the "@" of an address.
-const HOST_IN_TEXT =
-  /(:\/\/(?:[^\s/@]{0,200}@)?|\w@(?=[\w-]+\.[a-z]))(\[[\da-f:.]+\]|[^\s/:?#"'<>,;)]+)/gi;
-const BARE_ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|localhost)(?=$|[:/])/;
-const BARE_NAME = /^[\w-]+(?:\.[\w-]+)*\.(?:com|net|org|io|dev|ai|app|gov|edu)(?=$|[:/])/i;
-const ANY_NAME = /^[\w-]+(?:\.[\w-]+)+(?=$|[:/])/;
+  /(?:^|\.)(?:example\.(?:com|net|org)|example|test|invalid)\.?$|^(?:192\.0\.2|198\.51\.100|203\.0\.113)\.\d+$|^\[?2001:db8:/i;
 
-/**
- * The value with each real host, in a URL, an address or on its own, replaced by a reserved one.
- * It is the same value when there is none. `isHost` says that a bare name is known to be a host.
- */
-export function withReservedHosts(value: Json, isHost: boolean): Json {
-  if (typeof value === "string") return inText(value, isHost);
-  if (!Array.isArray(value) && !isObject(value)) return value;
-  const before = Object.entries<Json | undefined>(value);
-  const after = before.map(([key, member]): [string, Json] => [
-    key,
-    withReservedHosts(member ?? null, isHost),
-  ]);
-  if (after.every(([, member], index) => member === before[index]![1])) return value;
-  return Array.isArray(value) ? after.map(([, member]) => member) : Object.fromEntries(after);
+const LABELS = String.raw`[\w-]{1,63}(?:\.[\w-]{1,63}){0,9}`;
+// Endings that no common kind of file has.
+const ENDINGS = "com|net|org|io|dev|ai|app|gov|edu|co|uk|de|fr|eu|us|ca|jp|cn|ru|cloud|" +
+  "internal|intranet|local|localdomain|lan|corp|svc";
+
+/** Each finds what comes before a host, and the host. */
+const HOSTS = [
+  // In a URL, after any credentials; in an address; in a connection string.
+  /(:\/\/(?:[^\s/@]{0,200}@)?|\w@(?=[\w-]+(?:\.[a-z]|:\S))|\b(?:host|server|data source)=)(\[[\da-f:.]+\]|[^\s/:?#"'<>,;)&]+)/gi,
+  /(^|[^\w.-])(\d{1,3}(?:\.\d{1,3}){3}|localhost)(?![\w-]|\.\w)/gi,
+  /(^|[\s,[=])((?=[\da-f:]*\d)(?:[\da-f]{1,4}(?::[\da-f]{1,4}){7}|(?:[\da-f]{1,4}:){0,6}[\da-f]{0,4}::[\da-f:]{0,30}))(?![\w:])/gi,
+  new RegExp(String.raw`(^|[^\w./-])(${LABELS}\.(?:${ENDINGS}))(?![\w-]|\.\w)`, "gi"),
+  new RegExp(String.raw`(^|,\s*)((?=[a-z][\w]*[.-])${LABELS})(?=:\d{4,5}(?:$|[,/]))`, "gi"),
+];
+const WHOLE: Record<HostKind, RegExp> = {
+  machine: /(^|,\s*|@)((?![\da-f]*:[\da-f]*:)(?=[\w.-]*[a-z])\w[\w.-]*)(?=$|,|:\d|\/)/gi,
+  domain: /(^|,\s*|@)((?=[\w.-]*[a-z])[\w-]+(?:\.[\w-]+)+|[a-z][\w-]*(?=:\d{2,5}$))(?=$|[,:/])/gi,
+};
+
+/** Whether the name or description of an argument shows that it holds a host. */
+export function hostKindOf({ name, description = "", members }: Argument): HostKind | undefined {
+  const parts = wordsOf(name).map((word) => word.replace(/(?<!s)s$|(?<=ss)es$/, ""));
+  const last = parts.at(-1) ?? "";
+  const isMachine = MACHINES.has(last) || SAYS_MACHINE.test(description) ||
+    /^(?:name|addr|address)$/.test(last) && MACHINES.has(parts.at(-2) ?? "");
+  // The members of `server` may be "eu" and "us".
+  if (
+    isMachine && (!members || /^(?:db|database|remote|server|ssh|target)?host/.test(parts.join("")))
+  ) return "machine";
+  return isMachine || DOMAINS.has(last) ? "domain" : undefined;
 }
 
-function inText(text: string, isHost: boolean): string {
-  const reserved = (host: string): string => {
-    if (RESERVED.test(host)) return host;
-    return /^[\d.]+$/.test(host) ? EXAMPLE.ipv4 : EXAMPLE.host;
+/** The text with each real host, address and telephone number replaced by a reserved one. */
+export function withReservedHosts(text: string, kind?: HostKind): string {
+  if (/^\+\d[\d ()-]{8,18}$/.test(text)) {
+    return text.startsWith(EXAMPLE.phone.slice(0, -2)) ? text : EXAMPLE.phone;
+  }
+  if (!kind && !/[.:=]|localhost/i.test(text)) return text;
+  const reserved = (whole: string, before: string, host: string): string => {
+    if (RESERVED.test(host)) return whole;
+    if (host.includes(":") && !host.startsWith("[")) return before + EXAMPLE.ipv6;
+    return before + (/^[\d.]+$/.test(host) ? EXAMPLE.ipv4 : EXAMPLE.host);
   };
-  return text
-    .replace(HOST_IN_TEXT, (_, before: string, host: string) => before + reserved(host))
-    .replace(BARE_ADDRESS, reserved)
-    .replace(isHost ? ANY_NAME : BARE_NAME, reserved);
+  const patterns = kind ? [...HOSTS, WHOLE[kind]] : HOSTS;
+  return patterns.reduce((result, pattern) => result.replace(pattern, reserved), text);
 }

@@ -1,17 +1,50 @@
 /** Which setting of a yes-or-no argument is harmless. */
-import { byWord, keysOf } from "./words.ts";
+import { wordsOf } from "../../common/text.ts";
+import { mayWrite, NEGATIONS } from "./actions.ts";
+import { DESTROYS, surelyWrites } from "./verbs.ts";
+import { type Argument, byWord, keysOf, words } from "./words.ts";
+
+const HOLDS_BACK = "dryrun simulate whatif validateonly checkonly readonly peek";
 
 const SWITCHES = byWord([
-  ["dryrun preview simulate whatif validateonly checkonly readonly safe", true],
+  [`${HOLDS_BACK} preview safe`, true],
   ["force overwrite recursive recursively cascade purge prune delete destroy remove drop", false],
   ["permanent permanently hard confirm confirmed wait follow watch all", false],
 ]);
+
+const HOLDING_BACK = words(HOLDS_BACK);
+
+/** A switch that starts like this is about what is shown: `include_archive`, `can_delete`. */
+const SHOWS = words("can exclude has hide include is only return show trim truncate with");
+const FILLERS = /^(?:allow|also|and|auto|do|enable|should|then)$/;
+
+const FIRST_VERB =
+  /^(?:(?:whether|if|when|set|to|true|enabled|also|automatically|permanently|will|it),? )*(\w+?)s?\b/i;
+
+/** The setting with which a switch changes something, such as true for `mark_as_read`. */
+export function settingThatWrites({ name, description = "" }: Argument): boolean | undefined {
+  if (keysOf(name).some((key) => HOLDING_BACK.has(key))) return false;
+  const [first = "", ...rest] = wordsOf(name).filter((word) => !FILLERS.test(word));
+  if (SHOWS.has(first)) return undefined;
+  if (
+    /^(?:keep|leave|preserve)$/.test(first) &&
+    /^(?:unread|unseen|messages?|originals?|)$/.test(rest[0] ?? "")
+  ) {
+    return false;
+  }
+  if (NEGATIONS.has(first)) {
+    return surelyWrites(rest[0] ?? "") || /^(?:ack|mark)$/.test(rest[0] ?? "") ? false : undefined;
+  }
+  if (mayWrite(first) || rest.some(surelyWrites)) return true;
+  const verb = FIRST_VERB.exec(description)?.[1]?.toLowerCase() ?? "";
+  return DESTROYS.has(verb) || /^(?:acknowledge|archive|mark|save|write)$/.test(verb) || undefined;
+}
 
 /** The harmless setting of a switch, when its name shows that the other one may do harm. */
 export function harmlessSwitch(name: string): boolean | undefined {
   const keys = keysOf(name);
   const setting = keys.map((key) => SWITCHES.get(key)).findLast((found) => found !== undefined);
-  const isNegated = /^(?:no|skip|disable|prevent|keep)$/.test(keys.at(-1) ?? "");
+  const isNegated = NEGATIONS.has(keys.at(-1) ?? "");
   return setting === undefined || isNegated ? undefined : setting;
 }
 

@@ -1,14 +1,16 @@
 /** What the name and description of a text argument say that it holds. */
 import { SAMPLE_FILE } from "../../common/sample_file.ts";
-import { type Format, FORMATS } from "./formats.ts";
-import { withReservedHosts } from "./reserved_hosts.ts";
+import { EXAMPLE, type Format, FORMATS } from "./formats.ts";
+import { isPlaceToSave, ownFileLike } from "./files.ts";
+import { harmIn } from "./harm.ts";
+import { hostKindOf, withReservedHosts } from "./reserved_hosts.ts";
 import { byWord, keysOf, LONGEST_READ, lookUp } from "./words.ts";
 
 /** What the name and description of a string say about it. */
 export interface TextHint {
   /** "prose" takes any text; "token" is an id, a path, a date or the like; "host" names a machine. */
   kind: "prose" | "token" | "host" | "unknown";
-  /** Plausible values, best first. */
+  /** Plausible values, best first. One from the description may do harm. */
   samples: string[];
 }
 
@@ -53,12 +55,15 @@ const TEXTS = byWord([
   ["currency currencycode", token("USD")],
   ["encoding charset", token("utf-8")],
   ["color colour", token("#336699")],
-  ["phone phonenumber", token("+12025550100")],
+  ["phone phonenumber", token(EXAMPLE.phone)],
   ["mimetype contenttype mediatype", token("text/plain")],
   ["base64", like(FORMATS.base64)],
   ["sha hash commit", token("0123456789abcdef0123456789abcdef01234567")],
   ["json", token("{}")],
   ["sql", token("SELECT 1")],
+  ["cypher", token("RETURN 1")],
+  ["graphql", token("{ __typename }")],
+  ["httpmethod httpverb", token("GET")],
   ["cursor token skiptoken after before key slug ref branch etag code password secret", OPAQUE],
   ["owner repo repository namespace username login region symbol ticker field column", OPAQUE],
   ["type kind format status state mode method action operation unit sort order orderby", OPAQUE],
@@ -83,7 +88,9 @@ const DESCRIPTION_RULES: [RegExp, Meaning][] = [
   [/^(?:\w+ ){0,2}UR[LI]\b/, LINK],
   [/^(?:\w+ ){0,2}[Ee]mail address/, EMAIL],
   [/[Bb]ase64/, like(FORMATS.base64)],
-  [/\bSQL\b/, token("SELECT 1")],
+  [/\bSQL\b(?! [Ss]erver)/, token("SELECT 1")],
+  [/\bCypher (?:query|statement)/, token("RETURN 1")],
+  [/\bGraphQL (?:query|document|operation)/, token("{ __typename }")],
   [/JSON[ -](?:string|object|encoded)/, token("{}")],
   [/QL\b|OData|syntax|regex|cursor|identifier|\bID\b/, OPAQUE],
 ];
@@ -93,6 +100,8 @@ const QUOTED =
   /(?:e\.g\.|examples?|such as|one of|either|defaults?(?: to| is)?|values?(?: are)?)[:,]? \(?(["'`])([\w#@+][\w .:/@+-]{0,59})\1/i;
 const CHOICES = /(["'`])([\w-]{1,30})\1.{0,60}?\bor\b.{0,30}?\1[\w-]{1,30}\1/;
 const LISTED = /(?:one of|(?:valid|allowed|possible) values(?: are)?):? ([\w-]+)(?:,| or| \|) /i;
+
+const CHOICE = /(?<=["'`]|[,|] ?|\bor )[\w-]+(?=["'`,.)]| ?\|| or |$)/g;
 
 const END_OF_RANGE = byWord([["end to until before max latest due expires", true]]);
 
@@ -111,15 +120,24 @@ export function textHint(name: string, description = ""): TextHint {
     meaning = DESCRIPTION_RULES.find((rule) => rule[0].test(text))?.[1] ?? meaning;
   }
   if (meaning === FILE && /^(?:\w+ ){0,4}(?:directory|folder)/i.test(text)) meaning = OPAQUE;
+  const argument = { name, description };
+  if (meaning.kind !== "host" && isPlaceToSave(argument)) {
+    const isFolder = /dir|folder/i.test(name) || /^(?:\w+ ){0,4}(?:directory|folder)/i.test(text);
+    return token(isFolder ? ownFileLike("") : SAMPLE_FILE);
+  }
+  if (meaning === OPAQUE && /\bHTTP (?:method|verb)/.test(text)) meaning = token("GET");
   if (meaning !== PROSE && meaning.kind !== "host") meaning = spelledOut(text) ?? meaning;
   const { kind } = meaning;
   const samples = samplesFor(meaning, name);
   const quoted = QUOTED.exec(text)?.[2] ?? LISTED.exec(text)?.[1] ??
     (kind === "prose" ? undefined : CHOICES.exec(text)?.[2]);
-  const mayOverwrite = meaning === FILE && /\b(?:sav|writ|output)/i.test(`${name} ${text}`);
-  if (quoted === undefined || mayOverwrite) return { kind, samples };
-  const harmless = withReservedHosts(quoted, kind === "host") as string;
-  return { kind: kind === "unknown" ? "token" : kind, samples: [harmless, ...samples] };
+  if (quoted === undefined) return { kind, samples };
+  const offered = [withReservedHosts(quoted, hostKindOf(argument))];
+  // Where the first choice may not be sent, a later one may.
+  if (harmIn(quoted, argument) === "action") {
+    offered.push(...text.slice(text.indexOf(quoted)).match(CHOICE) ?? []);
+  }
+  return { kind: kind === "unknown" ? "token" : kind, samples: [...offered, ...samples] };
 }
 
 function spelledOut(description: string): Meaning | undefined {
@@ -134,5 +152,6 @@ function spelledOut(description: string): Meaning | undefined {
 
 /** A plausible, harmless text for a prompt argument or a template variable. */
 export function sampleText(name: string, description?: string): string {
-  return textHint(name, description).samples[0]!;
+  const isHarmless = (text: string): boolean => !harmIn(text, { name, description });
+  return textHint(name, description).samples.find(isHarmless) ?? PLAIN_TEXT;
 }

@@ -53,6 +53,28 @@ export const ACTS_WHEN_LEADING = words(
   setup sort switch tag track trigger use warm`,
 );
 
+/** Verbs that only compute when all that they act on is plain data: add, add_numbers. */
+export const COMPUTES = words(
+  "add append decrement increment merge order replace reorder rotate truncate",
+);
+
+/** Verbs that lose data, and are hardly ever anything else. */
+export const DESTROYS = words(
+  "delete destroy drop erase overwrite prune purge remove shred trash wipe",
+);
+
+/** Words that do harm as a value, though no tool is named by them alone. */
+const HARMS = words(
+  `bgsave deleteall destructive dropdb expunge flushall flushdb force getdel getset halt
+  hdel hset lpop lpush mkfs poweroff readwrite reset rmdir rpop rpush sadd srem uninstall unlink`,
+);
+
+/** Whether a word changes something, and is no noun for what is read. */
+export function surelyWrites(word: string): boolean {
+  return isIn(WRITES, word) && !isIn(WRITES_OR_NOUNS, word) || DESTROYS.has(word) ||
+    HARMS.has(word);
+}
+
 /** Whether a list has a verb. `unlock` and `resend` act like `lock` and `send`. */
 export function isIn(verbs: Set<string>, word: string): boolean {
   return verbs.has(word) || verbs.has(word.replace(/^(?:un|re)(?=...)/, ""));

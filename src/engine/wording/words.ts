@@ -1,5 +1,18 @@
 /** Word lists, and how a name is looked up in one. */
+import type { Json } from "../../common/json.ts";
 import { wordsOf } from "../../common/text.ts";
+
+/** What is said about an argument, or about a field of a form. */
+export interface Argument {
+  name: string;
+  description?: string;
+  /** Its only values, when the schema lists them. */
+  members?: Json[];
+  /** The name and description of its tool. */
+  tool?: string;
+  /** Its tool may write, so that any file that it names may be replaced. */
+  toolWrites?: boolean;
+}
 
 /** How much of a description is searched for hints. */
 export const LONGEST_READ = 600;

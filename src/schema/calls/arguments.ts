@@ -1,5 +1,6 @@
 import { getOwn, type JsonObject } from "../../common/json.ts";
 import { LIMITS } from "../../common/limits.ts";
+import type { Harm } from "../../engine/wording/harm.ts";
 import { alternativesOf, hasName, propertySchema } from "../read/alternatives.ts";
 import { completed, objectsFor, type Supply } from "../sample/containers.ts";
 import {
@@ -37,6 +38,13 @@ const CROSS_ATTRIBUTE_KEYWORDS = [
 
 const MOST_VARIATIONS = 100;
 
+const HARMS: Record<Harm, string> = {
+  host: "names a real host, so --values must give one",
+  file: "names a file that is not ours, so --values must give one",
+  statement: "may be a statement that writes, so --values must give one",
+  action: "asks for a change",
+};
+
 /** Puts together and proves whole sets of arguments for one input schema. */
 export class Arguments {
   /** The alternatives of the schema, those that fit the given values best first. */
@@ -47,7 +55,7 @@ export class Arguments {
   #seeking: string | undefined;
 
   /** Samples, with the user's values in place of made-up ones. */
-  readonly #supply: Supply = {
+  readonly #samples: Omit<Supply, "safety"> = {
     first: (schema, name) => {
       this.#seeking = name;
       const sample = this.#givenSample(name) ?? this.sampler.first(schema, name);
@@ -60,12 +68,15 @@ export class Arguments {
     },
   };
 
+  readonly #supply: Supply;
+
   constructor(
     readonly root: Schema,
     readonly given: JsonObject,
     readonly keepsGiven: boolean,
     readonly sampler: Sampler,
   ) {
+    this.#supply = { ...this.#samples, safety: sampler.safety };
     this.isPlain = CROSS_ATTRIBUTE_KEYWORDS.every((keyword) => root[keyword] === undefined);
     const fit = (flat: Schema): number =>
       Object.keys(given).filter((name) => hasName(flat, name)).length +
@@ -92,7 +103,8 @@ export class Arguments {
       const call = this.sampler.task(() => this.simplest(flat));
       if (call) return call;
       const subject = this.#seeking === undefined ? "call" : `value for '${this.#seeking}'`;
-      const { obstacle } = this.sampler;
+      const { obstacle, harm } = this.sampler;
+      if (harm) reason ??= `every valid ${subject} ${HARMS[harm]}`;
       reason ??= `no valid ${subject} was found${obstacle ? `: ${obstacle}` : ""}`;
     }
     return reason ?? "its input schema accepts no object";

@@ -5,6 +5,7 @@ import { Arguments, type Call, validCall } from "./arguments.ts";
 import { type BaseCalls, breaksOnly, Constraints } from "./constraints.ts";
 import { readDocument } from "../read/document.ts";
 import { partsOf, withPart } from "../sample/sample.ts";
+import { propertyOf, Safety } from "../sample/safety.ts";
 import { Sampler } from "../sample/sampler.ts";
 import { isNothing } from "../read/schema.ts";
 import type { CallOptions, Calls, Compile } from "../types.ts";
@@ -30,7 +31,7 @@ export function callsFor(schema: Json | undefined, options: CallOptions, compile
     root,
     options.given,
     options.keepsGiven ?? false,
-    new Sampler(compile),
+    new Sampler(compile, new Safety(options.readOnly ?? false, options.about ?? "")),
   );
   const bare = tool.bare();
   if (typeof bare === "string") return { ...calls, unusable: bare };
@@ -51,18 +52,29 @@ export function callsFor(schema: Json | undefined, options: CallOptions, compile
 }
 
 /** For each attribute, in schema order, the simplest valid call that holds it. */
-function findBaseCalls(tool: Arguments, control: Call, bare: Call, { leftOut }: Calls): BaseCalls {
+function findBaseCalls(tool: Arguments, control: Call, bare: Call, calls: Calls): BaseCalls {
+  const { leftOut } = calls;
+  const { safety } = tool.sampler;
+  calls.restricted =
+    safety.overridden(control.flat).some((it) => !control.flat.required?.includes(it)) || undefined;
   const names = [...new Set([...tool.flats.flatMap(namesIn), ...Object.keys(tool.given)])];
   const bases: BaseCalls = new Map();
   for (const name of names.slice(0, MOST_ATTRIBUTES)) {
     if (tool.flats.every((flat) => isNothing(flat.properties?.get(name)))) continue;
+    const what = `optional '${name}'`;
+    const isWithheld = !partsOf(control.sample).has(name) && !tool.isGiven(name) &&
+      tool.flats.some((flat) => safety.withholds(propertyOf(flat, name)));
     const beside = (call: Call): Call | undefined =>
       partsOf(call.sample).has(name) ? call : tool.sampler.task(() => tool.including(name, call));
     // The schema may forbid an attribute beside one that the user gave.
-    const found = beside(control) ?? (control === bare ? undefined : beside(bare));
+    const found = isWithheld
+      ? undefined
+      : beside(control) ?? (control === bare ? undefined : beside(bare));
     const base = found && found !== control ? tool.withGiven(found) : found;
-    const what = `optional '${name}'`;
-    if (!base) {
+    if (isWithheld || !base && tool.sampler.harm) {
+      leftOut.push({ what, why: "harm" });
+      calls.restricted = true;
+    } else if (!base) {
       const { obstacle } = tool.sampler;
       leftOut.push({ what: obstacle ? `${what} (${obstacle})` : what, why: "unproved" });
     } else if (tool.dropsGiven(base, control)) leftOut.push({ what, why: "given" });
@@ -89,7 +101,7 @@ function addValidCalls(tool: Arguments, control: Call, bases: BaseCalls, calls: 
     const { args, varies, invented } = validCall(sample, control);
     const repeats = partsOf(sample).size === partsOf(all).size &&
       Object.keys(args).every((name) => args[name] === getOwn(everything.args, name));
-    if (!repeats) calls.optionals.push({ args, varies, invented, attribute });
+    if (!repeats || calls.restricted) calls.optionals.push({ args, varies, invented, attribute });
   });
 }
 
@@ -98,6 +110,10 @@ function addMissingRequired(tool: Arguments, control: Call, bases: BaseCalls, ca
     if (!bases.has(name)) continue;
     const args = withPart(control.sample, name, undefined).value as JsonObject;
     const [path, label] = [[name], `missing required '${name}'`];
+    if (tool.sampler.safety.hasHarmfulDefault(propertyOf(control.flat, name))) {
+      calls.leftOut.push({ what: label, why: "harm" });
+      continue;
+    }
     const violations = tool.isPlain ? undefined : tool.sampler.task(() => tool.judge(args));
     if (tool.isPlain || breaksOnly(violations, ["required"], path)) {
       calls.missingRequired.push({ args, keyword: "required", path, label });
@@ -113,7 +129,12 @@ function addWrongTypes(tool: Arguments, control: Call, bases: BaseCalls, calls: 
     const args = { ...base.sample.value as JsonObject, [name]: value };
     const path = [name];
     const label = `wrong type for ${required.has(name) ? "required" : "optional"} '${name}'`;
-    if (breaksOnly(tool.sampler.task(() => tool.judge(args, name)), ["type", "enum"], path)) {
+    const [{ safety }, field] = [tool.sampler, propertyOf(base.flat, name)];
+    if (safety.hasHarmfulDefault(field) || safety.harmIn(value, field)) {
+      calls.leftOut.push({ what: label, why: "harm" });
+    } else if (
+      breaksOnly(tool.sampler.task(() => tool.judge(args, name)), ["type", "enum"], path)
+    ) {
       calls.wrongTypes.push({ args, keyword: "type", path, label });
     } else calls.leftOut.push({ what: label, why: "unproved" });
   });

@@ -6,7 +6,7 @@ import { closingKeyword, EXTRA_NAME, violationsAt } from "./invalid_values.ts";
 import { edgesAt } from "./edges.ts";
 import { DEEPEST_PLACE, type Place, placesIn, type Probe } from "./places.ts";
 import { inventsBeyond, partsOf, type Sample, withPart } from "../sample/sample.ts";
-import type { Calls, EdgeCall, InvalidCall, Violation } from "../types.ts";
+import type { Calls, CutReason, EdgeCall, InvalidCall, Violation } from "../types.ts";
 
 /** The most valid edges of one tool, and the most violations. */
 const CASES_PER_TOOL = 60;
@@ -62,8 +62,9 @@ export class Constraints {
       const isWanted = flat !== control.flat && edges.length < CASES_PER_TOOL;
       const simplest = isWanted && tool.sampler.task(() => tool.simplest(flat));
       const call = simplest && tool.withGiven(simplest);
-      if (!call || !isNew(call.sample)) continue;
       const label = `alternative ${index + 1}`;
+      if (isWanted && !call && tool.sampler.harm) this.#leaveOut(label, "harm");
+      if (!call || !isNew(call.sample)) continue;
       if (tool.dropsGiven(call, control)) this.leftOut.push({ what: label, why: "given" });
       else edges.push({ ...validCall(call.sample, control), label });
     }
@@ -134,22 +135,37 @@ export class Constraints {
     const base = this.bases.get(name)!;
     const cut = (): void =>
       this.#leaveOut(`what lies over ${DEEPEST_PLACE} levels deep in '${name}'`, "budget");
-    const attempt = (place: Place, probe: Probe): T | "needless" | undefined => {
+    const harmful = (shown: string): void => this.#leaveOut(`a form of '${shown}'`, "harm");
+    const [schema, sample] = [propertySchema(base.flat, name), partsOf(base.sample).get(name)!];
+    const { safety } = this.tool.sampler;
+    // What the user gave is sent whatever it does, but a change to it is ours.
+    const isUsersRisk = this.tool.isGiven(name) && safety.harmIn(sample.value, { schema, name });
+    const attempt = (place: Place, probe: Probe): T | "needless" | "harm" | undefined => {
+      let failure: "harm" | undefined;
+      // A server may answer a value that it does not understand by using its default.
+      if (probe.breaks && safety.hasHarmfulDefault(place)) return "harm";
       for (const changed of probe.samples!) {
-        const args = withPart(base.sample, name, place.put(changed));
+        const whole = place.put(changed);
+        const args = withPart(base.sample, name, whole);
         const fits = args.size <= LIMITS.sampleBytes || this.tool.isGiven(name);
         const outcome = fits ? prove(args, place, probe, changed) : undefined;
-        if (outcome) return outcome;
+        if (!outcome) continue;
+        if (outcome === "needless") return outcome;
+        const harm = isUsersRisk
+          ? safety.harmIn(changed.value, place)
+          : safety.harmIn(whole.value, { schema, name });
+        if (!harm) return outcome;
+        failure = "harm";
       }
-      return undefined;
+      return failure;
     };
-    const [schema, sample] = [propertySchema(base.flat, name), partsOf(base.sample).get(name)!];
-    for (const place of placesIn(name, schema, sample, this.tool.sampler, cut)) {
+    for (const place of placesIn(name, schema, sample, this.tool.sampler, cut, harmful)) {
       for (const probe of probesAt(place)) {
         if (labels.has(probe.label)) continue;
         const outcome = probe.samples && attempt(place, probe);
         if (!probe.samples) this.#leaveOut(probe.label, "budget");
         else if (outcome === "needless") continue;
+        else if (outcome === "harm") this.#leaveOut(probe.label, "harm");
         else if (outcome) {
           labels.add(probe.label);
           yield outcome;
@@ -162,7 +178,7 @@ export class Constraints {
 
   readonly #reported = new Set<string>();
 
-  #leaveOut(what: string, why: "budget" | "unproved"): void {
+  #leaveOut(what: string, why: CutReason): void {
     if (!this.#reported.has(what)) this.leftOut.push({ what, why });
     this.#reported.add(what);
   }

@@ -49,13 +49,14 @@ interface Pending extends Spot {
   ancestors: Schema[];
 }
 
-/** The places of one attribute, outermost first. `onCut` is told when some lie too deep. */
+/** The places of one attribute, outermost first. `onCut` is told when some lie too deep, and `onHarm` of a branch that has only harmful values. */
 export function* placesIn(
   name: string,
   schema: Schema,
   sample: Sample,
   sampler: Sampler,
   onCut: () => void,
+  onHarm: (shown: string) => void,
 ): Generator<Place> {
   const top = { path: [name], shown: name, name, schema, inUnion: false, ancestors: [] };
   const queue: Pending[] = [{ ...top, sample, put: (value) => value }];
@@ -65,8 +66,12 @@ export function* placesIn(
     for (const flat of flats) {
       const keeps = spot.sample &&
         (flats.length === 1 || sampler.judge(flat, spot.sample.value)?.length === 0);
+      sampler.harm = undefined;
       const sample = keeps ? spot.sample : sampler.first(flat, spot.name);
-      if (!sample) continue;
+      if (!sample) {
+        if (sampler.harm) onHarm(spot.shown);
+        continue;
+      }
       const place: Place = { ...spot, flat, flats, sample, inUnion };
       yield place;
       const ancestors = [...spot.ancestors, spot.schema];

@@ -1,11 +1,13 @@
 import { canonical } from "../../common/json.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { alternativesOf, both, itemSchema, namesIn, propertySchema } from "../read/alternatives.ts";
+import { propertyOf, type Safety } from "./safety.ts";
 import { arrayOf, objectOf, type Parts, type Sample } from "./sample.ts";
 import { ANYTHING, isNothing, type Schema, schemaOf } from "../read/schema.ts";
 
 /** Where the members of an object or array come from. Each sample is valid for its schema. */
 export interface Supply {
+  safety: Safety;
   first(schema: Schema, name: string): Sample | undefined;
   all(schema: Schema, name: string): Iterable<Sample>;
 }
@@ -22,8 +24,10 @@ export function completed(flat: Schema, members: Parts, supply: Supply): Parts |
     return part !== undefined;
   };
   if (flat.required?.every(add) === false) return undefined;
+  if (!supply.safety.overridden(flat).every(add)) return undefined;
   if (parts.size < (flat.minProperties ?? 0)) {
     for (const name of spareNames(flat, supply)) {
+      if (supply.safety.withholds(propertyOf(flat, name))) continue;
       if (add(name) && parts.size >= flat.minProperties!) break;
     }
   }
@@ -57,6 +61,7 @@ export function* objectsFor(flat: Schema, simplest: Parts, supply: Supply): Gene
   // A few of each come first: one member with endless values must not keep the others waiting.
   for (const [from, to] of [[0, VARIATIONS_IN_TURN], [VARIATIONS_IN_TURN, Infinity]] as const) {
     for (const name of names) {
+      if (!simplest.has(name) && supply.safety.withholds(propertyOf(flat, name))) continue;
       let count = 0;
       for (const part of supply.all(propertySchema(flat, name), name)) {
         if (count++ >= to) break;
@@ -72,7 +77,9 @@ export function* objectsFor(flat: Schema, simplest: Parts, supply: Supply): Gene
 export function* nestedObjectsFor(flat: Schema, supply: Supply): Generator<Sample> {
   const required = completed(flat, new Map(), supply);
   if (!required) return;
-  const [name] = required.size === 0 ? namesIn(flat) : [];
+  const name = required.size > 0
+    ? undefined
+    : namesIn(flat).find((it) => !supply.safety.withholds(propertyOf(flat, it)));
   const part = name === undefined ? undefined : supply.first(propertySchema(flat, name), name);
   const filled = part && completed(flat, new Map([[name!, part]]), supply);
   if (filled) yield objectOf(filled);

@@ -5,6 +5,8 @@ import { stepsTaken, takeSteps } from "../../common/allowance.ts";
 import { alternativesOf } from "../read/alternatives.ts";
 import { arraysFor, nestedObjectsFor, type Supply } from "./containers.ts";
 import { isRounded } from "./numbers.ts";
+import type { Safety } from "./safety.ts";
+import type { Harm } from "../../engine/wording/harm.ts";
 import type { Sample } from "./sample.ts";
 import { isSpelledAsText, offeredBy, scalarsFor } from "./scalars.ts";
 import { appliedBy, reachable, type Schema } from "../read/schema.ts";
@@ -34,6 +36,8 @@ class OutOfSteps extends Error {}
 export class Sampler implements Supply {
   /** The first obstacle that the latest task met, as a clause. */
   obstacle: string | undefined;
+  /** The harm for which the latest task last went without a sample. */
+  harm: Harm | undefined;
 
   readonly #lastStep = stepsTaken() + STEPS_PER_TOOL;
   #lastStepOfTask = this.#lastStep;
@@ -41,11 +45,11 @@ export class Sampler implements Supply {
   /** The schemas whose sample is being made. Meeting one again ends the recursion. */
   readonly #open = new Set<Schema>();
 
-  constructor(readonly compile: Compile) {}
+  constructor(readonly compile: Compile, readonly safety: Safety) {}
 
   /** Runs one piece of work. Undefined when it takes too many steps. */
   task<T>(work: () => T): T | undefined {
-    this.obstacle = undefined;
+    this.obstacle = this.harm = undefined;
     this.#lastStepOfTask = Math.min(this.#lastStep, stepsTaken() + STEPS_PER_TASK);
     try {
       return work();
@@ -78,7 +82,7 @@ export class Sampler implements Supply {
   first(schema: Schema, name: string): Sample | undefined {
     const known = this.#firsts.get(schema)?.get(name);
     if (known) return known;
-    const sample = this.#next(schema, this.#candidates(schema, name));
+    const sample = this.#next(schema, name, this.#candidates(schema, name));
     if (sample) this.#firsts.set(schema, (this.#firsts.get(schema) ?? new Map()).set(name, sample));
     return sample;
   }
@@ -86,19 +90,24 @@ export class Sampler implements Supply {
   /** Valid samples for a schema, best first. */
   *all(schema: Schema, name: string): Generator<Sample> {
     const candidates = this.#candidates(schema, name);
-    for (let sample; (sample = this.#next(schema, candidates));) yield sample;
+    for (let sample; (sample = this.#next(schema, name, candidates));) yield sample;
   }
 
-  #next(schema: Schema, candidates: Iterator<Sample>): Sample | undefined {
+  #next(schema: Schema, name: string, candidates: Iterator<Sample>): Sample | undefined {
     this.#spend(1);
     if (this.#open.has(schema) || this.#open.size > DEEPEST_SAMPLE) return undefined;
     this.#open.add(schema);
     try {
+      let harm: Harm | undefined;
       for (let tried = 0; tried < MOST_REFUSED_IN_A_ROW; tried++) {
         const { done, value } = candidates.next();
         if (done) break;
-        if (this.accepts(schema, value)) return value;
+        if (!this.accepts(schema, value)) continue;
+        const found = this.safety.harmIn(value.value, { schema, name });
+        if (!found) return value;
+        harm ??= found;
       }
+      this.harm = harm ?? this.harm;
       return undefined;
     } finally {
       this.#open.delete(schema);
@@ -116,7 +125,7 @@ export class Sampler implements Supply {
     for (const flat of flats) {
       if (flat.enum?.every(isRounded)) this.obstacle ??= TOO_MANY_DIGITS;
       const offers = flat.default !== undefined || flat.examples || flat.enum;
-      if (offers) yield* within(flat, offeredBy(flat, name));
+      if (offers) yield* within(flat, offeredBy(flat, name, this.safety));
     }
     if (flats.length === 1 && flats[0]!.type?.length === 1 && !flats[0]!.enum) {
       return yield* this.#madeUp(flats[0]!, flats[0]!.type[0]!, name);

@@ -1,26 +1,25 @@
 import type { Json } from "../../common/json.ts";
 import { REDACTED } from "../../common/secrets.ts";
-import { textHint } from "../../engine/wording/text_hints.ts";
 import { harmlessSwitch, isDrastic } from "../../engine/wording/switches.ts";
 import { numberHint } from "../../engine/wording/number_hints.ts";
 import { isRounded, numbersNear, rangeOf } from "./numbers.ts";
-import { withReservedHosts } from "../../engine/wording/reserved_hosts.ts";
+import type { Safety } from "./safety.ts";
 import { literal, type Sample } from "./sample.ts";
 import type { Schema } from "../read/schema.ts";
 import { formatOf, stringsFor } from "./strings.ts";
 
 const MOST_EXAMPLES = 5;
 
-/** What a flat schema itself offers, made harmless: its default, its examples and its enum. */
-export function* offeredBy(flat: Schema, name: string): Generator<Sample> {
+/** What a flat schema itself offers, with our own hosts and files: its default, its examples and its enum. */
+export function* offeredBy(flat: Schema, name: string, safety: Safety): Generator<Sample> {
   const suggested = [flat.default, ...flat.examples?.slice(0, MOST_EXAMPLES) ?? []];
   for (const [index, value] of suggested.entries()) {
     // Null says nothing about the attribute, and has an edge case of its own.
     if (value === undefined || value === null || !isSuitable(value, flat, name)) continue;
     if (flat.enum || typeof value === "boolean") yield literal(value, false);
     else {
-      const reserved = withReservedHosts(value, textHint(name, flat.description).kind === "host");
-      yield literal(reserved, index > 0 || reserved !== value);
+      const own = safety.madeOurOwn(value, { schema: flat, name });
+      yield literal(own, index > 0 || own !== value);
     }
   }
   if (!flat.enum) return;

@@ -1,7 +1,9 @@
 import { getOwn } from "../../common/json.ts";
 import { LIMITS } from "../../common/limits.ts";
+import { SAMPLE_FILE } from "../../common/sample_file.ts";
+import { ownFileLike } from "../../engine/wording/files.ts";
 import { type Format, FORMATS } from "../../engine/wording/formats.ts";
-import { PLAIN_TEXT, samplesFor, textHint } from "../../engine/wording/text_hints.ts";
+import { PLAIN_TEXT, samplesFor, sampleText, textHint } from "../../engine/wording/text_hints.ts";
 import { textsMatching } from "../pattern/generate.ts";
 import type { Pattern } from "../pattern/pattern.ts";
 import { withReservedHosts } from "../../engine/wording/reserved_hosts.ts";
@@ -29,7 +31,8 @@ export function* stringsFor(flat: Schema, name: string): Generator<string> {
   for (const text of seeds) {
     if (text.length >= minLength && text.length <= maxLength && fits(text)) yield text;
   }
-  yield* variations(flat, seeds[0]!).filter(fits);
+  const seed = format ? seeds[0]! : sampleText(name, flat.description);
+  yield* variations(flat, seed).filter(fits);
 }
 
 function* variations(flat: Schema, seed: string): Generator<string> {
@@ -49,7 +52,8 @@ function* variations(flat: Schema, seed: string): Generator<string> {
     yield* [fitted(PLAIN_TEXT), ...COMMON_TEXTS].filter((text) => text !== seed);
     const length = Math.min(Math.max(minLength, PATTERN_LENGTH), maxLength);
     for (const text of textsMatching(pattern.term, length)) {
-      const reserved = withReservedHosts(text, false) as string;
+      const reserved = withReservedHosts(text);
+      if (seed === SAMPLE_FILE) yield ownFileLike(text);
       if (reserved !== text) yield reserved;
       yield text;
       // A pattern that is not anchored leaves room on either side.
