@@ -1,5 +1,5 @@
-import { getOwn, type JsonObject, setOwn } from "../common/json.ts";
-import { asksForChange } from "../engine/wording/actions.ts";
+import { getOwn, type Json, type JsonObject, setOwn } from "../common/json.ts";
+import { asksForChange, choosesAction } from "../engine/wording/actions.ts";
 import { isPlaceToSave } from "../engine/wording/files.ts";
 import { harmIn } from "../engine/wording/harm.ts";
 import { sampleText } from "../engine/wording/text_hints.ts";
@@ -22,8 +22,16 @@ export function textValues(
       continue;
     }
     const completed = getOwn(completions, name);
-    const offered = completed !== undefined && !harmIn(completed, argument) ? completed : undefined;
+    const offered = completed !== undefined && isHarmless(completed, argument)
+      ? completed
+      : undefined;
     setOwn(values, name, own ?? offered ?? sampleText(name, description));
   }
   return values;
+}
+
+/** A completion names something that exists, so "delete-account" is mostly the name of a page. */
+function isHarmless(completion: Json, argument: PromptArgument): boolean {
+  const harm = harmIn(completion, argument);
+  return !harm || harm === "action" && !choosesAction(argument.name);
 }

@@ -93,7 +93,7 @@ Deno.test("what plainly reads, and ordinary values, are still taken from the sch
       ["filter", "startswith(name, 'A')"],
       ["expression", "sqrt(16) + 2"],
       ["sort", "start_time"],
-      ["order_by", "update desc"],
+      ["order_by", "start desc"],
       ["state", "deleted"],
       ["type", "commit"],
       ["policy", "never_delete"],

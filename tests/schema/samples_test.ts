@@ -68,7 +68,7 @@ Deno.test("no sample names a real host", () => {
     "http://[::1]/": "http://example.com/",
     "10.0.0.7": "192.0.2.1",
     "acme.com/docs": "example.com/docs",
-    "write to ann@acme.co.uk": "write to ann@example.com",
+    "ask ann@acme.co.uk": "ask ann@example.com",
     "https://api.example.org/": "https://api.example.org/",
     "file:///notes.txt": "file:///notes.txt",
     "report.txt": "report.txt",

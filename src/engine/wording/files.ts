@@ -23,7 +23,7 @@ const MAY_BE_OUTPUT = /^(?:out|output|dest|destination|dst|export|dump)$/;
 const SAVES = String.raw`(?:sav|writ|overwrit|stor|dump|export|persist)(?:e|es|s|ing)?`;
 const SAYS_SAVED = new RegExp(
   String
-    .raw`\b(?:to|will|and|also|optionally) (?:${SAVES}|create|download (?:\w+ ){0,3}to)\b|^${SAVES}\b|` +
+    .raw`(?:\b(?:to|will|and|also|optionally)|,) (?:${SAVES}|create|download (?:\w+ ){0,3}to)\b|^${SAVES}\b|` +
     String
       .raw`^(?:\S+ ){0,2}(?:output|destination)\b|\bfor (?:the )?(?:output|saving|writing)\b|\boverwrit|` +
     String

@@ -23,7 +23,7 @@ export function harmIn(value: Json, argument: Argument): Harm | undefined {
   }
   if (typeof value !== "string") return undefined;
   if (withReservedHosts(value, hostKindOf(argument)) !== value) return "host";
-  if (!/[a-z]{2}/i.test(value.replace(FILLER, "")) && !/[>|&;*~]/.test(value.slice(1))) {
+  if (!/[a-z]{2}/i.test(value.replace(FILLER, "")) && !/[>|&;*~=(]/.test(value.slice(1))) {
     return undefined;
   }
   if (isWrittenTo(value, argument)) {
