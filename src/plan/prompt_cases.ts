@@ -1,9 +1,9 @@
 import type { Expectation, Subject } from "../engine/model/expectation.ts";
 import { asString, getOwn, type JsonObject } from "../common/json.ts";
 import { type Named, offers, type PromptArgument, promptArguments } from "../protocol/snapshot.ts";
-import { sampleText } from "../engine/wording/text_hints.ts";
 import { folder, label, type Planner, REFUSED } from "./planner.ts";
 import type { Case, Folder } from "../engine/model/case.ts";
+import { textValues } from "./text_values.ts";
 import { UNKNOWN_NAME } from "./tool_cases.ts";
 
 /** The folder "03 Prompts". */
@@ -26,15 +26,17 @@ function casesOf(prompt: Named, planner: Planner): Case[] {
   const all = promptArguments(prompt);
   const required = all.filter((argument) => argument.required);
   const optional = all.filter((argument) => !argument.required).map(({ name }) => name);
-  const real: JsonObject = {
-    ...getOwn(snapshot.completions?.prompts ?? {}, prompt.name),
-    ...getOwn(options.values?.prompts ?? {}, prompt.name),
-  };
+  const shared = textValues(
+    all,
+    getOwn(snapshot.completions?.prompts ?? {}, prompt.name),
+    getOwn(options.values?.prompts ?? {}, prompt.name),
+  );
+  const isSent = ({ name }: PromptArgument): boolean => Object.hasOwn(shared, name);
+  for (const { name } of all.filter((it) => !isSent(it))) {
+    planner.leaveOut(subject, `optional '${name}'`, "harm");
+  }
   const valuesOf = (chosen: PromptArgument[]): JsonObject =>
-    Object.fromEntries(chosen.map(({ name, description }) => {
-      return [name, getOwn(real, name) ?? sampleText(name, description)];
-    }));
-  const shared = valuesOf(all);
+    Object.fromEntries(chosen.filter(isSent).map(({ name }) => [name, shared[name]]));
   const make = (what: string, chosen: PromptArgument[], expect: Expectation): Case => {
     const body = planner.request("prompts/get", { name: prompt.name, arguments: valuesOf(chosen) });
     const made = planner.case(`prompts/get ${label(prompt.name)} - ${what}`, body, expect);

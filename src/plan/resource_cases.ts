@@ -4,8 +4,8 @@ import { asString, getOwn, type JsonObject } from "../common/json.ts";
 import { REDACTED } from "../common/secrets.ts";
 import { offers, type Snapshot } from "../protocol/snapshot.ts";
 import { expandTemplate, templateVariables } from "../protocol/uri_template.ts";
-import { sampleText } from "../engine/wording/text_hints.ts";
 import { folder, label, type Planner, REFUSED } from "./planner.ts";
+import { textValues } from "./text_values.ts";
 import type { Case, Folder } from "../engine/model/case.ts";
 
 const UNKNOWN_URI = "mcp2postman://no-such-resource";
@@ -81,11 +81,11 @@ function expansionOf({ uriTemplate }: Template, { options, snapshot }: Planner):
   try {
     const variables = templateVariables(uriTemplate);
     // Some servers match a template only when its query variables are all there.
-    const values: JsonObject = {
-      ...Object.fromEntries(variables.map(({ name }) => [name, sampleText(name)])),
-      ...getOwn(snapshot.completions?.templates ?? {}, uriTemplate),
-      ...getOwn(options.values?.templates ?? {}, uriTemplate),
-    };
+    const values = textValues(
+      variables,
+      getOwn(snapshot.completions?.templates ?? {}, uriTemplate),
+      getOwn(options.values?.templates ?? {}, uriTemplate),
+    );
     return { uri: expandTemplate(uriTemplate, values), invented: variables.length > 0 };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

@@ -20,7 +20,7 @@ export function toolCalls(
     callsFor(tool.inputSchema, {
       given: plain,
       // A value such as "sandbox" may be what makes it safe to call a tool that writes.
-      keepsGiven: !readOnly,
+      keepsGiven: !readOnly || mayWrite && !isAllowed,
       readOnly: !mayWrite,
       about: `${tool.name}: ${asString(tool.description)?.slice(0, LONGEST_READ) ?? ""}`,
       optionalVariants: options.optionalVariants,

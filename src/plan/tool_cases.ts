@@ -42,11 +42,12 @@ export function toolsFolder(planner: Planner): Folder | undefined {
   const findings: Pick<ListingExpectation, "unusable" | "readers" | "brokenSchemas"> = {};
   const listing = planner.listing("tools");
   const folders = selected.map((tool) => {
-    const readOnly = isReadOnly(tool);
+    const passesForReader = isReadOnly(tool);
+    const calls = toolCalls(tool, passesForReader, planner, allowed.has(tool.name));
+    const readOnly = passesForReader && !calls.control?.writes;
     const unswitched = allowed.has(tool.name) ? "allowed" : "allowWrites";
     const permit = readOnly && !allowed.has(tool.name) ? "read-only" : unswitched;
     if (permit === "allowWrites" && !options.allowWrites) coverage.switchedOff.push(tool.name);
-    const calls = toolCalls(tool, readOnly, planner);
     const problems = {
       inputSchema: calls.problem,
       outputSchema: readDocument(tool.outputSchema).problem,
@@ -91,9 +92,11 @@ function toolFolder(
   if (!calls.control) planner.leaveOut(subject, `every case, as ${calls.unusable}`, "unusable");
   const delivery = { tool: { name: tool.name, permit }, ...deliveryOf(tool, calls, planner) };
 
-  const make = (what: string, args: JsonObject, expect: Expectation): Case => {
+  const writing: Delivery = { ...delivery, tool: { name: tool.name, permit: "allowWrites" } };
+
+  const make = (what: string, args: JsonObject, expect: Expectation, writes = false): Case => {
     const body = planner.request("tools/call", { name: tool.name, arguments: args });
-    const made = planner.case(`${title} - ${what}`, body, expect, delivery);
+    const made = planner.case(`${title} - ${what}`, body, expect, writes ? writing : delivery);
     made.shared = calls.values;
     return made;
   };
@@ -104,9 +107,9 @@ function toolFolder(
       rule: keyword,
       path,
     });
-  const valid = validCalls(tool, calls, readOnly, planner).map(({ what, args, ...expect }) =>
-    make(`valid, ${label(what)}`, args, { kind: "success", subject, ...expect })
-  );
+  const valid = validCalls(tool, calls, readOnly, planner).map((
+    { what, args, writes, ...expect },
+  ) => make(`valid, ${label(what)}`, args, { kind: "success", subject, ...expect }, writes));
 
   const description = [asString(tool.title), asString(tool.description)].filter(Boolean);
   return folder(
@@ -125,7 +128,7 @@ function toolFolder(
 }
 
 type PlannedCall =
-  & { what: string; args: JsonObject }
+  & { what: string; args: JsonObject; writes?: boolean }
   & Omit<SuccessExpectation, "kind" | "subject">;
 
 /** The control first, and each call after the simpler ones that could explain its refusal. */
@@ -137,9 +140,10 @@ function validCalls(
 ): PlannedCall[] {
   const { control, bare, everything } = calls;
   const outputSchema = isObject(tool.outputSchema) ? tool.outputSchema : undefined;
-  const varied = (what: string, { args, varies, invented }: ValidCall): PlannedCall => ({
+  const varied = (what: string, { args, varies, invented, writes }: ValidCall): PlannedCall => ({
     what,
     args,
+    writes,
     varies,
     adds: varies.some((name) => !Object.hasOwn(control!.args, name)) || undefined,
     invented: invented || undefined,
@@ -147,7 +151,7 @@ function validCalls(
   });
   const simplest = bare ? withOptional(bare.lacks) : REQUIRED_ONLY;
   const planned: PlannedCall[] = [{
-    what: everything || !control ? simplest : "all attributes",
+    what: everything || !control || calls.restricted ? simplest : "all attributes",
     args: control?.args ?? {},
     control: true,
     // Values can mend the refusal of any call that has attributes to give them to.

@@ -8,6 +8,7 @@ const WHY_CUT = {
   budget: "over the budget",
   unproved: "could not be proved",
   given: "cannot go with your values",
+  harm: "could do harm",
 };
 const MOST_CUTS = 5;
 
@@ -25,7 +26,9 @@ export function reportCoverage({ terminal, command }: Invocation, suite: Suite):
   );
 
   const cuts: string[] = [];
-  for (const { subject, what, why } of leftOut) {
+  // What was held back for safety matters most, and the list is cut short.
+  const ordered = leftOut.toSorted((a, b) => +(b.why === "harm") - +(a.why === "harm"));
+  for (const { subject, what, why } of ordered) {
     const text = oneLine(`${subject.kind} ${subject.name}: ${what}`);
     if (why === "unusable") terminal.warn(`Left out for ${text}`);
     else cuts.push(`${text} (${WHY_CUT[why]})`);

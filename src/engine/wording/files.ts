@@ -66,5 +66,5 @@ export function isOutputFile(text: string, { name }: Argument): boolean {
 
 /** Our own name in place of a file's, with its extension, which a tool may insist on. */
 export function ownFileLike(path: string): string {
-  return SAMPLE_FILE.replace(/\.\w+$/, /\w(\.[a-z]\w{0,7})$/i.exec(path)?.[1] ?? "");
+  return SAMPLE_FILE.replace(/\.\w+$/, /\.[a-z]\w{0,7}$/i.exec(path)?.[0] ?? "");
 }

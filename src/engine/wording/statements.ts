@@ -48,7 +48,8 @@ export function takesStatement({ name, description = "", tool = "", members }: A
   const text = description.slice(0, LONGEST_READ);
   if (SAYS_STATEMENT.test(text)) return true;
   if (last !== undefined) return HOLDS_STATEMENT.has(last) || last === "python";
-  return parts.length > 0 && !members && NAMES_LANGUAGE.test(`${text} ${tool}`);
+  const areWords = members?.every((member) => !/\s/.test(String(member)));
+  return parts.length > 0 && !areWords && NAMES_LANGUAGE.test(`${text} ${tool}`);
 }
 
 /** Whether a statement is known to change nothing. What we cannot read is not. */
