@@ -51,7 +51,9 @@ export function arraysWithoutItems(nodes: SchemaNode[]): Spot[] {
   const seen = new Set(nodesUnder(nodes, (keyword) => VSCODE_ENTERS.has(keyword)));
   return bare.flatMap((node): Spot | Spot[] => {
     const place = placeOf(node, "items");
-    if (node.schema.items !== false) return { place, spares: seen.has(node) ? undefined : "vscode" };
+    if (node.schema.items !== false) {
+      return { place, spares: seen.has(node) ? undefined : "vscode" };
+    }
     const fix = 'write "items": {}, and close the tuple with "maxItems"';
     const reason = '"items": false counts as no "items"';
     return seen.has(node) ? { place, spares: "openai", reason, fix } : [];
@@ -73,7 +75,8 @@ function isCoerced({ keyword, value, form: { types } }: Malformed): boolean {
 /** Whether a pattern looks ahead or behind. An escaped bracket, or one in a class, does not. */
 export function hasLookaround(pattern: Json | undefined): boolean {
   const text = asString(pattern);
-  return !!text?.includes("(?") && /\(\?<?[=!]/.test(text.replace(/\\.|\[(?:\\.|[^\\\]])*\]?/gs, "_"));
+  return !!text?.includes("(?") &&
+    /\(\?<?[=!]/.test(text.replace(/\\.|\[(?:\\.|[^\\\]])*\]?/gs, "_"));
 }
 
 /** Whether a schema is one for objects. */

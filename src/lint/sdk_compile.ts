@@ -62,11 +62,16 @@ function ownFaults(node: SchemaNode): Spot[] {
   if (id !== undefined) add("id", '"id" is no keyword since draft-06', 'remove it, or write "$id"');
   if (nullable !== undefined) {
     if (!type || (nullable === false && [type].flat().includes("null"))) {
-      add("nullable", '"nullable" needs a "type" that agrees', 'remove it, and allow the type "null"');
+      add(
+        "nullable",
+        '"nullable" needs a "type" that agrees',
+        'remove it, and allow the type "null"',
+      );
     }
   }
   const fix = "write it so that new RegExp(pattern, 'u') accepts it";
-  const reason = (source: string): string => `${brief(source)} is not a Unicode pattern in JavaScript`;
+  const reason = (source: string): string =>
+    `${brief(source)} is not a Unicode pattern in JavaScript`;
   if (typeof pattern === "string" && !compiles(pattern)) add("pattern", reason(pattern), fix);
   for (const source in asObject(patternProperties)) {
     if (!compiles(source)) add("patternProperties", reason(source), fix);

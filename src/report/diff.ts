@@ -2,13 +2,13 @@ import { type Change, failsAt } from "../engine/drift/listings.ts";
 import type { DriftLevel } from "../engine/model/expectation.ts";
 import type { Json, JsonObject } from "../common/json.ts";
 import { clip, counted, oneLine, show } from "../common/text.ts";
+import { type CostChange, costChangeText } from "../lint/cost.ts";
+import { code, table } from "./markdown.ts";
 
 const CLASSES = ["breaking", "compatible", "wording"] as const;
 const LONGEST_VALUE = 160;
 /** How much of what two long values share is shown before they part. */
 const LEAD_IN = 30;
-/** GitHub refuses a comment of more than 65,536 characters. */
-const LONGEST_MARKDOWN = 60_000;
 
 /** The outcome of comparing two contracts. */
 export interface Diff {
@@ -16,6 +16,7 @@ export interface Diff {
   /** The protocol revisions of the two sides. */
   versions: { before: string; after: string };
   level: DriftLevel;
+  cost: CostChange;
   /** The gravest first. */
   changes: (Change & { fails: boolean })[];
 }
@@ -55,28 +56,30 @@ export function valuesOf({ before, after }: Change): { before?: string; after?: 
 }
 
 /** A diff as the document of `--json`. */
-export function diffDocument({ server, versions, level, changes }: Diff): JsonObject {
+export function diffDocument({ server, versions, level, cost, changes }: Diff): JsonObject {
   const summary = countsOf(changes);
   const ok = summary.failing === 0;
-  return { format: "mcp2postman/diff@1", server, versions, drift: level, ok, summary, changes };
+  const format = "mcp2postman/diff@1";
+  return { format, server, versions, drift: level, ok, summary, cost, changes };
 }
 
 /** A diff as Markdown for a pull request. Whatever the server wrote is inside a code span. */
 export function diffMarkdown(diff: Diff): string {
   const versions = { before: code(diff.versions.before), after: code(diff.versions.after) };
-  let text = `### Contract of ${code(diff.server)}\n\n${conclusionOf({ ...diff, versions })}\n`;
-  if (diff.changes.length === 0) return text;
-  text += "\n| Fails | Class | Change | Before | After |\n| --- | --- | --- | --- | --- |\n";
-  for (const [index, change] of diff.changes.entries()) {
-    if (text.length > LONGEST_MARKDOWN) {
-      return `${text}\nAnd ${counted(diff.changes.length - index, "more change")}.\n`;
-    }
+  const cost = costChangeText(diff.cost, code);
+  const rows = diff.changes.map((change) => {
     const { before, after } = valuesOf(change);
     const what = `${code(change.place)} ${change.summary}`;
-    const cells = [change.fails ? "❌" : "", change.class, what, code(before), code(after)];
-    text += `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`;
-  }
-  return text;
+    return [change.fails ? "❌" : "", change.class, what, code(before), code(after)];
+  });
+  return [
+    `### Contract of ${code(diff.server)}\n`,
+    `${conclusionOf({ ...diff, versions })}\n`,
+    ...cost ? [`${cost}\n`] : [],
+    ...rows.length > 0
+      ? [table(["Fails", "Class", "Change", "Before", "After"], rows, "change")]
+      : [],
+  ].join("\n");
 }
 
 function countsOf(changes: Diff["changes"]): Record<Change["class"] | "failing", number> {
@@ -86,15 +89,4 @@ function countsOf(changes: Diff["changes"]): Record<Change["class"] | "failing",
     if (change.fails) counts.failing++;
   }
   return counts;
-}
-
-function code(text: string | undefined): string {
-  if (text === undefined) return "";
-  // A backslash before a bar would undo the escape that keeps the bar inside its table cell.
-  const content = clip(oneLine(text), 2 * LONGEST_VALUE).replace(/\\(?=\|)/g, "\\ ");
-  const fence = "`".repeat(
-    Math.max(0, ...content.match(/`+/g)?.map((run) => run.length) ?? []) + 1,
-  );
-  const padding = /^[` ]|[` ]$|^$/.test(content) ? " " : "";
-  return `${fence}${padding}${content}${padding}${fence}`;
 }

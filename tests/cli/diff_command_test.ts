@@ -33,6 +33,7 @@ Deno.test("diff lists the gravest changes first, with both values", async () => 
               - "Says hello."
               + "Hi."
 
+Context cost: about 33 tokens, now 35 (+2; add +4, greet -2).
 3 changes: 1 breaking, 1 compatible, 1 wording. 1 fails at --drift schema.
 `,
   );

@@ -2,6 +2,7 @@ import { readSnapshot } from "../../client/snapshot_file.ts";
 import { Failure } from "../../common/failure.ts";
 import { oneLine } from "../../common/text.ts";
 import { compareSnapshots } from "../../engine/drift/snapshots.ts";
+import { costChange, costChangeText } from "../../lint/cost.ts";
 import { narrowPermissions } from "../../project/server/permissions.ts";
 import { hasTarget, resolveTarget } from "../../project/server/target.ts";
 import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
@@ -15,6 +16,7 @@ import {
 } from "../../report/diff.ts";
 import { EXIT, type ExitCode } from "../exit_codes.ts";
 import type { Invocation } from "../invocation.ts";
+import { requireOneFormat } from "../output/format.ts";
 import type { Paint } from "../output/terminal.ts";
 
 const STYLES = { breaking: "red", compatible: "yellow", wording: "dim" } as const;
@@ -23,9 +25,7 @@ const CLASS_WIDTH = "compatible".length;
 /** `diff OLD [NEW]`: what changed between a snapshot and another, or a live server. */
 export async function run(invocation: Invocation): Promise<ExitCode> {
   const { settings, positionals: [oldPath, newPath], terminal } = invocation;
-  if (settings.json && settings.markdown) {
-    throw new Failure("usage", "--json and --markdown cannot be combined.", "Keep one of them.");
-  }
+  requireOneFormat(settings);
   if ((newPath !== undefined) === hasTarget(invocation)) {
     const message = newPath === undefined
       ? `There is nothing to compare ${oldPath} with.`
@@ -44,6 +44,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
     server: serverName(after),
     versions: { before: before.protocol_version, after: after.protocol_version },
     level: settings.drift,
+    cost: invocation.secrets.redactData(costChange(before, after)),
     changes: invocation.secrets.redactData(graded(compareSnapshots(before, after), settings.drift)),
   };
   if (settings.json) terminal.printJson(diffDocument(diff));
@@ -71,5 +72,7 @@ function textOf(diff: Diff, paint: Paint): string {
       after === undefined ? "" : `${indent}${paint("dim", `+ ${after}`)}\n`,
     ].join("");
   });
-  return `${blocks.join("")}${blocks.length > 0 ? "\n" : ""}${oneLine(conclusionOf(diff))}`;
+  const cost = costChangeText(diff.cost, oneLine);
+  const closing = `${cost ? `${cost}\n` : ""}${oneLine(conclusionOf(diff))}`;
+  return `${blocks.join("")}${blocks.length > 0 ? "\n" : ""}${closing}`;
 }

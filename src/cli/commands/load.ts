@@ -7,6 +7,7 @@ type Loader = () => Promise<{ run(invocation: Invocation): Promise<ExitCode> }>;
 export const LOADERS: Readonly<Record<string, Loader>> = {
   "generate": () => import("./generate.ts"),
   "test": () => import("./test.ts"),
+  "lint": () => import("./lint.ts"),
   "diff": () => import("./diff.ts"),
   "inspect": () => import("./inspect.ts"),
   "tools list": () => import("./list.ts"),

@@ -51,6 +51,12 @@ export const COMMANDS: readonly Command[] = [
     ],
   },
   {
+    name: "lint",
+    summary: "Say which hosts would refuse the server or lose its tools",
+    options: ["from-snapshot", "host", "strict", "markdown"],
+    examples: [STDIO_TARGET, "--from-snapshot mcp.snapshot.json --host claude --host vscode"],
+  },
+  {
     name: "diff",
     summary: "Compare a snapshot with another, or with a live server",
     positionals: [{ name: "OLD", file: true }, { name: "[NEW]", file: true }],

@@ -1,6 +1,6 @@
 /** What a tool's name says beyond doubt, which is enough to contradict its annotations. */
 import { wordsOf } from "../../common/text.ts";
-import { EXAMINES, READS, WRITES } from "./verbs.ts";
+import { EXAMINES, READS, WRITES, WRITES_OR_NOUNS } from "./verbs.ts";
 import { words } from "./words.ts";
 
 /** Verbs that leave nothing to undo. `remove` and `drop` are often milder: a label, a dragged item. */
@@ -21,5 +21,6 @@ function actsBy(verbs: Set<string>, name: string): boolean {
   const all = wordsOf(name);
   if (verbs.has(all[0] ?? "")) return true;
   if (all.some((word) => READS.has(word) || EXAMINES.has(word))) return false;
-  return verbs.has(all[1] ?? "") || verbs.has(all.at(-1) ?? "");
+  const last = all.at(-1) ?? "";
+  return verbs.has(all[1] ?? "") || (verbs.has(last) && !WRITES_OR_NOUNS.has(last));
 }

@@ -1,5 +1,3 @@
-import { readSnapshot } from "../../client/snapshot_file.ts";
-import { Failure } from "../../common/failure.ts";
 import { oneLine } from "../../common/text.ts";
 import type { Suite } from "../../plan/suite.ts";
 import { collectionOf } from "../../postman/collection.ts";
@@ -12,10 +10,7 @@ import type { Context } from "../context.ts";
 import { collectionAddress, needsBridge } from "../generating/address.ts";
 import { argumentJudge, outputPaths, storedEnvironment } from "../generating/files.ts";
 import { suiteFor } from "../planning.ts";
-import { withClient } from "../server/connection.ts";
-import { contractOf, snapshotFiles } from "../server/contract.ts";
-import { narrowPermissions } from "../server/permissions.ts";
-import { hasTarget, resolveTarget } from "../server/target.ts";
+import { namedContract, snapshotFiles } from "../server/contract.ts";
 import { filesGiven, requireDistinctFiles } from "../settings/distinct_files.ts";
 
 const OWNER_ONLY = 0o600;
@@ -37,7 +32,7 @@ export interface Generated {
 /** Writes the Postman collection that tests a server, and its environment. */
 export async function generate(context: Context): Promise<Generated> {
   const { settings } = context;
-  const { snapshot, target } = await contract(context);
+  const { snapshot, target } = await namedContract(context);
   const paths = outputPaths(settings, snapshot);
   requireDistinctFiles({
     ...filesGiven(settings),
@@ -84,23 +79,4 @@ export async function generate(context: Context): Promise<Generated> {
   writeFiles(files);
   const written = files.map(({ path }) => path);
   return { snapshot, target, suite, paths, written, collection: collection.text, environment };
-}
-
-async function contract(context: Context): Promise<{ snapshot: Snapshot; target?: Target }> {
-  const path = context.settings["from-snapshot"];
-  if (path === undefined) {
-    const target = await resolveTarget(context);
-    const snapshot = await withClient(
-      context,
-      target,
-      (client) => contractOf(context, client),
-    );
-    return { snapshot, target };
-  }
-  if (hasTarget(context)) {
-    const hint = "Keep one. To point a snapshot's collection at a server, use --base-url.";
-    throw new Failure("usage", "--from-snapshot and a live server are two targets.", hint);
-  }
-  narrowPermissions(context);
-  return { snapshot: await readSnapshot(path) };
 }

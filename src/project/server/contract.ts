@@ -1,6 +1,6 @@
 import type { Client } from "../../client/client.ts";
 import { discover } from "../../client/discover.ts";
-import { refusePartial, snapshotDocument } from "../../client/snapshot_file.ts";
+import { readSnapshot, refusePartial, snapshotDocument } from "../../client/snapshot_file.ts";
 import { Failure } from "../../common/failure.ts";
 import { eraOf } from "../../protocol/era.ts";
 import type { Snapshot } from "../../protocol/snapshot.ts";
@@ -10,6 +10,8 @@ import type { Target } from "../../target/target.ts";
 import { NoAnswer } from "../../transport/transport.ts";
 import type { Context } from "../context.ts";
 import { withClient } from "./connection.ts";
+import { narrowPermissions } from "./permissions.ts";
+import { hasTarget, resolveTarget } from "./target.ts";
 
 /**
  * Like `withClient`, but in the revision of a stored contract if the server still speaks it and the
@@ -51,6 +53,32 @@ export async function contractOf(context: Context, client: Client): Promise<Snap
   const snapshot = await discover(client, { completions: true, secrets: context.secrets });
   refusePartial(snapshot);
   for (const warning of snapshot.warnings) context.log.warn(warning);
+  return snapshot;
+}
+
+/** The contract of `--from-snapshot`, or else what `ask` gets from the server that is named. */
+export async function namedContract(
+  context: Context,
+  ask: typeof contractOf = contractOf,
+): Promise<{ snapshot: Snapshot; target?: Target }> {
+  const path = context.settings["from-snapshot"];
+  if (path === undefined) {
+    const target = await resolveTarget(context);
+    const snapshot = await withClient(context, target, (client) => ask(context, client));
+    return { snapshot, target };
+  }
+  if (hasTarget(context)) {
+    const hint = "Keep one. To point a snapshot's collection at a server, use generate --base-url.";
+    throw new Failure("usage", "--from-snapshot and a live server are two targets.", hint);
+  }
+  narrowPermissions(context);
+  return { snapshot: await readSnapshot(path) };
+}
+
+/** A server's listings, whole, without asking it for anything else. */
+export async function listingsOf({ secrets }: Context, client: Client): Promise<Snapshot> {
+  const snapshot = await discover(client, { completions: false, secrets });
+  refusePartial(snapshot);
   return snapshot;
 }
 

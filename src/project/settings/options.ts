@@ -1,4 +1,5 @@
 import { LONGEST_TIMER_MS } from "../../common/limits.ts";
+import { HOST_NAMES } from "../../lint/hosts.ts";
 import { VERSIONS } from "../../protocol/versions.ts";
 
 /** One option. The parser, the help, the completions and the manual all come from these. */
@@ -94,6 +95,12 @@ const SUITE = {
     choices: ["breaking", "schema", "all"],
     default: "schema",
     help: "Which changes to the contract fail",
+  },
+  host: {
+    value: "NAME",
+    repeatable: true,
+    choices: [...HOST_NAMES, "none"],
+    help: "Fail on what this host refuses",
   },
   strict: { help: "Count warnings as failures" },
   "no-negative-tests": { help: "Leave out the calls with invalid arguments" },

@@ -75,7 +75,10 @@ const SCHEMA: Form = {
   ...form("a schema", ["object", "boolean"], (it) => isObject(it) || typeof it === "boolean"),
   holdsSchemas: true,
 };
-const OBJECT_SCHEMA: Form = { ...form("a schema object", ["object"], isObject), holdsSchemas: true };
+const OBJECT_SCHEMA: Form = {
+  ...form("a schema object", ["object"], isObject),
+  holdsSchemas: true,
+};
 const ANCHOR = matching("a plain name", /^[A-Za-z_][-\w.]*$/);
 
 const each = (keywords: string, shared: Form): Record<string, Form> =>
