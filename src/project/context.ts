@@ -1,5 +1,5 @@
 import type { Secrets } from "../common/secrets.ts";
-import type { Question } from "../target/config_variables.ts";
+import type { Question } from "../target/config/inputs.ts";
 import type { Settings } from "./settings/settings.ts";
 
 /** How work that is under way reaches the user. */

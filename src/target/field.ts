@@ -21,6 +21,11 @@ export class Field {
     return isObject(this.value) && !isLargeInteger(this.value);
   }
 
+  /** Whether the value is an item of a list. */
+  get isListItem(): boolean {
+    return typeof this.at.at(-1) === "number";
+  }
+
   /** Whether the value says that it is switched off, in either usual way. */
   get switchedOff(): boolean {
     return this.isMap &&
@@ -101,7 +106,7 @@ export class Field {
 
   private mustBe(what: string, hint?: string): never {
     const key = this.at.findLast((step) => typeof step === "string");
-    const member = typeof this.at.at(-1) === "number" ? `each item of "${key}"` : `"${key}"`;
+    const member = this.isListItem ? `each item of "${key}"` : `"${key}"`;
     this.fail(`${key === undefined ? "the file" : member} must be ${what}`, hint);
   }
 

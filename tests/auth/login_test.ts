@@ -76,7 +76,7 @@ Deno.test("Ctrl+C during a refresh keeps the rotated token", { ignore: onWindows
   };
   const before = server.entry().login.tokens.refresh;
   await child.stdin.close();
-  assert.equal((await child.output()).code, 130);
+  assert.equal((await child.output()).code, 5);
   assert.notEqual(server.entry().login.tokens.refresh, before);
   server.behaviour.atAuthority = undefined;
   server.expireAccessTokens();

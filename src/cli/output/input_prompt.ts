@@ -1,7 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import { oneLine } from "../../common/text.ts";
 import { writeAll } from "../../system/files.ts";
-import type { Question } from "../../target/config_variables.ts";
+import type { Question } from "../../target/config/inputs.ts";
 
 /** Asks on the terminal, through stderr. Undefined when there is no terminal. */
 export function askOnTerminal({ text, hidden }: Question): string | undefined {

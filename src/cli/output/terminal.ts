@@ -4,7 +4,7 @@ import type { Secrets } from "../../common/secrets.ts";
 import { clip, harmless, oneLine } from "../../common/text.ts";
 import type { Log } from "../../project/context.ts";
 import { writeAll } from "../../system/files.ts";
-import type { Question } from "../../target/config_variables.ts";
+import type { Question } from "../../target/config/inputs.ts";
 import { askOnTerminal } from "./input_prompt.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;

@@ -26,7 +26,11 @@ const TARGET = {
   server: { value: "NAME", help: "The server to use when the config file has several" },
   request: { value: "FILE", help: "A saved Postman MCP request, by its path or its id" },
   "allow-stdio": { help: "Let --command, --request or the words after -- start a process" },
-  input: { value: "ID=VALUE", repeatable: true, help: "Supply a config file's ${input:ID}" },
+  input: {
+    value: "ID=VALUE",
+    repeatable: true,
+    help: "Supply a value that a config file asks for",
+  },
 } as const satisfies Group;
 
 const CONNECTION = {

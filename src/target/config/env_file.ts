@@ -1,5 +1,5 @@
-import { Failure } from "../common/failure.ts";
-import { placeAt } from "../system/jsonc.ts";
+import { Failure } from "../../common/failure.ts";
+import { placeAt } from "../../system/jsonc.ts";
 
 const BLANK = /\s+|#.*/y;
 const ASSIGNMENT = new RegExp(
