@@ -34,7 +34,7 @@ export class Breakage {
       for (const spot of rule.inTool?.(subject) ?? []) {
         const finding = this.#finding(rule, spot, tool.name);
         const cause = invalid.get(spot.place);
-        if (cause) Object.assign(cause.hosts, finding?.hosts);
+        if (cause) cause.hosts = this.#judged({ ...cause.hosts, ...finding?.hosts });
         else if (finding) findings.push(finding);
       }
     }
