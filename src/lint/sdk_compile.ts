@@ -1,4 +1,4 @@
-import { asObject, isObject, type JsonObject } from "../common/json.ts";
+import { asObject, canonical, isObject, type JsonObject } from "../common/json.ts";
 import { brief } from "../common/text.ts";
 import type { References } from "../schema/read/references.ts";
 import { typeOf } from "../schema/read/schema.ts";
@@ -24,7 +24,7 @@ export function uncompilable(nodes: SchemaNode[]): Spot[] {
   const children = Map.groupBy(nodes, (node) => node.parent);
   let targets: Map<JsonObject, SchemaNode> | undefined;
   let references: References | undefined;
-  const spots: Spot[] = [];
+  const spots = badIdentifiers(nodes);
   // The set is its own work list.
   const compiled = new Set([root]);
   for (const node of compiled) {
@@ -41,6 +41,27 @@ export function uncompilable(nodes: SchemaNode[]): Spot[] {
     if (typeof target !== "string" && target !== node.schema) continue;
     const reason = `${brief($ref)} leads to no schema in this document`;
     spots.push({ place: placeOf(node, "$ref"), reason, fix: "write its target into this schema" });
+  }
+  return spots;
+}
+
+/** Ajv collects the identifiers of the whole document first, used or not. */
+function badIdentifiers(nodes: SchemaNode[]): Spot[] {
+  const spots: Spot[] = [];
+  const identified = new Map<string, string>();
+  for (const node of nodes.slice(1)) {
+    const { $id, $anchor, $dynamicAnchor } = node.schema;
+    if (typeof ($anchor ?? $dynamicAnchor) === "string") {
+      const isAnchor = ({ keyword }: Malformed): boolean => /^\$(?:a|dynamicA)nchor/.test(keyword);
+      spots.push(...malformedIn(node, "2020-12").filter(isAnchor));
+    }
+    if (typeof $id !== "string") continue;
+    const text = canonical(node.schema);
+    if ((identified.get($id) ?? text) !== text) {
+      const reason = `two different schemas have the $id ${brief($id)}`;
+      spots.push({ place: placeOf(node, "$id"), reason, fix: "give each its own, or remove it" });
+    }
+    identified.set($id, text);
   }
   return spots;
 }

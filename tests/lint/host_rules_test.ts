@@ -66,9 +66,14 @@ const ROWS = [
   ["root-type", toolWith({ outputSchema: TEXT }), output({}), [
     "warning outputSchema.type: typescript-sdk=refuses",
   ], MODERN],
-  ["root-properties", toolWith({ inputSchema: { type: "object" } }), tool({ a: { type: "object" } }), [
-    "warning inputSchema.properties: openai=refuses",
-  ]],
+  [
+    "root-properties",
+    toolWith({ inputSchema: { type: "object" } }),
+    tool({ a: { type: "object" } }),
+    [
+      "warning inputSchema.properties: openai=refuses",
+    ],
+  ],
   ["property-name", tool({ "a[]": TEXT }), tool({ "a.b-c": { properties: { "$top": TEXT } } }), [
     `warning ${A}[]: claude=refuses claude-code=loses`,
   ]],
@@ -90,6 +95,12 @@ const ROWS = [
   ["output-compile", output({ a: { pattern: "a\\-b" } }), tool({ a: { pattern: "a\\-b" } }), [
     "warning outputSchema.properties.a.pattern: typescript-sdk=refuses",
   ]],
+  [
+    "output-compile",
+    output({ a: { $id: "x" }, b: { $id: "x", ...TEXT } }),
+    output({ a: { $id: "x" }, b: { $id: "y", ...TEXT } }),
+    ["warning outputSchema.properties.b.$id: typescript-sdk=refuses"],
+  ],
   ["name-characters", toolWith({ name: "shop.get" }), toolWith({ name: "shop-get_2" }), [
     "warning name: claude=refuses openai=refuses",
   ]],
@@ -115,9 +126,15 @@ const ROWS = [
   ["output-dialect", output({}, DRAFT_07), output({}), [
     "advice outputSchema.$schema: claude=limits",
   ], { hosts: ["claude"] }],
-  ["strict-required", tool({ a: TEXT }, CLOSED), tool({ a: TEXT }, { ...CLOSED, required: ["a"] }), [
-    `failure ${A}: openai-strict=refuses`,
-  ], STRICT],
+  [
+    "strict-required",
+    tool({ a: TEXT }, CLOSED),
+    tool({ a: TEXT }, { ...CLOSED, required: ["a"] }),
+    [
+      `failure ${A}: openai-strict=refuses`,
+    ],
+    STRICT,
+  ],
   ["strict-closed", tool(), tool({}, CLOSED), [
     "failure inputSchema.additionalProperties: openai-strict=refuses",
   ], STRICT],
@@ -169,9 +186,12 @@ Deno.test("the rules about a server find its instructions and its missing listin
   assert.deepEqual(found([], { instructions: "x".repeat(4097) }), [
     "advice long-description instructions: claude-code=limits",
   ]);
-  assert.deepEqual(found([], { capabilities: { resources: {} }, unsupported: ["resource_templates"] }), [
-    "warning templates-listing resource_templates: typescript-sdk=limits",
-  ]);
+  assert.deepEqual(
+    found([], { capabilities: { resources: {} }, unsupported: ["resource_templates"] }),
+    [
+      "warning templates-listing resource_templates: typescript-sdk=limits",
+    ],
+  );
 });
 
 Deno.test("every rule is tested, and the manual has every rule and host", () => {

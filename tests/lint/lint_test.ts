@@ -14,7 +14,10 @@ Deno.test("an invalid schema is one failure, which names the hosts that it break
     [true, `schema ${A}: typescript-sdk=refuses`],
     [{ $ref: "#/$defs/gone" }, `schema ${A}.$ref:`],
     [{ $ref: "#/properties/a" }, "schema inputSchema:"],
-    ["string", `shape ${A}: claude=refuses claude-code=loses vscode=refuses typescript-sdk=refuses`],
+    [
+      "string",
+      `shape ${A}: claude=refuses claude-code=loses vscode=refuses typescript-sdk=refuses`,
+    ],
   ];
   for (const [a, line] of rows) assert.deepEqual(found([tool({ a })]), [`failure ${line}`]);
   assert.deepEqual(found([toolWith({ outputSchema: { type: "object", not: { $ref: "#/x" } } })]), [

@@ -16,7 +16,9 @@ const keyword = fc.constantFrom(...KEYWORDS["2019-09"].keys(), "id", "nullable",
 /** A schema, valid or not, with a few keywords somewhere inside it. */
 export const anySchema = fc.tuple(
   fc.array(fc.tuple(keyword, fc.constantFrom(...VALUES)), { minLength: 1, maxLength: 2 }),
-  fc.array(fc.constantFrom(...SCHEMA_KEYWORDS, ...SCHEMA_MAP_KEYWORDS, "default"), { maxLength: 2 }),
+  fc.array(fc.constantFrom(...SCHEMA_KEYWORDS, ...SCHEMA_MAP_KEYWORDS, "default"), {
+    maxLength: 2,
+  }),
 ).map(([entries, path]) =>
   structuredClone(path.reduce((inner, step) => {
     if (SCHEMA_MAP_KEYWORDS.has(step)) return { [step]: { a: inner } };
