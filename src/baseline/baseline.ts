@@ -11,7 +11,7 @@ const BASELINE_FORMAT = "mcp2postman/baseline@1";
 export type Baseline = Map<string, KnownFailure[]>;
 
 /** One entry of a baseline file. */
-export type BaselineEntry = { case: string; check: CheckId; at?: string };
+export type BaselineEntry = { case: string; check: CheckId; at?: string; answer?: string };
 
 /** Reads the content of a baseline file. `path` names it in errors. */
 export function parseBaseline(document: Json, path: string): Baseline {
@@ -36,22 +36,31 @@ export function parseBaseline(document: Json, path: string): Baseline {
 }
 
 function readEntry(written: Json, where: string): BaselineEntry {
-  const { case: name, check, at } = asObject(written);
-  if (typeof name !== "string" || typeof check !== "string" || typeof (at ?? "") !== "string") {
-    const hint = 'An entry is { "case": "…", "check": "…" }, with an optional "at": "…".';
+  const { case: name, check, at, answer } = asObject(written);
+  if (
+    typeof name !== "string" || typeof check !== "string" ||
+    [at, answer].some((it) => typeof (it ?? "") !== "string")
+  ) {
+    const hint = 'An entry is { "case": "…", "check": "…" }, with an optional "at" and "answer".';
     throw new Failure("usage", `${where} is malformed.`, hint);
   }
   if (getOwn(CHECKS, check) === undefined) {
     const hint = didYouMean(check, Object.keys(CHECKS)) ?? "docs/checks.md lists the checks.";
     throw new Failure("usage", `${where} names the unknown check ${show(check)}.`, hint);
   }
-  return { case: name, check: check as CheckId, ...(typeof at === "string" && { at }) };
+  return {
+    case: name,
+    check: check as CheckId,
+    ...(typeof at === "string" && { at }),
+    ...(typeof answer === "string" && { answer }),
+  };
 }
 
 /** An entry as one line of JSON. Two entries are the same exactly when their lines are. */
 export function lineOf(entry: BaselineEntry): string {
   const at = entry.at === undefined ? "" : `, "at": ${show(entry.at)}`;
-  return `{ "case": ${show(entry.case)}, "check": ${show(entry.check)}${at} }`;
+  const answer = entry.answer === undefined ? "" : `, "answer": ${show(entry.answer)}`;
+  return `{ "case": ${show(entry.case)}, "check": ${show(entry.check)}${at}${answer} }`;
 }
 
 /** The text of a baseline file: sorted, with one line for each entry, so that it diffs well. */

@@ -1,5 +1,6 @@
 import type { Finding } from "../engine/model/finding.ts";
-import { isStrayOutput, passesNow } from "../engine/run/settle.ts";
+import { mayBeKnown, passesNow } from "../engine/run/settle.ts";
+import { isStrayOutput } from "../engine/model/finding.ts";
 import { type Baseline, type BaselineEntry, lineOf } from "./baseline.ts";
 import type { CaseResult } from "../engine/model/result.ts";
 
@@ -37,7 +38,12 @@ export function updatedEntries(
   const dropped = new Set([...stale.passing, ...stale.orphaned].map(lineOf));
   const found = results.flatMap((result) =>
     result.findings.filter(belongsInBaseline)
-      .map(({ check, at }): BaselineEntry => ({ case: result.case.name, check, at }))
+      .map(({ check, at, answer }): BaselineEntry => ({
+        case: result.case.name,
+        check,
+        at,
+        answer,
+      }))
   );
   const standing = entriesOf(baseline).filter((entry) => !dropped.has(lineOf(entry)));
   // Which case meets stray output is chance, so its entry stays where it is.
@@ -54,7 +60,7 @@ export function isFailure(finding: Finding): boolean {
 }
 
 function belongsInBaseline(finding: Finding): boolean {
-  return isFailure(finding) || finding.repeat === true;
+  return mayBeKnown(finding) && (isFailure(finding) || finding.repeat === true);
 }
 
 function entriesOf(baseline: Baseline): BaselineEntry[] {

@@ -1,23 +1,25 @@
 import { Failure } from "../common/failure.ts";
 import { asObject, asString, type Json, type JsonObject, parseJson } from "../common/json.ts";
 import { LIMITS, MESSAGE_LIMIT } from "../common/limits.ts";
+import { show } from "../common/text.ts";
+import { converse, MOST_ROUNDS } from "../engine/conversation/converse.ts";
+import { readPages } from "../engine/conversation/pages.ts";
+import { lastRound, type Round } from "../engine/model/transcript.ts";
 import type { Era, Greeting } from "../protocol/era.ts";
 import { ERROR } from "../protocol/jsonrpc.ts";
 import { type Listing, Pager } from "../protocol/listings.ts";
-import { saysSessionIsGone } from "../protocol/sessions.ts";
+import type { Mirror } from "../protocol/mirrored_headers.ts";
 import type { Protection } from "../protocol/snapshot.ts";
 import type { Target } from "../target/target.ts";
 import type { Dialer } from "../transport/dialer.ts";
 import type { SendOptions, TransportKind } from "../transport/transport.ts";
-import { pause } from "../transport/waiting.ts";
-import { NoReply, quote, RpcError } from "./replies.ts";
-import type { Opened, RequestOptions, Session } from "./session.ts";
+import { quote, RpcError } from "./replies.ts";
+import type { ClientConnection, Opened } from "./connection.ts";
 
 export { RpcError };
 
-/** How often a request is repeated for a server that only asks to be called again. */
-const MOST_ROUNDS = 10;
-const ROUND_PAUSE_MS = 25;
+/** What can differ from one request to the next. */
+export type RequestOptions = SendOptions & { mirrors?: Mirror[] };
 
 /** A listing, as far as it could be read. */
 export class Listed extends Pager {
@@ -35,23 +37,21 @@ export class Client {
   readonly shownUrl: string | undefined;
   /** Makes more connections to the same server, also once this one is closed. */
   readonly dialer: Dialer;
-  private readonly session: Session;
-  /** The opening of a new session, shared by all requests that found the old one gone. */
-  private reopening: { lost: string; done: Promise<unknown> } | undefined;
+  private readonly connection: ClientConnection;
 
-  constructor({ session, era, greeting }: Opened) {
-    this.session = session;
+  constructor({ connection, era, greeting }: Opened) {
+    this.connection = connection;
     this.era = era;
     this.greeting = greeting;
-    this.dialer = session.dialer;
-    this.target = session.dialer.target;
-    this.shownUrl = session.dialer.endpoint?.shownUrl;
-    this.transportKind = session.transport.kind;
+    this.dialer = connection.dialer;
+    this.target = connection.dialer.target;
+    this.shownUrl = connection.dialer.endpoint?.shownUrl;
+    this.transportKind = connection.transport.kind;
   }
 
   /** The first stray output of the server, in a sentence. */
   get strayOutput(): string | undefined {
-    return this.session.strayOutput;
+    return this.connection.strayOutput;
   }
 
   /** How the server hands out tokens, when one was needed. */
@@ -65,17 +65,19 @@ export class Client {
     params?: JsonObject,
     options?: RequestOptions,
   ): Promise<JsonObject> {
-    let sent = params;
-    for (let round = 0; round < MOST_ROUNDS; round++) {
-      const result = await this.requestInSession(method, sent, options);
-      if (!this.era.typesResults || result.resultType !== "input_required") return result;
-      sent = { ...params, requestState: stateToReturn(method, result) };
-      await pause(round * ROUND_PAUSE_MS, this.dialer.context.signal);
+    const { connection } = this;
+    const request = connection.talk.request(method, params, options?.mirrors);
+    request.mayWrite = method === "tools/call";
+    const transcript = await connection.drive(converse(connection.talk, request), options);
+    const result = connection.resultOf(lastRound(transcript));
+    if (transcript.endless) {
+      const message = `The server had not finished ${method} after ${MOST_ROUNDS} rounds.`;
+      throw new Failure("failed", message);
     }
-    throw new Failure(
-      "failed",
-      `The server had not finished ${method} after ${MOST_ROUNDS} rounds.`,
-    );
+    if (this.era.typesResults && result.resultType === "input_required") {
+      throw unanswered(method, result);
+    }
+    return result;
   }
 
   /** Every page of a listing. A failure is recorded in it; only refused credentials throw. */
@@ -84,73 +86,51 @@ export class Client {
     let length = 0;
     const parse = (text: string): Json => {
       length += text.length;
+      if (length > LIMITS.messageBytes) listed.stop(`it is larger than ${MESSAGE_LIMIT}`);
       return (options.parse ?? parseJson)(text);
     };
-    while (listed.more) {
+    const { connection } = this;
+    const whyRefused = (round: Round): string => {
       try {
-        listed.add(await this.request(listing.method, listed.params, { ...options, parse }));
+        return show(connection.resultOf(round));
       } catch (error) {
-        if (!(error instanceof Failure) || error.kind !== "failed") throw error;
-        recordFailure(listed, error);
+        if (error instanceof RpcError && !lacksTemplates(listed, error)) return error.message;
+        throw error;
       }
-      if (length > LIMITS.messageBytes) listed.stop(`it is larger than ${MESSAGE_LIMIT}`);
+    };
+    try {
+      await connection.drive(readPages(connection.talk, listed, whyRefused), { ...options, parse });
+    } catch (error) {
+      if (!(error instanceof Failure) || error.kind !== "failed") throw error;
+      listed.unsupported = error instanceof RpcError;
+      if (!listed.unsupported) listed.stop(error.message);
     }
     return listed;
   }
 
   /** Ends the session and every process that was started. Safe to call twice. */
   close(): Promise<void> {
-    return this.session.close();
-  }
-
-  private async requestInSession(
-    method: string,
-    params?: JsonObject,
-    options?: RequestOptions,
-  ): Promise<JsonObject> {
-    const used = this.session.legacy?.id;
-    try {
-      return await this.session.request(this.era, method, params, options);
-    } catch (error) {
-      if (used === undefined || !lostItsSession(error)) throw error;
-    }
-    if (this.reopening?.lost !== used) {
-      this.reopening = { lost: used, done: this.session.initialize(this.era.version, true) };
-    }
-    await this.reopening.done;
-    return this.session.request(this.era, method, params, options);
+    return this.connection.close();
   }
 }
 
-function lostItsSession(error: unknown): boolean {
-  if (error instanceof NoReply) return saysSessionIsGone(error.status);
-  return error instanceof RpcError && saysSessionIsGone(error.status, error.error.code);
-}
-
-/** The state of an `input_required` result, unless it wants input that we cannot give. */
-function stateToReturn(method: string, result: JsonObject): string {
+/** Why a result that asks for input is the end of its request. */
+function unanswered(method: string, result: JsonObject): Failure {
   const asked = Object.values(asObject(result.inputRequests))
     .map((request) => asString(asObject(request).method) ?? "input");
-  if (asked.length > 0) {
-    throw new Failure(
-      "failed",
-      `To finish ${method} the server asks for ${
-        quote([...new Set(asked)].join(", "))
-      }, which was declined.`,
-      "mcp2postman offers no elicitation, sampling or roots. Use an interactive client for this.",
-    );
+  if (asked.length === 0) {
+    const message = `The server answered ${method} with input_required, but asked for nothing.`;
+    return new Failure("failed", message);
   }
-  if (typeof result.requestState === "string") return result.requestState;
-  const message = `The server answered ${method} with input_required, but asked for nothing.`;
-  throw new Failure("failed", message);
+  return new Failure(
+    "failed",
+    `To finish ${method} the server asks for ${
+      quote([...new Set(asked)].join(", "))
+    }, which was declined.`,
+    "mcp2postman offers no elicitation, sampling or roots. Use an interactive client for this.",
+  );
 }
 
-function recordFailure(listed: Listed, failure: Failure): void {
-  const refusal = failure instanceof RpcError;
-  const unknownMethod = refusal && failure.error.code === ERROR.methodNotFound;
-  if (unknownMethod && listed.listing.name === "resource_templates" && !listed.params) {
-    listed.unsupported = true;
-    listed.more = false;
-  } else if (refusal) listed.refused(failure.message);
-  else listed.stop(failure.message);
+function lacksTemplates({ listing, params }: Listed, { error }: RpcError): boolean {
+  return error.code === ERROR.methodNotFound && listing.name === "resource_templates" && !params;
 }

@@ -7,7 +7,7 @@ import { NotSse } from "../transport/sse_channel.ts";
 import { NoAnswer, type TransportKind } from "../transport/transport.ts";
 import { within } from "../transport/waiting.ts";
 import { NoReply, quote, RpcError } from "./replies.ts";
-import { type Opened, Session, versionsIn } from "./session.ts";
+import { ClientConnection, type Opened, versionsIn } from "./connection.ts";
 
 /** How long `server/discover` may go unanswered before `initialize` is sent as well. */
 const SILENCE_MS = { stdio: 1_000, http: 5_000 };
@@ -23,19 +23,21 @@ const LEGACY: Probed = { legacyVersion: LATEST_LEGACY_VERSION };
 
 /** Finds the era, the version and the transport that a server speaks. */
 export class Negotiation {
-  private readonly sessions: Session[] = [];
+  private readonly connections: ClientConnection[] = [];
   private readonly finished = new AbortController();
 
   constructor(private readonly dialer: Dialer) {}
 
-  /** The open session. Every other one that was tried is closed. */
+  /** The open connection. Every other one that was tried is closed. */
   async run(): Promise<Opened> {
     let opened: Opened | undefined;
     try {
       return opened = await this.open(this.dialer.target.protocolVersion);
     } finally {
       this.finished.abort();
-      await Promise.all(this.sessions.map((it) => it === opened?.session ? null : it.close()));
+      await Promise.all(
+        this.connections.map((it) => it === opened?.connection ? null : it.close()),
+      );
     }
   }
 
@@ -46,7 +48,7 @@ export class Negotiation {
     const pinned = wanted !== "legacy";
     if (pinned && eraOf(wanted).name === "modern") return this.openModern(modernEra(wanted));
     const version = pinned ? wanted : LATEST_LEGACY_VERSION;
-    return this.newSession().initialize(version, pinned).catch((error) => {
+    return this.newConnection().initialize(version, pinned).catch((error) => {
       if (error instanceof RpcError && error.error.code === ERROR.unsupportedVersion) {
         throw noCommonVersion(versionsIn(error), version);
       }
@@ -55,10 +57,10 @@ export class Negotiation {
   }
 
   private async openModern(era: Era): Promise<Opened> {
-    const session = this.newSession();
+    const connection = this.newConnection();
     try {
-      const greeting = await session.discover(era);
-      if (greeting.versions.includes(era.version)) return { session, era, greeting };
+      const greeting = await connection.discover(era);
+      if (greeting.versions.includes(era.version)) return { connection, era, greeting };
       throw noCommonVersion(greeting.versions, era.version);
     } catch (error) {
       if (!suggestsLegacy(error)) throw error;
@@ -73,7 +75,7 @@ export class Negotiation {
     const half = this.dialer.target.timeoutMs / 2 || Infinity;
     const opened = await within(first, Math.min(STUCK_MS, Math.max(half, 2 * SILENCE_MS.stdio)));
     if (opened) return opened;
-    const second = this.newSession().initialize(LATEST_LEGACY_VERSION, false);
+    const second = this.newConnection().initialize(LATEST_LEGACY_VERSION, false);
     return Promise.race([first, second.catch(() => first)]);
   }
 
@@ -84,29 +86,29 @@ export class Negotiation {
   private async probe(): Promise<Opened> {
     const { kind } = this.dialer.target;
     const era = modernEra(MODERN_VERSION);
-    let session = this.newSession();
-    const answer = session.discover(era, { signal: this.finished.signal })
+    let connection = this.newConnection();
+    const answer = connection.discover(era, { signal: this.finished.signal })
       .then(readGreeting, readRefusal);
     let probed = await within(answer, SILENCE_MS[kind]);
     let handshake: Promise<Opened> | undefined;
     if (!probed) {
-      handshake = session.initialize(LATEST_LEGACY_VERSION, false);
+      handshake = connection.initialize(LATEST_LEGACY_VERSION, false);
       const overtaken = handshake.then(() => within(answer, OVERTAKING_MS[kind]), () => answer);
       probed = await Promise.race([answer, overtaken]) ?? LEGACY;
     }
     if ("greeting" in probed) {
       // `initialize` may have switched the connection to the legacy era.
-      if (handshake) session = await this.replace(session);
-      return { session, era, greeting: probed.greeting };
+      if (handshake) connection = await this.replace(connection);
+      return { connection, era, greeting: probed.greeting };
     }
     const version = probed.legacyVersion;
     try {
-      return await (handshake ?? session.initialize(version, false));
+      return await (handshake ?? connection.initialize(version, false));
     } catch (error) {
       if (kind === "http") return this.overSse(error, version, false);
       if (!suggestsLegacy(error)) throw error;
       // The probe may have ended the process, or upset it.
-      return (await this.replace(session)).initialize(version, false);
+      return (await this.replace(connection)).initialize(version, false);
     }
   }
 
@@ -117,23 +119,23 @@ export class Negotiation {
       : refusal instanceof RpcError && [400, 404, 405].includes(refusal.status ?? 0);
     if (!turnedAway) throw refusal;
     try {
-      return await this.newSession("sse").initialize(version, pinned);
+      return await this.newConnection("sse").initialize(version, pinned);
     } catch (error) {
       throw error instanceof NotSse ? refusal : error;
     }
   }
 
-  private async replace(session: Session): Promise<Session> {
-    await session.close();
-    return this.newSession();
+  private async replace(connection: ClientConnection): Promise<ClientConnection> {
+    await connection.close();
+    return this.newConnection();
   }
 
-  private newSession(kind: TransportKind = this.dialer.target.kind): Session {
+  private newConnection(kind: TransportKind = this.dialer.target.kind): ClientConnection {
     // An attempt that has lost must not start another process.
     this.finished.signal.throwIfAborted();
-    const session = new Session(this.dialer, kind);
-    this.sessions.push(session);
-    return session;
+    const connection = new ClientConnection(this.dialer, kind);
+    this.connections.push(connection);
+    return connection;
   }
 }
 

@@ -1,5 +1,6 @@
-import type { Delivery, Expectation, KnownFailure, Subject } from "../engine/model/expectation.ts";
-import { isStrayOutput } from "../engine/run/settle.ts";
+import type { Expectation, KnownFailure, Subject } from "../engine/model/expectation.ts";
+import type { Delivery } from "../engine/model/delivery.ts";
+import { isStrayOutput } from "../engine/model/finding.ts";
 import type { JsonObject } from "../common/json.ts";
 import { clip, oneLine } from "../common/text.ts";
 import { type Era, eraOf } from "../protocol/era.ts";

@@ -44,7 +44,8 @@ function casesOf(prompt: Named, planner: Planner): Case[] {
   };
 
   const simplest = optional.length > 0 ? "required arguments only" : "all arguments";
-  const invented = all.length > 0;
+  const given = getOwn(options.values?.prompts ?? {}, prompt.name) ?? {};
+  const invented = all.some(({ name }) => getOwn(given, name) === undefined);
   const cases = [make(simplest, required, { kind: "success", subject, control: true, invented })];
   if (optional.length > 0) {
     const fuller = { varies: optional, adds: true, invented };

@@ -1,5 +1,5 @@
 import { type CheckId, CHECKS } from "../engine/model/catalog.ts";
-import type { Delivery } from "../engine/model/expectation.ts";
+import type { Delivery } from "../engine/model/delivery.ts";
 import { asObject } from "../common/json.ts";
 import { HEADER } from "../protocol/era.ts";
 import { LISTINGS } from "../protocol/listings.ts";

@@ -80,13 +80,15 @@ function readCase(
 function expansionOf({ uriTemplate }: Template, { options, snapshot }: Planner): Address {
   try {
     const variables = templateVariables(uriTemplate);
+    const given = getOwn(options.values?.templates ?? {}, uriTemplate) ?? {};
     // Some servers match a template only when its query variables are all there.
     const values = textValues(
       variables,
       getOwn(snapshot.completions?.templates ?? {}, uriTemplate),
-      getOwn(options.values?.templates ?? {}, uriTemplate),
+      given,
     );
-    return { uri: expandTemplate(uriTemplate, values), invented: variables.length > 0 };
+    const invented = variables.some(({ name }) => getOwn(given, name) === undefined);
+    return { uri: expandTemplate(uriTemplate, values), invented };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return { uri: uriTemplate, unusable: `its template is malformed (${error.message})` };

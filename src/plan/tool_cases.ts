@@ -1,13 +1,14 @@
 import type {
-  Delivery,
   Expectation,
   ListingExpectation,
   Subject,
   SuccessExpectation,
 } from "../engine/model/expectation.ts";
+import type { Delivery, ToolPermit } from "../engine/model/delivery.ts";
+import { accessTo } from "../engine/model/access.ts";
 import { isReadOnly } from "../engine/wording/read_only.ts";
 import { Failure } from "../common/failure.ts";
-import { asObject, asString, isObject, type JsonObject } from "../common/json.ts";
+import { asObject, asString, getOwn, isObject, type JsonObject } from "../common/json.ts";
 import { quotedNames } from "../common/text.ts";
 import { readMirrors } from "../protocol/mirrored_headers.ts";
 import { type Named, offers } from "../protocol/snapshot.ts";
@@ -47,7 +48,9 @@ export function toolsFolder(planner: Planner): Folder | undefined {
     const readOnly = passesForReader && !calls.control?.writes;
     const unswitched = allowed.has(tool.name) ? "allowed" : "allowWrites";
     const permit = readOnly && !allowed.has(tool.name) ? "read-only" : unswitched;
-    if (permit === "allowWrites" && !options.allowWrites) coverage.switchedOff.push(tool.name);
+    if (accessTo({ name: tool.name, permit }, options.allowWrites) === "switched-off") {
+      coverage.switchedOff.push(tool.name);
+    }
     const problems = {
       inputSchema: calls.problem,
       outputSchema: readDocument(tool.outputSchema).problem,
@@ -76,13 +79,17 @@ export function toolsFolder(planner: Planner): Folder | undefined {
       planner.request("tools/call", { name: UNKNOWN_NAME, arguments: {} }),
       { kind: "unknown", subject: { kind: "tool", name: UNKNOWN_NAME } },
     ),
+    callable.length > 0 &&
+    planner.case("some tool gave a real answer", planner.request(planner.era.idleMethod), {
+      kind: "coverage",
+    }),
   ]);
 }
 
 function toolFolder(
   tool: Named,
   calls: Calls,
-  permit: NonNullable<Delivery["tool"]>["permit"],
+  permit: ToolPermit["permit"],
   readOnly: boolean,
   planner: Planner,
 ): Folder {
@@ -116,7 +123,7 @@ function toolFolder(
     {
       name: `tool: ${title}`,
       description: description.join("\n\n") || undefined,
-      tool: { name: tool.name, readOnly },
+      tool: { name: tool.name },
     },
     [
       folder({ name: "valid" }, valid),
@@ -149,13 +156,14 @@ function validCalls(
     invented: invented || undefined,
     outputSchema,
   });
+  const isGiven = Object.keys(getOwn(options.values?.tools ?? {}, tool.name) ?? {}).length > 0;
   const simplest = bare ? withOptional(bare.lacks) : REQUIRED_ONLY;
   const planned: PlannedCall[] = [{
     what: everything || !control || calls.restricted ? simplest : "all attributes",
     args: control?.args ?? {},
     control: true,
-    // Values can mend the refusal of any call that has attributes to give them to.
-    invented: Object.keys(calls.values).length > 0 || undefined,
+    // Values can mend the refusal of any call that has attributes, until the user has given them.
+    invented: (isGiven ? control?.invented : Object.keys(calls.values).length > 0) || undefined,
     outputSchema,
   }];
   if (bare && readOnly) planned.push({ what: REQUIRED_ONLY, ...bare, outputSchema });

@@ -1,4 +1,4 @@
-import { HOW_TO_ALLOW_WRITES } from "../engine/checks/tool_listing.ts";
+import { HOW_TO_ALLOW_WRITES } from "../engine/model/access.ts";
 import { stableId } from "../common/digest.ts";
 import type { JsonObject } from "../common/json.ts";
 import { eraOf } from "../protocol/era.ts";

@@ -1,4 +1,6 @@
-import type { Delivery, Expectation } from "../engine/model/expectation.ts";
+import type { Expectation } from "../engine/model/expectation.ts";
+import type { Delivery } from "../engine/model/delivery.ts";
+import { accessTo } from "../engine/model/access.ts";
 import { asObject, type Json, type JsonObject } from "../common/json.ts";
 import { CONTENT_HEADERS, type Era, HEADER } from "../protocol/era.ts";
 import { mergeHeaders } from "../protocol/headers.ts";
@@ -63,7 +65,7 @@ export class RequestWriter {
 
   /** Whether a request names its tool only once the guard has let it pass. */
   private isGuarded({ delivery: { tool, skip } }: Case): boolean {
-    const off = tool?.permit === "allowWrites" && !this.settings.allowWrites;
+    const off = tool !== undefined && accessTo(tool, this.settings.allowWrites) === "switched-off";
     return off || (tool !== undefined && skip !== undefined);
   }
 

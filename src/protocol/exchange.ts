@@ -23,6 +23,8 @@ export interface Exchange {
   http?: { status: number; headers: Record<string, string> };
   /** Each JSON value received, in order: the reply, and whatever came before it. */
   messages: Json[];
+  /** The text of the last reply as it came, for what parsing loses, such as a large integer. */
+  replyText?: string;
   /** Text that was not a message: a body, the data of an event, or a line on stdout. */
   noise: string[];
   /** On stdio and HTTP+SSE: a reply to a notification, or to a request that had its reply. */
@@ -31,6 +33,8 @@ export interface Exchange {
   broken?: string;
   /** The server hung up on a connection in use, and this is the answer to a second try. */
   dropped?: boolean;
+  /** The kind of that silence. "unreachable": nothing was sent. "closed": it died or hung up. */
+  silence?: "unreachable" | "timeout" | "closed";
   /** The server closed a stream that can be resumed, and this runner cannot resume it. */
   unresumed?: { hasRetry: boolean };
 }
@@ -52,8 +56,16 @@ export const STRAY_HEADER = "x-mcp2postman-stray";
 /** What came on a shared stream and belongs to no request, in a sentence. */
 export function strayOutputIn({ http, noise: [line], unasked }: Exchange): string | undefined {
   if (http) return http.headers[STRAY_HEADER];
-  if (unasked) return `the server answers a notification, or a request twice: ${unasked}`;
-  return line && `the server writes text that is not MCP to stdout; logs go to stderr: ${line}`;
+  if (unasked) {
+    return `the server answers a notification, or a request twice: ${withoutResult(unasked)}`;
+  }
+  return line &&
+    `the server writes text that is not MCP to stdout; logs go to stderr: ${withoutResult(line)}`;
+}
+
+/** Text that may hold a reply, up to its result. A success may be secret, so it is never quoted. */
+export function withoutResult(text: string): string {
+  return text.replace(/("result"\s*:)[^]*/, "$1…");
 }
 
 /** Whether a status says that credentials are missing or not good enough. */

@@ -61,7 +61,7 @@ export class Pager {
   readonly duplicates: JsonObject[] = [];
   /** Entries that are not objects or have no identity. */
   readonly nameless: Json[] = [];
-  /** The cursor that came round again and ended the listing. */
+  /** The cursor that came round again, with nothing new, and ended the listing. */
   repeatedCursor: string | undefined;
   /** Why the listing is not whole. */
   incomplete: string | undefined;
@@ -69,6 +69,7 @@ export class Pager {
   more = true;
 
   private cursor: string | undefined;
+  private pages = 0;
   private readonly cursors = new Set<string>();
   private readonly identities = new Set<string>();
 
@@ -96,7 +97,10 @@ export class Pager {
     const next = asString(result.nextCursor);
     const repeats = next !== undefined && this.cursors.has(next);
     const servedAgain = repeats || this.mayBePastTheEnd;
+    const known = this.entries.length;
     for (const entry of page) this.take(entry, servedAgain);
+    // A cursor is opaque: a server may hand out the same one and keep the position itself.
+    const loops = repeats && this.entries.length === known;
 
     const total = this.entries.length + this.duplicates.length + this.nameless.length;
     if (total > LIMITS.listingEntries) {
@@ -105,13 +109,21 @@ export class Pager {
     if (next === undefined && (result.nextCursor ?? null) !== null) {
       return this.stop(`its nextCursor is ${show(result.nextCursor)}, not a string`);
     }
-    if (repeats && !this.mayBePastTheEnd) this.repeatedCursor = next;
-    this.more = next !== undefined && !repeats;
+    if (loops && !this.mayBePastTheEnd) this.repeatedCursor = next;
+    this.more = next !== undefined && !loops && this.incomplete === undefined;
     if (!this.more) return;
     this.cursors.add(this.cursor = next!);
-    if (this.cursors.size >= LIMITS.listingPages) {
+    if (++this.pages >= LIMITS.listingPages) {
       this.stop(`it is longer than the limit of ${LIMITS.listingPages} pages`);
     }
+  }
+
+  /** Forgets every page, as a cursor does not outlive its session. */
+  restart(): void {
+    this.entries.length = this.duplicates.length = this.nameless.length = 0;
+    this.cursor = undefined;
+    this.cursors.clear();
+    this.identities.clear();
   }
 
   /** Takes the server's refusal of a page. */

@@ -17,3 +17,9 @@ export const VERSIONS: readonly string[] = [
 export function since(version: string, first: string): boolean {
   return version >= first;
 }
+
+/** Whether a version can be the outcome of `initialize`. */
+export function isLegacyVersion(version: unknown): version is string {
+  return typeof version === "string" && VERSIONS.includes(version) &&
+    !since(version, MODERN_VERSION);
+}

@@ -1,52 +1,56 @@
+import type { Case } from "../engine/model/case.ts";
 import { fail, type Finding, skip, verdictOf, warn } from "../engine/model/finding.ts";
-import { judge } from "../engine/run/judge.ts";
+import { type CaseResult, groupOf, type PlacedCase, subjectOf } from "../engine/model/result.ts";
+import type { Prepared } from "../engine/model/trial.ts";
 import { prepare } from "../engine/run/prepare.ts";
 import type { RunState } from "../engine/run/run_state.ts";
 import { settle } from "../engine/run/settle.ts";
-import type { Outgoing } from "../protocol/exchange.ts";
-import type { Case } from "../engine/model/case.ts";
-import type { Connection, Delivered } from "./connection.ts";
+import { assess, gather, type Gathered } from "../engine/run/trial.ts";
+import { answerKind } from "../engine/wording/answer_kind.ts";
+import type { Exchange } from "../protocol/exchange.ts";
+import type { Connection } from "./connection.ts";
 import { Gate } from "./gate.ts";
-import { type CaseResult, groupOf, type PlacedCase, subjectOf } from "../engine/model/result.ts";
+import { sentResult, unsentResult } from "./results.ts";
 
-/** After this many calls to one subject have timed out, the rest would only cost time. */
-const MOST_TIMEOUTS = 3;
+/** A server's log of a failure may arrive just after its reply. */
+const LATE_STDERR_MS = 10;
 
-/** A request that went out, and what came back. */
+/** A request that went out, and its first answer. */
 interface Attempt {
-  outgoing: Outgoing;
-  exchange: Delivered;
+  prepared: Prepared;
+  exchange: Exchange;
   /** Which of the run's transports carried it. */
   generation: number;
+  /** A process of ours died without answering. */
+  died: boolean;
   startedAt: number;
 }
 
+/** What is left to do for a case once the server has nothing else in flight. */
+type Postponed = () => Promise<CaseResult>;
+
 /**
- * Runs cases so that a hang or a crash costs only the case that caused it. A call that gets no
- * answer while others are in flight may be a bystander, so it goes again with the server to itself.
+ * Runs cases so that a hang, a crash or a busy server costs only the case that caused it. A call
+ * that is unanswered or refused while others are in flight goes again with the server to itself.
  */
 export class CaseRunner {
   private readonly gate = new Gate();
-  /** The subjects that have left a call unanswered, and how many of those timed out. */
-  private readonly timeouts = new Map<string, number>();
+  /** The subjects that have left a call unanswered. */
+  private readonly silentSubjects = new Set<string>();
   /** By transport: a call that it let down, and that was answered the second time. */
-  private readonly bystanders = new Map<number, { result: CaseResult; first: Delivered }>();
+  private readonly bystanders = new Map<number, { result: CaseResult; first: Attempt }>();
   /** The transports whose end some case has been failed for. */
   private readonly explained = new Set<number>();
-  /**
-   * A call timed out only in company, which must not cost a timeout again and again; or replies on
-   * a shared stream have wrong ids, and could not be told apart.
-   */
-  private needsQuiet = false;
+  /** The kinds of refusal that the server gives to a call on its own too. */
+  private readonly trueRefusals = new Set<string>();
+  /** The server copes only with one call at a time, or its replies cannot be told apart. */
+  private oneAtATime = false;
 
-  constructor(
-    private readonly connection: Connection,
-    private readonly state: RunState,
-  ) {}
+  constructor(private readonly connection: Connection, private readonly run: RunState) {}
 
   /** Runs a case that only reads, beside others when it can. */
-  async runInCompany(placed: PlacedCase): Promise<CaseResult> {
-    const outcome = await this.gate.turn(false, (hadCompany) => this.try(placed, hadCompany));
+  async runConcurrently(placed: PlacedCase): Promise<CaseResult> {
+    const outcome = await this.gate.turn(false, (overlapped) => this.try(placed, overlapped));
     return typeof outcome === "function" ? await this.gate.turn(true, outcome) : outcome;
   }
 
@@ -63,103 +67,132 @@ export class CaseRunner {
       const [verdict, message] = first.died
         ? [fail, "the server died, of this call or of one beside it"]
         : [warn, "answered only when sent again, alone and on a new connection"];
-      const findings = [
-        ...result.findings,
-        verdict("transport.answer", message, { actual: first.broken }),
-      ];
-      result.findings = settle(findings, this.state, result.case.expect.known);
-      result.verdict = verdictOf(result.findings);
+      this.add(result, verdict("transport.answer", message, { actual: first.exchange.broken }));
     }
   }
 
-  /** The result of a case, or else what is left to do once the server has nothing else in flight. */
   private async try(
     placed: PlacedCase,
-    hadCompany: () => boolean,
-  ): Promise<CaseResult | (() => Promise<CaseResult>)> {
+    overlapped: () => boolean,
+  ): Promise<CaseResult | Postponed> {
     // Opening a session and listing the tools happen once, not once in each lane.
-    const prepared = this.connection.ready && this.state.barredTools !== undefined;
-    if (!prepared || this.needsQuiet || this.timeoutsOf(placed) !== undefined) {
-      return () => this.finish(placed);
-    }
+    const ready = this.connection.ready && this.run.facts.tools !== undefined;
+    const wasSilent = this.silentSubjects.size > 0 && this.silentSubjects.has(groupOf(placed));
+    if (!ready || this.oneAtATime || wasSilent) return () => this.finish(placed);
+
+    const stderr = this.connection.watchStderr();
     const attempt = await this.attempt(placed.case);
-    if (!Array.isArray(attempt)) {
-      const { broken, silence, http } = attempt.exchange;
-      if (broken !== undefined && (hadCompany() || silence === "unreachable")) {
-        return () => this.finish(placed, attempt);
-      }
-      // The session may be lost, and judging then opens another.
-      if (http?.status === 404) return () => this.conclude(placed, attempt);
+    if ("check" in attempt) return this.unsent(placed, attempt);
+    const { broken, silence } = attempt.exchange;
+    if (broken !== undefined && (overlapped() || silence === "unreachable")) {
+      return () => this.finish(placed, attempt);
     }
-    return await this.conclude(placed, attempt);
+    const gathered = await this.gather(placed, attempt);
+    if (!overlapped()) return await this.conclude(placed, attempt, gathered, stderr);
+    const { refusal } = gathered;
+    const kind = refusal === undefined
+      ? undefined
+      : answerKind(refusal, attempt.prepared.outgoing.body);
+    if (kind === undefined || this.trueRefusals.has(kind)) {
+      return await this.conclude(placed, attempt, gathered);
+    }
+    return () => this.retryRefused(placed, refusal!, kind);
   }
 
-  /** Runs a case while no other is in flight. `first` is an earlier attempt that got no answer. */
-  private async finish(placed: PlacedCase, first?: Attempt): Promise<CaseResult> {
-    await this.connection.repair();
-    const obstacle = this.obstacleTo(placed);
-    if (obstacle) {
-      // With the server gone, nothing can clear a call that was in flight when it went. Even a
-      // refused connection may be the second try that Deno makes after a dropped one.
-      return this.conclude(placed, first ?? [skip("transport.answer", "not-callable", obstacle)]);
-    }
-    const own = placed.case.delivery.session === "own";
-    if (own) await this.connection.vacate();
-    const attempt = await this.attempt(placed.case);
-    const exchange = Array.isArray(attempt) ? undefined : attempt.exchange;
-    if (!first && !Array.isArray(attempt) && exchange?.silence === "unreachable") {
-      return this.finish(placed, attempt);
-    }
-    const result = await this.conclude(placed, attempt);
-    if (own) await this.connection.vacate();
-    if (first && exchange?.broken !== undefined) this.explained.add(first.generation);
-    else if (first) {
-      this.bystanders.set(first.generation, { result, first: first.exchange });
-      this.needsQuiet ||= first.exchange.silence === "timeout";
+  /** Finds out whether a refusal was due only to the other calls in flight. */
+  private async retryRefused(
+    placed: PlacedCase,
+    refusal: string,
+    kind: string,
+  ): Promise<CaseResult> {
+    const result = await this.finish(placed);
+    if (
+      !result.findings.some(({ check, verdict }) => verdict === "pass" && check.startsWith("call."))
+    ) {
+      if (!this.oneAtATime) this.trueRefusals.add(kind);
+    } else if (!this.oneAtATime) {
+      this.oneAtATime = true;
+      const message =
+        "refused beside other calls, and accepted alone; the run went on one call at a time";
+      this.add(result, warn("call.concurrent", message, { server: refusal }));
     }
     return result;
   }
 
-  private obstacleTo(placed: PlacedCase): string | undefined {
-    if (this.connection.lost) return "not sent, since the run had to stop";
-    if ((this.timeoutsOf(placed) ?? 0) < MOST_TIMEOUTS) return undefined;
-    return `not sent, since ${MOST_TIMEOUTS} earlier calls to ${groupOf(placed)} timed out`;
+  /** Runs a case while no other is in flight. `first` is an earlier attempt that got no answer. */
+  private async finish(placed: PlacedCase, first?: Attempt): Promise<CaseResult> {
+    const { connection } = this;
+    await connection.repair();
+    if (connection.lost) {
+      // With the server gone, nothing can clear a call that was in flight when it went. Even a
+      // refused connection may be the second try after a dropped one.
+      if (first) return await this.conclude(placed, first, await this.gather(placed, first));
+      return this.unsent(
+        placed,
+        skip("transport.answer", "not-callable", "not sent, since the run had to stop"),
+      );
+    }
+    const own = placed.case.delivery.session === "own";
+    if (own) await connection.vacate();
+    const stderr = connection.watchStderr();
+    const attempt = await this.attempt(placed.case);
+    if ("check" in attempt) return this.unsent(placed, attempt);
+    if (!first && attempt.exchange.silence === "unreachable") return this.finish(placed, attempt);
+
+    const result = await this.conclude(placed, attempt, await this.gather(placed, attempt), stderr);
+    if (own) await connection.vacate();
+    if (first && attempt.exchange.broken !== undefined) this.explained.add(first.generation);
+    else if (first) {
+      this.bystanders.set(first.generation, { result, first });
+      this.oneAtATime ||= first.exchange.silence === "timeout";
+    }
+    return result;
   }
 
-  private timeoutsOf(placed: PlacedCase): number | undefined {
-    return this.timeouts.size > 0 ? this.timeouts.get(groupOf(placed)) : undefined;
-  }
-
-  /** Sends a case's request, unless findings say that it must not be sent. */
-  private async attempt({ body, delivery }: Case): Promise<Attempt | Finding[]> {
+  /** Sends a case's request, unless a finding says that it must not be sent. */
+  private async attempt({ body, delivery }: Case): Promise<Attempt | Finding> {
+    const { connection } = this;
     const startedAt = performance.now();
     const text = typeof body === "string" ? body : JSON.stringify(body);
-    const outgoing = await this.connection.drive(prepare(text, delivery, this.state));
-    if (Array.isArray(outgoing)) return outgoing;
-    const exchange = await this.connection.send(outgoing);
-    return { outgoing, exchange, generation: this.connection.generation, startedAt };
+    const prepared = await connection.drive(prepare(text, delivery, this.run));
+    if ("check" in prepared) return prepared;
+    const exchange = await connection.send(prepared.outgoing);
+    const died = exchange.silence === "closed" && connection.isProcess;
+    return { prepared, exchange, died, generation: connection.generation, startedAt };
   }
 
-  private async conclude(placed: PlacedCase, attempt: Attempt | Finding[]): Promise<CaseResult> {
-    if (Array.isArray(attempt)) {
-      return { ...placed, findings: attempt, verdict: verdictOf(attempt), durationMs: 0 };
-    }
-    const { outgoing, exchange } = attempt;
+  private gather(placed: PlacedCase, { prepared, exchange }: Attempt): Promise<Gathered> {
+    return this.connection.drive(gather(placed.case.expect, prepared, exchange, this.run));
+  }
+
+  /** `stderr` is given when no other call can have written to it. */
+  private async conclude(
+    placed: PlacedCase,
+    { exchange, generation, startedAt }: Attempt,
+    gathered: Gathered,
+    stderr?: () => string,
+  ): Promise<CaseResult> {
+    const durationMs = performance.now() - startedAt;
     if (exchange.broken !== undefined) {
-      this.explained.add(attempt.generation);
-      const timeouts = (this.timeoutsOf(placed) ?? 0) + Number(exchange.silence === "timeout");
-      if (subjectOf(placed.case)) this.timeouts.set(groupOf(placed), timeouts);
+      this.explained.add(generation);
+      if (subjectOf(placed.case)) this.silentSubjects.add(groupOf(placed));
     }
-    const { expect, delivery } = placed.case;
-    const steps = judge(expect, delivery, outgoing, exchange, this.state);
-    const findings = await this.connection.drive(steps);
-    this.needsQuiet ||= !exchange.http && findings.some(({ check }) => check === "rpc.id");
-    return {
-      ...placed,
-      findings,
-      verdict: verdictOf(findings),
-      durationMs: performance.now() - attempt.startedAt,
-      sent: { status: exchange.http?.status },
-    };
+    // A server that died is quoted already.
+    const mayExplain = stderr && gathered.refusal !== undefined && this.connection.isProcess &&
+      exchange.broken === undefined;
+    if (mayExplain) await new Promise((resolve) => setTimeout(resolve, LATE_STDERR_MS));
+    const assessment = assess(gathered, this.run, mayExplain ? stderr() : undefined);
+    this.oneAtATime ||= !exchange.http &&
+      assessment.findings.some(({ check }) => check === "rpc.id");
+    return sentResult(placed, gathered.trial, assessment, durationMs, this.run.settings.secrets());
+  }
+
+  private unsent(placed: PlacedCase, why: Finding): CaseResult {
+    return unsentResult(placed, settle([why], this.run, placed.case.expect.known));
+  }
+
+  private add(result: CaseResult, finding: Finding): void {
+    result.findings.push(...settle([finding], this.run, result.case.expect.known));
+    result.verdict = verdictOf(result.findings);
   }
 }

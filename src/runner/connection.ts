@@ -1,16 +1,17 @@
-import { RunState, type Steps } from "../engine/run/run_state.ts";
-import { closeSession, inSession, openSession } from "../engine/conversation/session.ts";
 import { Failure } from "../common/failure.ts";
+import { Conversation } from "../engine/conversation/conversation.ts";
+import { closeSession, greet, openSession } from "../engine/conversation/session.ts";
+import type { Task } from "../engine/conversation/task.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
+import { drive } from "../transport/drive.ts";
 import { NoAnswer, type Transport } from "../transport/transport.ts";
 import { pause } from "../transport/waiting.ts";
-import { Throttle } from "./throttle.ts";
 
 /** The waits before each try to reach a server again, which a supervisor may be restarting. */
 const RECONNECT_WAITS_MS = [0, 250, 1500];
 
-/** An exchange, with the kind of silence when it is broken, and whether a process died of it. */
-export type Delivered = Exchange & { silence?: NoAnswer["reason"]; died?: boolean };
+/** After Ctrl+C: how long a call that may write gets to say what it made, and then the clean-up. */
+const GRACE_MS = { write: 2_000, cleanup: 6_000 };
 
 /** A run's way to its server: one transport at a time, replaced when it has let a call down. */
 export class Connection {
@@ -18,61 +19,78 @@ export class Connection {
   generation = 0;
 
   private transport: Transport | undefined;
-  private broken: Delivered | undefined;
+  private broken: Exchange | undefined;
   private gone: string | undefined;
-  private readonly throttle: Throttle;
+  private cleaningUp = false;
+  private readonly writesEnd = new AbortController();
 
+  /** `signal` is aborted on Ctrl+C. */
   constructor(
     private readonly open: () => Transport,
-    private readonly state: RunState,
-    private readonly signal: AbortSignal,
+    private readonly talk: Conversation,
+    private signal: AbortSignal,
   ) {
-    this.throttle = new Throttle(signal);
+    signal.addEventListener("abort", () => {
+      AbortSignal.timeout(GRACE_MS.write).onabort = (): void => this.writesEnd.abort();
+    });
   }
 
   /** Why nothing more can be sent. */
   get lost(): string | undefined {
-    return this.gone ?? this.throttle.refusal;
+    return this.gone ?? this.talk.rateLimit.refusal;
   }
 
   /** Whether calls may share the connection as it is, with nothing to open or repair first. */
   get ready(): boolean {
-    const { era, session } = this.state;
+    const { era, session } = this.talk;
     const opened = session ? !session.unfinished : !era.hasSessions;
     return opened && this.transport !== undefined && !this.broken && !this.lost;
   }
 
+  /** Whether the server is a process of ours. */
+  get isProcess(): boolean {
+    return this.transport?.kind === "stdio";
+  }
+
   /** Sends one message. No answer, or one past a limit, is a broken exchange. */
-  async send(outgoing: Outgoing): Promise<Delivered> {
+  async send(outgoing: Outgoing): Promise<Exchange> {
+    if (outgoing.httpMethod !== "DELETE") this.signal.throwIfAborted();
     try {
       if (!this.transport) {
         this.generation++;
         this.transport = this.open();
       }
-      const transport = this.transport;
-      return await this.throttle.send(() => transport.send(outgoing));
+      const signal = this.cleaningUp ? this.signal : outgoing.mayWrite && this.writesEnd.signal;
+      return await this.transport.send(outgoing, signal ? { signal, uninterrupted: true } : {});
     } catch (error) {
       if (!(error instanceof Failure) || error.kind === "cancelled") throw error;
       const silence = error instanceof NoAnswer ? error.reason : undefined;
-      // A finding is one line, in which quoted lines must stay apart.
-      const broken = error.message.replace(/(?<!:)\n {2}/g, " | ").replace(/\n */g, " ");
-      const died = silence === "closed" && this.transport?.kind === "stdio";
-      return this.broken = { messages: [], noise: [], broken, silence, died };
+      return this.broken = { messages: [], noise: [], broken: inOneLine(error.message), silence };
     }
   }
 
-  /** Runs steps to their end, sending what they ask for. */
-  async drive<T>(steps: Steps<T>): Promise<T> {
-    let step = steps.next();
-    while (!step.done) step = steps.next(await this.send(step.value));
-    return step.value;
+  /** Runs a task to its end, sending what it asks for. */
+  drive<T>(task: Task<T>): Promise<T> {
+    return drive(task, (outgoing) => this.send(outgoing), this.signal);
+  }
+
+  /** Starts to listen to a stdio server. The function gives what it has written to stderr since. */
+  watchStderr(): () => string {
+    const written = this.transport?.watchStderr?.();
+    return () => inOneLine(written?.().trim() ?? "");
+  }
+
+  /** After Ctrl+C, lets requests through again for a few seconds. */
+  beginCleanup(): void {
+    this.cleaningUp = true;
+    this.signal = AbortSignal.timeout(GRACE_MS.cleanup);
   }
 
   /** After a broken exchange, starts afresh and finds out whether the server is still there. */
   async repair(): Promise<void> {
     if (!this.broken || this.lost) return;
-    const abandoned = new RunState(this.state.settings);
-    abandoned.session = this.state.session;
+    const abandoned = new Conversation(this.talk.version);
+    abandoned.session = this.talk.session;
     for (const wait of RECONNECT_WAITS_MS) {
       await this.drop();
       await pause(wait, this.signal);
@@ -94,7 +112,7 @@ export class Connection {
   /** Ends the session, when the server is there to hear it, and then the transport. */
   async close(): Promise<void> {
     try {
-      if (!this.broken && !this.lost) await this.drive(closeSession(this.state));
+      if (!this.broken && !this.lost) await this.drive(closeSession(this.talk));
     } finally {
       await this.drop();
     }
@@ -103,22 +121,25 @@ export class Connection {
   /** Ends the transport, and any process behind it. The next send opens another. */
   private async drop(): Promise<void> {
     const transport = this.transport;
-    this.transport = this.broken = this.state.session = undefined;
+    this.transport = this.broken = this.talk.session = undefined;
     await transport?.close();
   }
 
   /** The broken exchange, if the server does not answer its era's first request. */
-  private async greet(): Promise<Delivered | undefined> {
+  private async greet(): Promise<Exchange | undefined> {
     this.gone = undefined;
-    const { era } = this.state;
-    if (era.hasSessions) await this.drive(openSession(this.state));
-    else await this.send(inSession(era.opening(this.state.nextId()), era, undefined));
+    await this.drive(this.talk.era.hasSessions ? openSession(this.talk) : greet(this.talk));
     return this.broken;
   }
 
   /** Ends the session that was given up. Whether that works says nothing about the new one. */
-  private async tidy(abandoned: RunState): Promise<void> {
+  private async tidy(abandoned: Conversation): Promise<void> {
     await this.drive(closeSession(abandoned));
     this.broken = undefined;
   }
+}
+
+/** A finding is one line, in which quoted lines must stay apart. */
+function inOneLine(text: string): string {
+  return text.replace(/(?<!:)\n {2}/g, " | ").replace(/\n */g, " ");
 }

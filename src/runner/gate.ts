@@ -5,8 +5,8 @@ export class Gate {
   private exclusive = false;
   private readonly waiting: { alone: boolean; enter(): void }[] = [];
 
-  /** Runs work in its turn. `hadCompany` tells it whether any other work has overlapped it. */
-  async turn<T>(alone: boolean, work: (hadCompany: () => boolean) => Promise<T>): Promise<T> {
+  /** Runs work in its turn. `overlapped` tells it whether any other work has overlapped it. */
+  async turn<T>(alone: boolean, work: (overlapped: () => boolean) => Promise<T>): Promise<T> {
     await new Promise<void>((enter) => {
       this.waiting.push({ alone, enter });
       this.admit();

@@ -1,4 +1,10 @@
-import { type RunSettings, RunState } from "../engine/run/run_state.ts";
+import { accessTo } from "../engine/model/access.ts";
+import { casesIn, type Folder } from "../engine/model/case.ts";
+import type { ValidateOutput } from "../engine/model/facts.ts";
+import { skip } from "../engine/model/finding.ts";
+import { PARTS } from "../engine/parts.ts";
+import { MOST_HANGING_TOOLS } from "../engine/run/guard.ts";
+import { RunState } from "../engine/run/run_state.ts";
 import type { Json } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import type { Validate } from "../schema/types.ts";
@@ -7,6 +13,7 @@ import type { Suite } from "../plan/suite.ts";
 import type { Transport } from "../transport/transport.ts";
 import { CaseRunner } from "./case_runner.ts";
 import { Connection } from "./connection.ts";
+import { unsentResult } from "./results.ts";
 import {
   type CaseResult,
   type PlacedCase,
@@ -38,22 +45,24 @@ export async function runSuite(suite: Suite, options: RunOptions): Promise<Run> 
     allowWrites,
     validate: cachingValidator(),
     secrets: () => secrets,
-  });
-  const connection = new Connection(options.open, state, options.signal);
+  }, PARTS);
+  const connection = new Connection(options.open, state.talk, options.signal);
   const cases = placedCases(suite.folders);
   const runner = new CaseRunner(connection, state);
   const results = new Array<CaseResult>(cases.length);
+  const begun = new Set<Folder>();
   const runLane = async (lane: Lane, run: CaseRunner["runAlone"]): Promise<void> => {
     for (const [offset, placed] of lane.cases.entries()) {
+      for (const folder of placed.folders) begun.add(folder);
       const result = results[lane.start + offset] = await run(placed);
       options.onResult?.(result);
     }
   };
-  const runInCompany = (lanes: Lane[]): Promise<void> =>
+  const runConcurrently = (lanes: Lane[]): Promise<void> =>
     sideBySide(
       lanes,
       options.concurrency,
-      (lane) => runLane(lane, (it) => runner.runInCompany(it)),
+      (lane) => runLane(lane, (it) => runner.runConcurrently(it)),
     );
 
   try {
@@ -61,16 +70,49 @@ export async function runSuite(suite: Suite, options: RunOptions): Promise<Run> 
     for (const lane of lanesOf(cases)) {
       if (cannotWrite(lane, state)) readers.push(lane);
       else {
-        await runInCompany(readers.splice(0));
+        await runConcurrently(readers.splice(0));
         await runLane(lane, (placed) => runner.runAlone(placed));
       }
     }
-    await runInCompany(readers);
+    await runConcurrently(readers);
+  } catch (error) {
+    if (!options.signal.aborted) throw error;
+    connection.beginCleanup();
+    for (const index of cleanupDue(cases, results, begun)) {
+      // There is little time, and what fails now has no later chance.
+      await runLane({ start: index, cases: [cases[index]!] }, (it) => runner.runAlone(it)).catch(
+        () => {},
+      );
+    }
   } finally {
-    await connection.close();
+    await connection.close().catch((error) => options.signal.aborted || Promise.reject(error));
   }
   runner.flagUnexplainedSilences();
-  return { results, stopped: connection.lost };
+  if (!options.signal.aborted) return { results, stopped: connection.lost ?? whyHalted(state) };
+  const notSent = [
+    skip("transport.answer", "not-callable", "not run, since the run was cancelled"),
+  ];
+  return {
+    results: cases.map((it, at) => results[at] ?? unsentResult(it, notSent)),
+    cancelled: true,
+  };
+}
+
+function whyHalted({ facts }: RunState): string | undefined {
+  if (facts.hangingTools < MOST_HANGING_TOOLS) return undefined;
+  return `${MOST_HANGING_TOOLS} tools in a row did not answer in time, so no other was called. ` +
+    "If they are only slow, raise --timeout; else leave them out with --exclude-tool.";
+}
+
+/** The clean-up cases that have not run, although the folder that they tidy has begun. */
+function cleanupDue(cases: PlacedCase[], results: CaseResult[], begun: Set<Folder>): number[] {
+  const tidies = (folder: Folder): boolean =>
+    casesIn(folder.items).some((it) => !it.delivery.cleanup);
+  return cases.flatMap(({ case: { delivery }, folders }, index) => {
+    if (!delivery.cleanup || results[index]) return [];
+    const folder = folders.findLast(tidies);
+    return !folder || begun.has(folder) ? index : [];
+  });
 }
 
 /** Cases that run in order: those of one tool, or those between two tools. */
@@ -91,12 +133,11 @@ function lanesOf(cases: PlacedCase[]): Lane[] {
 }
 
 /** Whether a lane is a tool that only reads, as far as the server's own listing says, or is never sent. */
-function cannotWrite({ cases }: Lane, { settings, barredTools }: RunState): boolean {
-  const tool = toolOf(cases[0]!);
-  if (!tool) return false;
-  if (tool.readOnly) return barredTools?.get(tool.name) !== "writes";
-  return !settings.allowWrites &&
-    cases.every((it) => it.case.delivery.tool?.permit === "allowWrites");
+function cannotWrite({ cases }: Lane, { settings, facts }: RunState): boolean {
+  return toolOf(cases[0]!) !== undefined &&
+    cases.every(({ case: { delivery } }) =>
+      !delivery.tool || accessTo(delivery.tool, settings.allowWrites, facts.tools) !== "writes"
+    );
 }
 
 /** Works through the items, `width` at a time. After an error no more is started. */
@@ -120,7 +161,7 @@ async function sideBySide<T>(
   }
 }
 
-function cachingValidator(): RunSettings["validate"] {
+function cachingValidator(): ValidateOutput {
   const validators = new Map<Json, Validate>();
   return (schema, value) => {
     if (!validators.has(schema)) validators.set(schema, compile(schema));

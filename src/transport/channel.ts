@@ -1,7 +1,10 @@
 import type { Exchange } from "../protocol/exchange.ts";
+import type { StderrTail } from "./stderr_tail.ts";
 
 /** A two-way stream of messages to one server: its standard streams, or HTTP+SSE. */
 export interface Channel {
+  /** What a process has written to its standard error. */
+  readonly stderr?: StderrTail;
   /**
    * Sends one message as it is. Returns the HTTP answer when that refuses the credentials or limits
    * the rate, and throws when the server would not take the message for another reason.

@@ -80,7 +80,7 @@ export class ChannelTransport implements Transport {
   async send(outgoing: Outgoing, options: RelayOptions = {}): Promise<Exchange> {
     using deadline = new Deadline(
       options.timeoutMs ?? this.settings.timeoutMs,
-      [this.settings.context.signal, options.signal],
+      [options.uninterrupted ? undefined : this.settings.context.signal, options.signal],
       (limit) => `The server did not answer ${nameOf(outgoing)} ${limit}.${this.quoteNoise()}`,
     );
     deadline.signal.throwIfAborted();
@@ -131,6 +131,11 @@ export class ChannelTransport implements Transport {
     if (this.unasked !== undefined) builder.exchange.unasked = this.unasked;
     this.unasked = undefined;
     return builder.exchange;
+  }
+
+  watchStderr(): () => string {
+    const start = this.channel?.stderr?.length ?? 0;
+    return () => this.channel?.stderr?.since(start) ?? "";
   }
 
   async close(): Promise<void> {

@@ -53,6 +53,7 @@ export class ExchangeBuilder {
     const { messages } = this.exchange;
     if (message === undefined) this.noise.add(text);
     else messages.push(message);
+    if (isReply(message)) this.exchange.replyText = text;
     // The first ones and the latest are kept, so the reply always is.
     if (messages.length > KEPT_MESSAGES) messages.splice(-2, 1);
     if (isObject(message) && !isReply(message) && !isRequest(message)) {

@@ -42,7 +42,7 @@ export class HttpTransport implements Transport {
     if (outgoing.httpMethod === "DELETE") await this.cancellations;
     using deadline = new Deadline(
       parting ? COURTESY_MS : options.timeoutMs ?? target.timeoutMs,
-      parting ? [] : [context.signal, options.signal],
+      parting ? [] : [options.uninterrupted ? undefined : context.signal, options.signal],
       (limit) => `${shownUrl} did not answer ${nameOf(outgoing)} ${limit}.`,
     );
     const { signal } = deadline;

@@ -4,13 +4,10 @@ import type { Channel, ChannelListener } from "./channel.ts";
 import { MINIMAL_VARIABLES, variablesAllowed } from "./environment.ts";
 import { LineSplitter } from "./lines.ts";
 import { ProcessTree, programOf } from "./process_tree.ts";
+import { StderrTail } from "./stderr_tail.ts";
 import { NoAnswer, type TransportContext } from "./transport.ts";
 import { within } from "./waiting.ts";
 
-/** How much of stderr is kept, and how much of that fits into a finding. */
-const STDERR_TAIL = { length: 4_096, quoted: 400 };
-/** The frames of a JavaScript, Java or Python stack trace, which would crowd out its message. */
-const STACK_FRAMES = /^[ \t]+(?:at .*|File ".*(?:\r?\n {4}.*)*)/gm;
 /** How long a server gets to exit after its input closes, and then after SIGTERM. */
 const EXIT_MS = { unasked: 500, asked: 1_000 };
 /** How long the exit and the end of the output wait for each other. */
@@ -21,11 +18,11 @@ export class StdioChannel implements Channel {
   private readonly tree: ProcessTree;
   private readonly stdin: WritableStreamDefaultWriter<Uint8Array>;
   private readonly stdout: TextReader;
-  private readonly stderr: TextReader;
+  private readonly errors: TextReader;
   private readonly encoder = new TextEncoder();
   /** Settles when the child has exited and no process holds its output open any more. */
   private readonly gone: Promise<unknown>;
-  private stderrTail = "";
+  readonly stderr = new StderrTail();
   private closing: Promise<void> | undefined;
 
   constructor(
@@ -38,7 +35,7 @@ export class StdioChannel implements Channel {
     context.debug(`started ${programOf(target)} as process ${child.pid}`);
     this.stdin = child.stdin.getWriter();
     this.stdout = new TextReader(child.stdout);
-    this.stderr = new TextReader(child.stderr);
+    this.errors = new TextReader(child.stderr);
     const output = this.readOutput();
     this.gone = Promise.allSettled([output, this.readErrors(), child.status]);
     this.watch(output).catch((error) => listener.ended(error)).finally(() => this.close());
@@ -64,12 +61,8 @@ export class StdioChannel implements Channel {
   }
 
   private async readErrors(): Promise<void> {
-    for (let piece; (piece = await this.stderr.read()) !== undefined;) {
-      const text = this.stderrTail + piece;
-      // The word that the cut falls in goes too: half a secret would not be recognized.
-      this.stderrTail = text.length <= STDERR_TAIL.length
-        ? text
-        : text.slice(-STDERR_TAIL.length).replace(/^\S+/, "");
+    for (let piece; (piece = await this.errors.read()) !== undefined;) {
+      this.stderr.add(piece);
     }
   }
 
@@ -87,7 +80,7 @@ export class StdioChannel implements Channel {
       ? `was ended by ${exit.signal}`
       : `exited with status ${exit.code}`;
     this.context.debug(`the server ${fate}`);
-    const quoted = lastLinesOf(this.stderrTail);
+    const quoted = this.stderr.since(0);
     const lastWords = quoted && ` Its last lines on stderr:${quoted}`;
     throw new NoAnswer("closed", `The server ${fate}.${lastWords}`, this.hint());
   }
@@ -108,17 +101,7 @@ export class StdioChannel implements Channel {
     if (this.tree.signal("SIGTERM")) await within(this.gone, EXIT_MS.asked);
     this.tree.kill();
     this.stdout.cancel();
-    this.stderr.cancel();
+    this.errors.cancel();
     await within(this.gone, EXIT_MS.asked);
   }
-}
-
-/** Whole lines from the end, where a dying server says why, each indented on a line of its own. */
-function lastLinesOf(stderr: string): string {
-  let quoted = "";
-  for (const line of stderr.replace(STACK_FRAMES, "").split(/\r?\n/).reverse()) {
-    if (quoted !== "" && quoted.length + line.length > STDERR_TAIL.quoted) break;
-    if (line.trim() !== "") quoted = `\n  ${line}${quoted}`;
-  }
-  return quoted;
 }

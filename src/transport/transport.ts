@@ -15,6 +15,8 @@ export interface Transport {
    * Requests from the server are answered on the way. Throws {@link NoAnswer} when none comes.
    */
   send(outgoing: Outgoing, options?: SendOptions): Promise<Exchange>;
+  /** For a stdio server: starts to listen, and the function gives what it has written to stderr. */
+  watchStderr?(): () => string;
   /** Ends connections and every process that was started. Safe to call twice. */
   close(): Promise<void>;
 }
@@ -29,6 +31,8 @@ export interface SendOptions {
   onNotification?: (notification: JsonObject) => void;
   /** Gives up on this one message. */
   signal?: AbortSignal;
+  /** Ctrl+C does not end it; only its own `signal` does. */
+  uninterrupted?: boolean;
 }
 
 /** What all transports of one command share. */

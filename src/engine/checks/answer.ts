@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, isObject, type JsonObject } from "../../common/json.ts";
+import { asObject, asString, isObject, type JsonObject } from "../../common/json.ts";
 import { show } from "../../common/text.ts";
 import type { Era } from "../../protocol/era.ts";
 import {
@@ -6,9 +6,12 @@ import {
   mediaTypeOf,
   refusesCredentials,
   replyIn,
+  withoutResult,
 } from "../../protocol/exchange.ts";
 import { isRequest, type RequestId } from "../../protocol/jsonrpc.ts";
 import { since } from "../../protocol/versions.ts";
+import type { Round } from "../model/transcript.ts";
+import { kindAndSize, textIn } from "../wording/describe.ts";
 import { fail, type Finding, pass, skip, warn } from "../model/finding.ts";
 
 /** An exchange, read as the answer to a request. With neither result nor error it is unusable. */
@@ -19,8 +22,8 @@ export interface Answer {
   error?: JsonObject;
 }
 
-/** Judges the envelope of an exchange that must hold a JSON-RPC response. */
-export function readAnswer(exchange: Exchange, id: RequestId | undefined, era: Era): Answer {
+/** Judges the envelope of a round that must hold a JSON-RPC response. */
+export function readAnswer({ sent: { id }, got: exchange }: Round, era: Era): Answer {
   const obstacle = obstacleIn(exchange);
   if (obstacle) return { findings: [obstacle] };
   const reply = replyIn(exchange, id);
@@ -36,7 +39,7 @@ export function readAnswer(exchange: Exchange, id: RequestId | undefined, era: E
   }
   if (isObject(reply.result)) return { findings, result: reply.result };
   if (reply.result !== undefined) {
-    const details = { expected: "an object", actual: show(reply.result) };
+    const details = { expected: "an object", actual: kindAndSize(reply.result) };
     findings.push(fail("result.shape", "the result is not an object", details));
   }
   return { findings };
@@ -58,7 +61,7 @@ export function obstacleIn(exchange: Exchange, expected: number[] = []): Finding
   return fail("auth.accepted", "the server refused the credentials, or got none", details);
 }
 
-/** What the server said in an error, an `isError` result or a body that is no message. */
+/** What the server said in an error, an `isError` result or a body that is no message. Never a success. */
 export function serverWords(exchange: Exchange): string | undefined {
   const reply = replyIn(exchange, undefined);
   if (isObject(reply?.error)) {
@@ -67,13 +70,9 @@ export function serverWords(exchange: Exchange): string | undefined {
     return data === undefined ? words : `${words} ${show(data)}`;
   }
   if (reply && !("result" in reply)) return show(reply);
-  const text = textIn(asObject(reply?.result));
-  return text || (reply ? show(reply.result) : exchange.http && exchange.noise[0]);
-}
-
-/** The text blocks of a tool's result, as one text. */
-export function textIn({ content }: JsonObject): string {
-  return asArray(content).flatMap((block) => asString(asObject(block).text) ?? []).join(" ");
+  if (!reply) return exchange.http && exchange.noise[0] && withoutResult(exchange.noise[0]);
+  const result = asObject(reply.result);
+  return result.isError === true ? textIn(result) || show(result) : undefined;
 }
 
 /** A short account of an exchange, for the "actual" of a finding. */
@@ -109,9 +108,11 @@ function missingReply(exchange: Exchange, era: Era): Finding {
     }
     return skip("rpc.response", "proves-nothing", message);
   }
+  const body = exchange.noise[0] ??
+    (exchange.messages.length ? show(exchange.messages) : undefined);
   return fail("rpc.response", "the answer holds no JSON-RPC response", {
     actual: outcomeOf(exchange),
-    server: exchange.noise[0] ?? (exchange.messages.length ? show(exchange.messages) : undefined),
+    server: body && withoutResult(body),
   });
 }
 
@@ -152,7 +153,7 @@ function carrierFaults(exchange: Exchange, reply: JsonObject, era: Era): Finding
     faults.push(fail("http.content-type", "the answer has the wrong content type", details));
   }
   if (exchange.noise.length > 0) {
-    const details = { server: exchange.noise[0] };
+    const details = { server: withoutResult(exchange.noise[0]!) };
     faults.push(warn("http.sse-data", "an event holds text that is not a message", details));
   }
   return faults;

@@ -1,11 +1,13 @@
 import { asObject, isObject, type JsonObject } from "../../common/json.ts";
 import type { Era } from "../../protocol/era.ts";
-import type { Exchange, Outgoing } from "../../protocol/exchange.ts";
+import type { Exchange } from "../../protocol/exchange.ts";
 import { ERROR, isRequest } from "../../protocol/jsonrpc.ts";
-import { outcomeOf, readAnswer, serverWords } from "./answer.ts";
 import type { Subject } from "../model/expectation.ts";
-import { fail, type Finding, skip, verdictOf } from "../model/finding.ts";
-import { isRateLimit } from "../wording/refusals.ts";
+import { fail, type Finding, skip, verdictOf, warn } from "../model/finding.ts";
+import { lastRound, type Transcript } from "../model/transcript.ts";
+import { saysClientLacks } from "../wording/refusals.ts";
+import { statedError } from "../wording/stated_errors.ts";
+import { outcomeOf, readAnswer, serverWords } from "./answer.ts";
 import { judgeInputRequired, judgeResult } from "./results.ts";
 
 /** The method that calls each kind of subject. */
@@ -16,18 +18,12 @@ export const CALL_METHOD: Record<Subject["kind"], string> = {
   template: "resources/read",
 };
 
-/** The legacy era has no code for this, so an SDK says it in words. */
-const CLIENT_LACKS =
-  /\bclient (?:does not|doesn't) support (?:\w+ )?(?:elicitation|sampling|roots)\b/i;
-
-/** The server said no, with a JSON-RPC error or with an `isError` result. */
+/** The server said no: with a JSON-RPC error, an `isError` result, or a success that says only that. */
 export interface Refusal {
   kind: "refused";
-  /** Absent for an `isError` result. */
+  /** Absent for a result. */
   code?: number;
   words: string;
-  /** The call was refused for coming too often, and not for what it holds. */
-  rateLimited: boolean;
 }
 
 /** What a server did with a call. `findings` judge the form of its answer, whatever it says. */
@@ -36,29 +32,41 @@ export type CallOutcome =
   & ({ kind: "accepted"; result: JsonObject } | Refusal | { kind: "undecided" | "failed" });
 
 /** Reads the answer to `tools/call`, `prompts/get` or `resources/read`. */
-export function readCall(
-  subject: Subject,
-  { id, body }: Outgoing,
-  exchange: Exchange,
-  era: Era,
-): CallOutcome {
-  const { findings, result, error } = readAnswer(exchange, id, era);
+export function readCall(subject: Subject, transcript: Transcript, era: Era): CallOutcome {
+  const round = lastRound(transcript);
+  const { findings, result, error } = readAnswer(round, era);
+  for (const earlier of transcript.rounds.slice(0, -1)) {
+    findings.push(
+      ...readAnswer(earlier, era).findings.filter((it) =>
+        it.verdict !== "pass" && !findings.some(({ check }) => check === it.check)
+      ),
+    );
+  }
   if (!result && !error) {
     return { kind: verdictOf(findings) === "fail" ? "failed" : "undecided", findings };
+  }
+  if (transcript.endless) {
+    const message =
+      `the server still asks to be called again after ${transcript.rounds.length} rounds`;
+    return { kind: "failed", findings: [...findings, fail("result.input-required", message)] };
   }
   if (era.typesResults && result?.resultType === "input_required") {
     return { kind: "undecided", findings: [...findings, judgeInputRequired(result)] };
   }
   if (result) findings.push(...judgeResult(CALL_METHOD[subject.kind], result, era));
-  if (result && !(subject.kind === "tool" && result.isError === true)) {
-    return { kind: "accepted", result, findings };
+  if (result && subject.kind !== "tool") return { kind: "accepted", result, findings };
+  if (result && result.isError !== true) {
+    const words = statedError(result, subject.name, round.sent.body);
+    if (words === undefined) return { kind: "accepted", result, findings };
+    const message =
+      "the result only states an error, but lacks isError, so a client takes it for a success";
+    findings.push(warn("result.is-error", message, { server: words, once: "subject" }));
+    return { kind: "refused", words, findings };
   }
-  const lacking = lackingCapability(exchange, error);
+  const lacking = lackingCapability(round.got, error);
   if (lacking) return { kind: "undecided", findings: [...findings, lacking] };
   const code = typeof error?.code === "number" ? error.code : undefined;
-  const words = serverWords(exchange) ?? "";
-  const rateLimited = code !== ERROR.invalidParams && isRateLimit(words, body);
-  return { kind: "refused", code, words, rateLimited, findings };
+  return { kind: "refused", code, words: serverWords(round.got) ?? "", findings };
 }
 
 /** The finding for a refusal that is about what this client cannot do, not about the call. */
@@ -75,9 +83,16 @@ function lackingCapability(exchange: Exchange, error?: JsonObject): Finding | un
       });
     }
   } else if (
-    error?.code !== ERROR.legacyUrlElicitation && !CLIENT_LACKS.test(server ?? "") &&
-    !exchange.messages.some((message) => isRequest(message) && message.method !== "ping")
+    error?.code !== ERROR.legacyUrlElicitation && !saysClientLacks(server ?? "") &&
+    !wasDeclined(exchange, server ?? "")
   ) return undefined;
   const message = "the server needs elicitation, sampling or roots, which a test cannot give";
   return skip("result.input-required", "needs-input", message, { server });
+}
+
+/** Servers ask for roots in passing, so that explains only an error which speaks of them. */
+function wasDeclined({ messages }: Exchange, words: string): boolean {
+  return messages.filter(isRequest).some(({ method }) =>
+    method === "roots/list" ? /\broots\b|client declines/i.test(words) : method !== "ping"
+  );
 }

@@ -1,10 +1,10 @@
 import { asArray, asObject, type JsonObject } from "../../common/json.ts";
 import { show } from "../../common/text.ts";
 import { type Era, eraOf, legacyEra, modernEra } from "../../protocol/era.ts";
-import { type Exchange, type Outgoing, replyIn } from "../../protocol/exchange.ts";
+import { type Exchange, replyIn } from "../../protocol/exchange.ts";
 import { ERROR } from "../../protocol/jsonrpc.ts";
-import { deletion, sessionIdIn } from "../../protocol/sessions.ts";
-import { LATEST_LEGACY_VERSION } from "../../protocol/versions.ts";
+import { sessionIdIn } from "../../protocol/sessions.ts";
+import { isLegacyVersion, LATEST_LEGACY_VERSION } from "../../protocol/versions.ts";
 import { obstacleIn, outcomeOf, readAnswer, serverWords } from "./answer.ts";
 import { compareCapabilities } from "../drift/listings.ts";
 import { judgeChanges } from "./changes.ts";
@@ -12,25 +12,19 @@ import type { OpeningExpectation, VersionExpectation } from "../model/expectatio
 import { fail, type Finding, pass, skip, warn } from "../model/finding.ts";
 import { judgeResult } from "./results.ts";
 import { judgeRefusal } from "./rules.ts";
-import type { RunState, Steps } from "../run/run_state.ts";
-import { isLegacyVersion, sessionFrom } from "../conversation/session.ts";
+import type { Facts } from "../model/facts.ts";
+import type { Round } from "../model/transcript.ts";
 
-/** Judges `initialize` or `server/discover`, and keeps the session that it opens. */
+/** Judges `initialize` or `server/discover`. */
 export function judgeOpening(
   expect: OpeningExpectation,
-  outgoing: Outgoing,
-  exchange: Exchange,
-  state: RunState,
+  round: Round,
+  proposed: string,
+  era: Era,
 ): Finding[] {
-  const { version } = state.settings;
-  state.reported.clear();
-  if (eraOf(version).hasSessions) {
-    state.session = sessionFrom(exchange, outgoing.id, version);
-  }
-  const { era } = state;
-  const { findings, result, error } = readAnswer(exchange, outgoing.id, era);
+  const exchange = round.got;
+  const { findings, result, error } = readAnswer(round, era);
   if (!result) {
-    state.reported.add("lifecycle.open");
     if (!error) return findings;
     const details = { expected: "a result", server: serverWords(exchange) };
     return [...findings, fail("lifecycle.open", `${era.openingMethod} is refused`, details)];
@@ -49,31 +43,28 @@ export function judgeOpening(
   const changes = compareCapabilities(expect.capabilities, capabilities, expect.absentFields);
   return [
     ...findings,
-    ...judgeGreeting({ kind: "version", version, spoken: "yes" }, era, result),
+    ...judgeGreeting({ kind: "version", version: proposed, spoken: "yes" }, era, result),
     ...judgeChanges("drift.capabilities", changes, expect.drift),
   ];
 }
 
 /** Judges the answer to one offered version, by the rules of the era that offered it. */
-export function* judgeVersion(
-  expect: VersionExpectation,
-  outgoing: Outgoing,
-  exchange: Exchange,
-  state: RunState,
-): Steps<Finding[]> {
+export function judgeVersion(expect: VersionExpectation, round: Round, facts: Facts): Finding[] {
   const { version, spoken } = expect;
   // A version that does not exist is offered in the era of the suite.
-  const modern = (spoken === "never" ? state.era : eraOf(version)).name === "modern";
-  if (modern && spoken === "never") return judgeUnsupported(expect, outgoing, exchange, state);
+  const modern = (spoken === "never" ? facts.era : eraOf(version)).name === "modern";
+  if (modern && spoken === "never") return judgeUnsupported(expect, round, facts);
 
-  const obstacle = obstacleIn(exchange);
+  const obstacle = obstacleIn(round.got);
   if (obstacle) return [obstacle];
-  if (!replyIn(exchange, outgoing.id)?.result) return [refusedVersion(expect, exchange, state)];
+  const answered = replyIn(round.got, round.sent.id)?.result;
+  if (!answered) return [refusedVersion(expect, round.got, facts)];
 
-  const session = modern ? undefined : sessionFrom(exchange, outgoing.id, LATEST_LEGACY_VERSION);
-  if (session?.id) yield deletion(session);
-  const era = session ? legacyEra(session.version) : modernEra(version);
-  const { findings, result } = readAnswer(exchange, outgoing.id, era);
+  const agreed = asObject(answered).protocolVersion;
+  const era = modern
+    ? modernEra(version)
+    : legacyEra(isLegacyVersion(agreed) ? agreed : LATEST_LEGACY_VERSION);
+  const { findings, result } = readAnswer(round, era);
   if (!result) return findings;
   // A legacy server that answers every method has not claimed the modern era.
   if (modern && spoken === "maybe" && !result.supportedVersions) {
@@ -110,10 +101,10 @@ function negotiated(expect: VersionExpectation, era: Era, result: JsonObject): F
   return pass(spoken === "never" ? "version.unknown" : "version.negotiation");
 }
 
-function refusedVersion(expect: VersionExpectation, exchange: Exchange, state: RunState): Finding {
+function refusedVersion(expect: VersionExpectation, exchange: Exchange, facts: Facts): Finding {
   const check = expect.spoken === "never" ? "version.unknown" : "version.negotiation";
   const details = { actual: outcomeOf(exchange), server: serverWords(exchange) };
-  if (state.reported.has("lifecycle.open")) {
+  if (facts.openingRefused) {
     return skip(check, "already-reported", "the server refused the opening request too", details);
   }
   if (expect.spoken === "yes") {
@@ -121,7 +112,7 @@ function refusedVersion(expect: VersionExpectation, exchange: Exchange, state: R
     return fail(check, message, { expected: "a result", ...details });
   }
   // No server has to speak the other era.
-  if (eraOf(expect.version).name !== state.era.name) return pass(check);
+  if (eraOf(expect.version).name !== facts.era.name) return pass(check);
   // The specification demands a counter-offer, yet shows such an error as an example.
   const message = "the server refuses a version instead of offering one that it speaks";
   return warn(check, message, { expected: "a result with another version", ...details });
@@ -129,20 +120,20 @@ function refusedVersion(expect: VersionExpectation, exchange: Exchange, state: R
 
 function judgeUnsupported(
   expect: VersionExpectation,
-  outgoing: Outgoing,
-  exchange: Exchange,
-  state: RunState,
+  round: Round,
+  facts: Facts,
 ): Finding[] {
+  const exchange = round.got;
   const rule = { statuses: [400], codes: [ERROR.unsupportedVersion] };
   const refusal = { check: "version.unknown", anyStatus: expect.anyStatus } as const;
-  const findings = judgeRefusal(refusal, rule, outgoing, exchange, state);
+  const findings = judgeRefusal(refusal, rule, round, facts);
   if (findings.some(({ verdict }) => verdict !== "pass")) return findings;
-  const { supported, requested } = asObject(asObject(replyIn(exchange, outgoing.id)?.error).data);
-  if (asArray(supported).includes(state.era.version) && requested === expect.version) {
+  const { supported, requested } = asObject(asObject(replyIn(exchange, round.sent.id)?.error).data);
+  if (asArray(supported).includes(facts.era.version) && requested === expect.version) {
     return findings;
   }
   return [fail("version.unknown", "the error does not say which versions the server speaks", {
-    expected: `data.supported with ${state.era.version}, and data.requested`,
+    expected: `data.supported with ${facts.era.version}, and data.requested`,
     server: serverWords(exchange),
   })];
 }

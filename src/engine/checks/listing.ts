@@ -1,45 +1,39 @@
-import type { JsonObject } from "../../common/json.ts";
 import { show } from "../../common/text.ts";
-import type { Exchange, Outgoing } from "../../protocol/exchange.ts";
+import type { Era } from "../../protocol/era.ts";
 import { ERROR } from "../../protocol/jsonrpc.ts";
-import { type Listing, type ListingName, LISTINGS, Pager } from "../../protocol/listings.ts";
-import { type Answer, readAnswer, serverWords } from "./answer.ts";
-import { judgeChanges } from "./changes.ts";
+import type { Pager } from "../../protocol/listings.ts";
 import { type Change, compareListing } from "../drift/listings.ts";
-import type { ListingExpectation, Subject } from "../model/expectation.ts";
+import type { ListingExpectation } from "../model/expectation.ts";
+import type { ListedTools } from "../model/facts.ts";
 import { fail, type Finding, pass, skip, warn } from "../model/finding.ts";
+import type { Round } from "../model/transcript.ts";
+import { readAnswer } from "./answer.ts";
+import { judgeChanges } from "./changes.ts";
 import { judgeResult } from "./results.ts";
-import { isNews, type RunState, type Steps } from "../run/run_state.ts";
-import { inSession } from "../conversation/session.ts";
-import { judgeTools, noteTools, nothingCalled } from "./tool_listing.ts";
+import { judgeTools, nothingCalled } from "./tool_listing.ts";
 
-const SUBJECT_KIND: Record<ListingName, Subject["kind"]> = {
-  tools: "tool",
-  resources: "resource",
-  resource_templates: "template",
-  prompts: "prompt",
-};
+/** A listing, read as far as it goes. */
+export interface ListingEvidence {
+  pager: Pager;
+  pages: Round[];
+  /** For the listing of tools: what it says of them, and whether those that write are called. */
+  tools?: { listed: ListedTools; allowWrites: boolean };
+}
 
 /** Judges a listing over all its pages: its form, and its drift from the contract. */
-export function* judgeListing(
+export function judgeListing(
   expect: ListingExpectation,
-  outgoing: Outgoing,
-  exchange: Exchange,
-  state: RunState,
-): Steps<Finding[]> {
-  const listing = LISTINGS[expect.listing];
-  const first = readAnswer(exchange, outgoing.id, state.era);
-  if (expect.optional && first.error?.code === ERROR.methodNotFound) {
+  era: Era,
+  { pager, pages, tools }: ListingEvidence,
+): Finding[] {
+  const { listing } = pager;
+  if (expect.optional && readAnswer(pages[0]!, era).error?.code === ERROR.methodNotFound) {
     const message = `the server does not implement ${listing.method}`;
     return [skip("listing.complete", "not-applicable", message)];
   }
 
-  const { pager, findings } = yield* readPages(listing, state, { ...first, exchange });
-  if (listing.name === "tools") {
-    noteTools(pager, state);
-    if (!pager.whole) state.reported.add("listing.complete");
-    findings.push(...judgeTools(expect, pager.entries, state));
-  }
+  const findings = judgePages(pager, pages, era);
+  if (tools) findings.push(...judgeTools(expect, pager.entries, era));
   findings.push(...duplicatesIn(pager));
   if (pager.repeatedCursor !== undefined) {
     const details = { expected: "a new cursor, or none", actual: show(pager.repeatedCursor) };
@@ -48,8 +42,7 @@ export function* judgeListing(
   // What a broken listing lacks has not been removed.
   if (!pager.whole) return findings;
   const malformed = findings.some(({ verdict }) => verdict === "fail");
-  findings.push(...nothingCalled(expect, state, malformed));
-  noteRemovals(expect.entries, pager, state);
+  if (tools) findings.push(...nothingCalled(expect, tools.listed, tools.allowWrites, malformed));
   const changes = compareListing(listing.name, expect.entries, pager.entries, expect.absentFields);
   // With no stored contract, a server has promised nothing about a default or its latest resources.
   const mayHappen = (change: Change): boolean =>
@@ -61,73 +54,32 @@ export function* judgeListing(
   ];
 }
 
-/** Lists the tools for a run that has not, so that one request alone is guarded too. */
-export function* listToolsOnce(state: RunState): Steps<void> {
-  if (state.barredTools) return;
-  const { pager } = yield* readPages(LISTINGS.tools, state);
-  noteTools(pager, state);
-}
-
-type Page = Answer & { exchange: Exchange };
-
-function* readPages(
-  listing: Listing,
-  state: RunState,
-  first?: Page,
-): Steps<{ pager: Pager; findings: Finding[] }> {
-  const pager = new Pager(listing, state.era.emptyCursorMayEnd);
-  const findings: Finding[] = [];
-  const seen = new Set<string>();
+/** The form of each page, with each kind of finding once. */
+function judgePages({ listing, incomplete }: Pager, pages: Round[], era: Era): Finding[] {
+  const firstOfKind = new Map<string, Finding>();
+  const add = (finding: Finding): void => {
+    const kind = `${finding.check} ${finding.verdict}`;
+    if (!firstOfKind.has(kind)) firstOfKind.set(kind, finding);
+  };
   const scopes = new Set<unknown>();
-  for (let page = first; pager.more; page = undefined) {
-    page ??= yield* askForPage(listing, pager.params, state);
-    const { result } = page;
+  let explained = false;
+  for (const page of pages) {
+    const { findings, result } = readAnswer(page, era);
     if (result) {
-      pager.add(result);
       scopes.add(result.cacheScope);
-    } else pager.refused(serverWords(page.exchange) ?? "no answer");
-    // A legacy server that meant "done" by an empty cursor may refuse it in any way.
-    if (!result && pager.incomplete === undefined) break;
-
-    const judged = [
-      ...page.findings,
-      ...(result ? judgeResult(listing.method, result, state.era) : []),
-    ];
-    const explained = judged.some(({ verdict }) => verdict === "fail");
-    findings.push(...judged.filter(({ check, verdict }) => isNews(seen, `${check} ${verdict}`)));
-    if (pager.incomplete !== undefined && !explained) {
-      findings.push(fail("listing.complete", `${listing.method} failed: ${pager.incomplete}`));
+      findings.push(...judgeResult(listing.method, result, era));
     }
+    findings.forEach(add);
+    explained = findings.some(({ verdict }) => verdict === "fail");
   }
-  if (state.era.typesResults && scopes.size > 1 && isNews(seen, "result.cache fail")) {
-    findings.push(fail("result.cache", "the pages of one listing differ in cacheScope"));
+  if (incomplete !== undefined && !explained) {
+    add(fail("listing.complete", `${listing.method} failed: ${incomplete}`));
   }
-  const stands = ({ check, verdict }: Finding): boolean =>
-    verdict !== "pass" || !seen.has(`${check} fail`);
-  return { pager, findings: findings.filter(stands) };
-}
-
-function* askForPage(
-  listing: Listing,
-  params: JsonObject | undefined,
-  state: RunState,
-): Steps<Page> {
-  const { era } = state;
-  const outgoing = inSession(
-    era.request(state.nextId(), listing.method, params),
-    era,
-    state.session,
-  );
-  const exchange = yield outgoing;
-  return { ...readAnswer(exchange, outgoing.id, era), exchange };
-}
-
-function noteRemovals(contract: JsonObject[], { listing, entries }: Pager, state: RunState): void {
-  const kind = SUBJECT_KIND[listing.name];
-  const live = new Set(entries.map((entry) => entry[listing.identity]));
-  for (const { [listing.identity]: name } of contract) {
-    state.subject({ kind, name: String(name) }).removed = !live.has(name);
+  if (era.typesResults && scopes.size > 1) {
+    add(fail("result.cache", "the pages of one listing differ in cacheScope"));
   }
+  return [...firstOfKind.values()]
+    .filter(({ check, verdict }) => verdict !== "pass" || !firstOfKind.has(`${check} fail`));
 }
 
 function duplicatesIn({ listing, duplicates }: Pager): Finding[] {

@@ -6,16 +6,22 @@ import { since } from "../../protocol/versions.ts";
 import type { CheckId } from "../model/catalog.ts";
 import { fail, type Finding, pass, skip } from "../model/finding.ts";
 import { CACHE_HINTS, resultShape } from "./result_shapes.ts";
-import type { RunState } from "../run/run_state.ts";
+import type { Facts } from "../model/facts.ts";
+import { kindAndSize } from "../wording/describe.ts";
 import type { Mismatch } from "./shape.ts";
 
 const CACHEABLE = /\/list$|^resources\/read$|^server\/discover$/;
+const HOLDS_DATA = /\/(?:call|read|get|complete)$/;
+/** The members of such a result that the protocol fills, not the data. */
+const LABEL = /\.(?:type|role|mimeType|audience\S*)$/;
 const INPUT_METHODS = ["elicitation/create", "sampling/createMessage", "roots/list"];
 
 /** Judges a final result against the shape that its method has in a revision. */
 export function judgeResult(method: string, result: JsonObject, era: Era): Finding[] {
   const mismatch = resultShape(era.version, method)(result);
-  const findings = [mismatch ? mismatched("result.shape", mismatch) : pass("result.shape")];
+  const findings = [
+    mismatch ? mismatched("result.shape", mismatch, HOLDS_DATA.test(method)) : pass("result.shape"),
+  ];
   if (!era.typesResults) return findings;
 
   if (result.resultType !== "complete") {
@@ -28,17 +34,17 @@ export function judgeResult(method: string, result: JsonObject, era: Era): Findi
 }
 
 /** Judges the result of a successful tool call against the tool's output schema. */
-export function judgeStructured(result: JsonObject, schema: Json, state: RunState): Finding[] {
+export function judgeStructured(result: JsonObject, schema: Json, facts: Facts): Finding[] {
   const content = result.structuredContent;
   if (content === undefined) {
     // Before this revision a result had no place for it.
-    if (!since(state.era.version, "2025-06-18")) return [];
+    if (!since(facts.era.version, "2025-06-18")) return [];
     return [fail("result.structured", "the tool has an outputSchema, but no structuredContent")];
   }
   try {
-    const problem = state.settings.validate(schema, content);
+    const problem = facts.validate(schema, content);
     if (problem === undefined) return [pass("result.output-schema")];
-    const details = { expected: problem, actual: show(content) };
+    const details = { expected: problem, actual: kindAndSize(content) };
     return [fail("result.output-schema", "structuredContent breaks outputSchema", details)];
   } catch (error) {
     const message = `the outputSchema cannot be checked: ${messageOf(error)}`;
@@ -62,7 +68,12 @@ export function judgeInputRequired({ inputRequests, requestState }: JsonObject):
   });
 }
 
-function mismatched(check: CheckId, { path, expected, actual }: Mismatch): Finding {
+function mismatched(
+  check: CheckId,
+  { path, expected, actual }: Mismatch,
+  holdsData = false,
+): Finding {
   const state = actual === undefined ? "is missing" : "is malformed";
-  return fail(check, `result${path} ${state}`, { expected, actual: show(actual) });
+  const shown = holdsData && !LABEL.test(path) ? kindAndSize(actual) : show(actual);
+  return fail(check, `result${path} ${state}`, { expected, actual: shown });
 }

@@ -1,7 +1,7 @@
 import { asObject } from "../../common/json.ts";
 import { show } from "../../common/text.ts";
 import type { Era } from "../../protocol/era.ts";
-import { type Exchange, type Outgoing, replyIn } from "../../protocol/exchange.ts";
+import { type Exchange, replyIn } from "../../protocol/exchange.ts";
 import { ERROR } from "../../protocol/jsonrpc.ts";
 import { since } from "../../protocol/versions.ts";
 import { errorFaults, obstacleIn, outcomeOf, readAnswer, serverWords } from "./answer.ts";
@@ -9,8 +9,8 @@ import type { CheckId } from "../model/catalog.ts";
 import type { RuleExpectation } from "../model/expectation.ts";
 import { fail, type Finding, pass, skip, warn } from "../model/finding.ts";
 import { judgeResult } from "./results.ts";
-import type { RunState } from "../run/run_state.ts";
-import { noteDeletion } from "../conversation/session.ts";
+import type { Facts } from "../model/facts.ts";
+import type { Round } from "../model/transcript.ts";
 
 /** How a request must be turned down. */
 export interface RefusalRule {
@@ -26,10 +26,12 @@ export interface RefusalRule {
   challenge?: boolean;
 }
 
-/** A server that breaks down on one method that it lacks will do so on the others too. */
-export const UNKNOWN_METHOD = "rpc.unknown-method";
-
-const MISMATCH: RefusalRule = { statuses: [400], codes: [ERROR.headerMismatch] };
+// A gateway that compares the headers need not speak JSON-RPC.
+const MISMATCH: RefusalRule = {
+  statuses: [400],
+  codes: [ERROR.headerMismatch],
+  bodyOptional: true,
+};
 const UNAUTHORIZED: RefusalRule = { statuses: [401], challenge: true };
 
 function refusalRule({ check, anyStatus }: RuleExpectation, era: Era): RefusalRule {
@@ -68,43 +70,39 @@ function refusalRule({ check, anyStatus }: RuleExpectation, era: Era): RefusalRu
 /** Judges a case that tests one rule of the protocol. */
 export function judgeRule(
   expect: RuleExpectation,
-  outgoing: Outgoing,
-  exchange: Exchange,
-  state: RunState,
+  round: Round,
+  facts: Facts,
 ): Finding[] {
+  const exchange = round.got;
   switch (expect.check) {
     case "lifecycle.notification":
       return [obstacleIn(exchange) ?? judgeNotification(exchange)];
     case "lifecycle.ping":
-      return judgePing(outgoing, exchange, state.era);
+      return judgePing(round, facts.era);
     case "completion.answer":
-      return judgeCompletion(outgoing, exchange, state.era);
+      return judgeCompletion(round, facts.era);
     case "session.delete":
-      noteDeletion(state, exchange);
       return [obstacleIn(exchange) ?? judgeDeletion(exchange)];
   }
-  return judgeRefusal(expect, refusalRule(expect, state.era), outgoing, exchange, state);
+  return judgeRefusal(expect, refusalRule(expect, facts.era), round, facts);
 }
 
 /** Judges the answer to a request that must be turned down. */
 export function judgeRefusal(
   { check, anyStatus }: Pick<RuleExpectation, "check" | "anyStatus">,
   rule: RefusalRule,
-  outgoing: Outgoing,
-  exchange: Exchange,
-  { era, reported }: RunState,
+  round: Round,
+  { era, openingRefused }: Facts,
 ): Finding[] {
+  const exchange = round.got;
   const obstacle = obstacleIn(exchange, rule.challenge ? [401, 403] : rule.statuses);
-  if (obstacle) {
-    if (check === UNKNOWN_METHOD) reported.add(check);
-    return [obstacle];
-  }
+  if (obstacle) return [obstacle];
 
   const status = anyStatus ? undefined : exchange.http?.status;
-  const reply = replyIn(exchange, outgoing.id);
+  const reply = replyIn(exchange, round.sent.id);
   const error = reply?.jsonrpc === undefined && rule.bodyOptional ? undefined : reply?.error;
   const refused = (status ?? 0) >= 400 || error !== undefined;
-  if (refused && reported.has("lifecycle.open")) {
+  if (refused && openingRefused) {
     return [skip(check, "proves-nothing", "the server refused the opening request too")];
   }
   const statusFits = status === undefined || (rule.statuses?.includes(status) ?? true);
@@ -115,9 +113,9 @@ export function judgeRefusal(
     if (!rule.codes || error === undefined) return [pass(check)];
     // A request turned down before it was read may be answered without its id.
     const mayLackId = (reply!.id ?? null) === null && check !== "rpc.unknown-method";
-    const envelope = mayLackId || rule.bodyOptional
+    const envelope = mayLackId || rule.tolerates
       ? errorFaults(error, era)
-      : readAnswer(exchange, outgoing.id, era).findings;
+      : readAnswer(round, era).findings;
     return [...envelope, pass(check)];
   }
 
@@ -153,8 +151,9 @@ function judgeNotification({ http, messages, noise }: Exchange): Finding {
   });
 }
 
-function judgePing(outgoing: Outgoing, exchange: Exchange, era: Era): Finding[] {
-  const { findings, result, error } = readAnswer(exchange, outgoing.id, era);
+function judgePing(round: Round, era: Era): Finding[] {
+  const exchange = round.got;
+  const { findings, result, error } = readAnswer(round, era);
   if (!result && !error) return findings;
   if (result && Object.keys(result).every((key) => key === "_meta" || key === "resultType")) {
     return [...findings, pass("lifecycle.ping")];
@@ -163,9 +162,10 @@ function judgePing(outgoing: Outgoing, exchange: Exchange, era: Era): Finding[] 
   return [...findings, fail("lifecycle.ping", "ping does not get an empty result", details)];
 }
 
-function judgeCompletion(outgoing: Outgoing, exchange: Exchange, era: Era): Finding[] {
+function judgeCompletion(round: Round, era: Era): Finding[] {
+  const exchange = round.got;
   const check = "completion.answer";
-  const { findings, result, error } = readAnswer(exchange, outgoing.id, era);
+  const { findings, result, error } = readAnswer(round, era);
   if (result) return [...findings, ...judgeResult("completion/complete", result, era), pass(check)];
   if (!error) return findings;
   const server = serverWords(exchange);

@@ -1,47 +1,53 @@
 import type { JsonObject } from "../../common/json.ts";
 import { quotedNames } from "../../common/text.ts";
 import { ERROR } from "../../protocol/jsonrpc.ts";
-import { textIn } from "./answer.ts";
-import { CALL_METHOD, type CallOutcome, type Refusal } from "./call_outcome.ts";
-import type { Expectation, SuccessExpectation } from "../model/expectation.ts";
+import type { KnownFailure, SuccessExpectation } from "../model/expectation.ts";
+import type { Facts, SubjectFacts } from "../model/facts.ts";
 import { fail, type Finding, pass, skip, SKIP_REASONS } from "../model/finding.ts";
-import { missesSampleFile, RATE_LIMITED } from "../wording/refusals.ts";
+import { textIn } from "../wording/describe.ts";
+import { missesSampleFile } from "../wording/refusals.ts";
+import type { Refusal } from "./call_outcome.ts";
+import { type CallEvidence, controlStopped, stoppedWorking } from "./control.ts";
 import { judgeStructured } from "./results.ts";
-import { isNews, type RunState, type SubjectState } from "../run/run_state.ts";
+
+type Expected = SuccessExpectation & { known?: KnownFailure[] };
 
 /** Judges a valid call, in the light of its subject's control. One cause gives one failure. */
-export function judgeValidCall(
-  expect: SuccessExpectation,
-  outcome: CallOutcome,
-  state: RunState,
-): Finding[] {
-  const subject = state.subject(expect.subject, expect.control);
-  if (expect.control && outcome.kind !== "undecided") {
-    subject.control = outcome.kind === "refused" && outcome.rateLimited ? "failed" : outcome.kind;
-    const method = CALL_METHOD[expect.subject.kind];
-    state.anyAccepted.set(method, state.anyAccepted.get(method) || outcome.kind === "accepted");
+export function judgeValidCall(expect: Expected, facts: Facts, evidence: CallEvidence): Finding[] {
+  const { outcome } = evidence;
+  const subject = facts.about(expect.subject);
+  if (outcome.kind === "refused") {
+    const finding = controlStopped(evidence)
+      ? stoppedWorking(evidence)
+      : refusal(expect, outcome, subject);
+    return [...outcome.findings, finding];
   }
-  if (outcome.kind === "refused") return [...outcome.findings, refusal(expect, outcome, subject)];
   if (outcome.kind !== "accepted") return outcome.findings;
 
   const { outputSchema } = expect;
   return [
     ...outcome.findings,
-    ...(outputSchema === undefined ? [] : judgeStructured(outcome.result, outputSchema, state)),
+    ...(outputSchema === undefined ? [] : judgeStructured(outcome.result, outputSchema, facts)),
     acceptance(expect, outcome.result, subject),
   ];
 }
 
-function acceptance(
-  expect: SuccessExpectation,
-  result: JsonObject,
-  subject: SubjectState,
-): Finding {
+/** Whether an earlier and simpler call of the subject accounts for the refusal of this one. */
+export function isAccountedFor(expect: Expected, subject: SubjectFacts): boolean {
+  // That finding is made of a call that succeeds, so a refusal of this one is new.
+  const onceAccepted = !expect.lacks &&
+    expect.known?.some(({ check }) => check === "call.optional");
+  return !expect.control && !onceAccepted &&
+    (subject.control === "refused" || subject.control === "failed" ||
+      (expect.varies ?? []).some((name) => subject.refusedAttributes.has(name)));
+}
+
+function acceptance(expect: Expected, result: JsonObject, subject: SubjectFacts): Finding {
   if (missesSampleFile(result)) {
     const message = SKIP_REASONS["needs-values"];
     return skip("call.needs-values", "needs-values", message, { server: textIn(result) });
   }
-  if (!expect.adds || subject.control !== "refused" || !isNews(subject.reported, "optional")) {
+  if (!expect.adds || subject.control !== "refused" || subject.needsOptional) {
     return pass("call.accepted");
   }
   return reallyRequired(expect.varies ?? []);
@@ -56,32 +62,23 @@ function reallyRequired(names: string[], server?: string): Finding {
   });
 }
 
-function refusal(
-  expect: SuccessExpectation & Expectation,
-  refused: Refusal,
-  subject: SubjectState,
-): Finding {
+function refusal(expect: Expected, refused: Refusal, subject: SubjectFacts): Finding {
   const server = refused.words;
+  const { kind, name } = expect.subject;
   if (subject.removed) {
-    const message = `the server no longer lists this ${expect.subject.kind}`;
+    const message = `the server no longer lists this ${kind}`;
     return skip("call.accepted", "already-reported", message, { server });
   }
-  const varies = expect.varies ?? [];
-  // That finding is made of a call that succeeds, so a refusal of this one is new.
-  const onceAccepted = !expect.lacks &&
-    expect.known?.some(({ check }) => check === "call.optional");
-  const explained = !expect.control && !onceAccepted &&
-    (subject.control === "refused" || subject.control === "failed" ||
-      varies.some((name) => subject.refused.has(name)));
-  if (explained) {
+  if (isAccountedFor(expect, subject)) {
     const message = "refused, as an earlier and simpler call was";
     return skip("call.accepted", "already-reported", message, { server });
   }
-  if (refused.rateLimited) {
-    // After a good control the subject has been tested. Without one, the run must not be green.
-    return subject.control === "accepted"
-      ? skip("call.accepted", "proves-nothing", RATE_LIMITED, { server })
-      : fail("call.accepted", `${RATE_LIMITED}; raise its limit for the test`, { server });
+  if (
+    kind !== "tool" && kind !== "prompt" && /^https:\/\//i.test(name) &&
+    refused.code !== ERROR.internal
+  ) {
+    const message = "a client may be meant to fetch an https resource from the web itself";
+    return skip("call.accepted", "not-applicable", message, { server });
   }
   if (expect.lacks) {
     return subject.control === "accepted"
@@ -90,18 +87,13 @@ function refusal(
         server,
       });
   }
-  // An edge says nothing against an attribute's other values, nor a combination against each part.
-  const blamesAttributes = expect.adds && !expect.edge && (varies.length === 1 || expect.invented);
-  if (blamesAttributes) varies.forEach((name) => subject.refused.add(name));
-
   const ranAlone = !expect.control && subject.control === undefined;
   if ((!expect.invented && !ranAlone) || refused.code === ERROR.methodNotFound) {
     return fail("call.accepted", "a valid call is refused", { expected: "success", server });
   }
-  const { kind, name } = expect.subject;
   const what = expect.control || ranAlone
     ? "this valid call"
-    : `the sample for ${quotedNames(varies)}`;
+    : `the sample for ${quotedNames(expect.varies ?? [])}`;
   const message = `${kind} ${name} needs values: the server refused ${what}. ` +
     "If it needs real data, give that with --values";
   return fail("call.needs-values", message, { server });

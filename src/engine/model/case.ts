@@ -1,12 +1,13 @@
 import type { JsonObject } from "../../common/json.ts";
-import type { Delivery, Expectation } from "./expectation.ts";
+import type { Expectation } from "./expectation.ts";
+import type { Delivery } from "./delivery.ts";
 
 /** A named group of cases. None is empty. */
 export interface Folder {
   name: string;
   description?: string;
   /** Set on a tool's folder. Its cases run in order; read-only folders may run side by side. */
-  tool?: { name: string; readOnly: boolean };
+  tool?: { name: string };
   items: (Folder | Case)[];
 }
 

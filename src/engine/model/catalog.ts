@@ -28,15 +28,20 @@ export const CHECKS = {
   "result.cache": "the result has ttlMs and cacheScope",
   "result.structured": "structuredContent is present, as outputSchema promises",
   "result.output-schema": "structuredContent matches outputSchema",
+  "result.is-error": "a result that only states an error has isError",
   "result.input-required": "a request for input is well formed",
 
   "call.accepted": "a valid call is accepted",
   "call.needs-values": "the server accepts the sample values",
   "call.optional": "an optional attribute is really optional",
+  "call.repeatable": "a valid call that succeeded goes on succeeding",
+  "call.concurrent": "calls that overlap are answered as they are alone",
   "call.rejected": "an invalid call is rejected",
   "call.rejection-code": "the rejection has a fitting error code",
   "call.extra-property": "an undeclared property is rejected",
   "call.unknown": "an unknown tool, resource or prompt is an error",
+
+  "run.answered": "at least one tool gives a real answer",
 
   "completion.answer": "a declared completion is answered",
 

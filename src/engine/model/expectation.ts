@@ -1,6 +1,5 @@
 import type { Json, JsonObject } from "../../common/json.ts";
 import type { ListingName } from "../../protocol/listings.ts";
-import type { Mirror } from "../../protocol/mirrored_headers.ts";
 import type { CheckId } from "./catalog.ts";
 
 /** Which changes to a contract fail a run. */
@@ -17,6 +16,8 @@ export type Subject = {
 export interface KnownFailure {
   check: CheckId;
   at?: string;
+  /** The kind of answer that it was. An entry without one holds for any. */
+  answer?: string;
 }
 
 /** What a case expects of the answer. Plain data: a collection carries it as JSON. */
@@ -30,6 +31,7 @@ export type Expectation =
     | UnknownExpectation
     | UndeclaredExpectation
     | RuleExpectation
+    | CoverageExpectation
   )
   & { known?: KnownFailure[] };
 
@@ -122,23 +124,7 @@ export interface RuleExpectation {
   anyStatus?: boolean;
 }
 
-/** How a request is sent, beyond its body. Plain data: a collection carries it on the request. */
-export interface Delivery {
-  /**
-   * By default the request goes in the run's session, which is opened when there is none.
-   * "opens": it opens that session. "completes": it is the notification that follows.
-   * "own": it needs a connection of its own, and derives no headers.
-   * "omitted": it leaves the session header out.
-   * "ends": it is the DELETE. "ended": it uses a session that was deleted.
-   */
-  session?: "opens" | "completes" | "own" | "omitted" | "ends" | "ended";
-  /** Sent in place of the derived headers of the same name. */
-  headers?: Record<string, string>;
-  mirrors?: Mirror[];
-  /** Leaves out the user's credentials. */
-  anonymous?: boolean;
-  /** The real tool that the request calls, and what permits that. */
-  tool?: { name: string; permit: "read-only" | "allowed" | "allowWrites" };
-  /** Why the request is never sent. */
-  skip?: string;
+/** Some tool of the run has given a real answer by now. */
+export interface CoverageExpectation {
+  kind: "coverage";
 }

@@ -28,16 +28,25 @@ export interface Finding {
   actual?: string;
   /** What the server said, word for word. */
   server?: string;
+  /** What a stdio server wrote to stderr during the call. */
+  stderr?: string;
+  /** A digest of the server's words without ids and times, by which a baseline knows them again. */
+  answer?: string;
   /** Tells apart several findings of one check in one case: the place of a change, a name. */
   at?: string;
   /** Set on every skip. */
   reason?: SkipReason;
   /** A failure that is skipped because its subject has had one like it. A baseline lists it too. */
   repeat?: true;
+  /**
+   * Set by a judge on a finding that is worth reporting once. Repeats are folded afterwards. Tools
+   * run side by side, so which of them first meets a cause of the whole run is left to chance.
+   */
+  once?: "run" | "subject";
 }
 
 /** The optional parts of a finding. */
-export type Details = Pick<Finding, "expected" | "actual" | "server" | "at">;
+export type Details = Pick<Finding, "expected" | "actual" | "server" | "at" | "once">;
 
 /** A check that held. */
 export function pass(check: CheckId): Finding {
@@ -68,4 +77,9 @@ export function skip(
 export function verdictOf(findings: Finding[]): Verdict {
   const gravestFirst: Verdict[] = ["fail", "warning", "skipped", "pass"];
   return gravestFirst.find((verdict) => findings.some((it) => it.verdict === verdict)) ?? "skipped";
+}
+
+/** Stray output is found by whichever case is in flight, so its baseline entry holds for all. */
+export function isStrayOutput({ check }: { check: CheckId }): boolean {
+  return check === "transport.stdout";
 }

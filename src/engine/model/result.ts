@@ -13,8 +13,22 @@ export interface CaseResult extends PlacedCase {
   verdict: Verdict;
   findings: Finding[];
   durationMs: number;
-  /** Absent when the request was not sent. `status` is that of an HTTP answer. */
-  sent?: { status?: number };
+  /** Absent when the request was not sent. */
+  sent?: Sent;
+  /** Set when a tool gave a real answer to the case. */
+  answered?: true;
+  /** For each value that was bound as the suite ran: its argument, and where it came from. */
+  origins?: { argument: string; origin: string }[];
+}
+
+/** What was sent and what came back. The texts hold no secret, and a pass has none of them. */
+export interface Sent {
+  /** That of an HTTP answer. */
+  status?: number;
+  /** The message, with its bound values. */
+  request?: string;
+  /** The words of a refusal, or the kind and size of a success. */
+  reply?: string;
 }
 
 /** What became of a suite. */
@@ -23,6 +37,8 @@ export interface Run {
   results: CaseResult[];
   /** Why the run ended early, with the remaining cases skipped. */
   stopped?: string;
+  /** The user ended it. Only the clean-up was still sent. */
+  cancelled?: true;
 }
 
 /** Every case under the given items, in order, with its place. */

@@ -1,16 +1,15 @@
 import type { Json, JsonObject } from "../../common/json.ts";
 import type { Secrets } from "../../common/secrets.ts";
-import { type Era, eraOf } from "../../protocol/era.ts";
-import type { Exchange, Outgoing } from "../../protocol/exchange.ts";
-import type { Subject } from "../model/expectation.ts";
+import { Conversation } from "../conversation/conversation.ts";
+import type { Task } from "../conversation/task.ts";
+import type { Delivery, Path, Source } from "../model/delivery.ts";
+import type { Expectation } from "../model/expectation.ts";
+import { Facts, type ValidateOutput } from "../model/facts.ts";
+import type { Finding } from "../model/finding.ts";
+import type { BoundValue, Prepared, Trial } from "../model/trial.ts";
+import { Repeats } from "./repeats.ts";
 
-/**
- * Work that may need further requests: a session, the next page. It yields each one and is resumed
- * with the exchange, so that the same code runs under Postman's callbacks and under `await`.
- */
-export type Steps<T> = Generator<Outgoing, T, Exchange>;
-
-/** What a runner tells the checks. */
+/** What a runner tells the engine. */
 export interface RunSettings {
   /** The revision of the suite. */
   version: string;
@@ -18,80 +17,73 @@ export interface RunSettings {
   strict: boolean;
   /** Tools that may write are called. */
   allowWrites: boolean;
-  /** The first way in which a value breaks a schema, in words. Throws for an unusable schema. */
-  validate(schema: Json, value: Json): string | undefined;
+  validate: ValidateOutput;
   secrets(): Secrets;
 }
 
-/** An open legacy session. A server need not give it an id. */
-export interface Session {
-  id?: string;
-  version: string;
-  /** What the server declared. Unknown for a session taken over from an earlier run. */
-  capabilities?: JsonObject;
-  /** `initialize` was answered, but the notification that follows has not been sent. */
-  unfinished?: boolean;
+/** How one kind of expectation is tested, once its request has been answered. */
+export interface Procedure<E, Evidence = void> {
+  /** Sends whatever else the judge needs to see. It may be repeated, so it changes no fact. */
+  gather?(trial: Trial<E>, run: RunState): Task<Evidence>;
+  /** Pure: it sends nothing and changes nothing. */
+  judge(trial: Trial<E>, facts: Facts, evidence: Evidence): Finding[];
+  /** Adds to the facts what the trial showed. */
+  learn?(trial: Trial<E>, run: RunState, evidence: Evidence): void;
+  /** The words of a refusal that may be due only to other calls in flight. */
+  refusal?(trial: Trial<E>, facts: Facts, evidence: Evidence): string | undefined;
+  /** Whether a tool gave a real answer. */
+  answered?(trial: Trial<E>, evidence: Evidence): boolean;
 }
 
-/** What a subject's earlier cases showed. */
-export interface SubjectState {
-  /** "refused": the server said no. "failed": it gave no answer about the call. */
-  control?: "accepted" | "refused" | "failed";
-  /** The run's own listing no longer has it, which the drift check has reported. */
-  removed?: boolean;
-  /** The attributes whose valid values were refused. */
-  refused: Set<string>;
-  /** The causes that already have their one failure. */
-  reported: Set<string>;
+/** The request that a value is being found for. */
+export interface BindingContext {
+  into: Path;
+  delivery: Delivery;
+  /** Its params, with the values bound so far. */
+  params: JsonObject;
+  bound: BoundValue[];
 }
 
-/** What the run's own listing says about a tool of the contract, when it forbids calling it. */
-export type ToolBar = "writes" | "invalid";
+/** A value; or why the request must not be sent; or nothing, which leaves the sample in place. */
+export type Resolution = Omit<BoundValue, "into"> | { finding: Finding } | undefined;
 
-/** What a run has learned so far. A runner that reconnects clears `session`. */
+/** Finds the value of one kind of source. */
+export type Resolver<S> = (source: S, context: BindingContext, run: RunState) => Task<Resolution>;
+
+/** All that the engine can do, by kind. It is handed in, since a resolver may itself make a call. */
+export interface Parts {
+  procedures: { [E in Expectation as E["kind"]]: Procedure<E, unknown> };
+  resolvers: { [S in Source as S["kind"]]: Resolver<S> };
+}
+
+/** One run of a suite. */
 export class RunState {
-  session: Session | undefined;
-  /** The session that DELETE ended. */
-  endedSession: Session | undefined;
-  /** Undefined until the tools are listed. */
-  barredTools: Map<string, ToolBar> | undefined;
-  /** Only when that listing broke off: the tools that it did show. */
-  confirmedTools: Set<string> | undefined;
-  /** For each method: whether any control was accepted. Absent when none has run. */
-  readonly anyAccepted = new Map<string, boolean>();
-  /** The causes, not tied to one subject, that already have their one failure. */
-  readonly reported = new Set<string>();
+  readonly talk: Conversation;
+  readonly facts: Facts;
+  readonly repeats = new Repeats();
+  /** What requests have captured. It lives in memory only. */
+  readonly slots = new Map<string, { value: Json; origin?: string }>();
+  /** The accepted controls that only read: each subject's, and the latest of each method. */
+  readonly controls = new Map<string, Prepared>();
+  /** Text that is in everything that this run makes up to be unique, and in nothing else. */
+  readonly mark = `m2p${Math.random().toString(36).slice(2, 10).padEnd(8, "0")}`;
 
-  private readonly subjects = new Map<string, SubjectState>();
-  private extraRequests = 0;
-  private lastEra: Era | undefined;
+  private readonly stores = new Map<new () => object, object>();
+  private uniqueCount = 0;
 
-  constructor(public settings: RunSettings) {}
-
-  /** The era as negotiated, which a changed server may make older than the suite's. */
-  get era(): Era {
-    const version = this.session?.version ?? this.settings.version;
-    if (this.lastEra?.version !== version) this.lastEra = eraOf(version);
-    return this.lastEra;
+  constructor(public settings: RunSettings, readonly parts: Parts) {
+    this.talk = new Conversation(settings.version, { idPrefix: "mcp2postman-" });
+    this.facts = new Facts(this.talk, settings.validate);
   }
 
-  /** What is known about a subject. A control starts from nothing, so that a run can repeat. */
-  subject({ kind, name }: Subject, afresh = false): SubjectState {
-    const key = `${kind} ${name}`;
-    if (afresh || !this.subjects.has(key)) {
-      const { removed } = this.subjects.get(key) ?? {};
-      this.subjects.set(key, { removed, refused: new Set(), reported: new Set() });
-    }
-    return this.subjects.get(key)!;
+  /** Lower-case letters and digits that nobody else can have, and that differ each time. */
+  unique(): string {
+    return `${this.mark}${(++this.uniqueCount).toString(36).padStart(2, "0")}`;
   }
 
-  /** An id for a request of our own, which no case uses. */
-  nextId(): string {
-    return `mcp2postman-${++this.extraRequests}`;
+  /** The run's one instance of a class, in which a part keeps what only it needs. */
+  store<T extends object>(Store: new () => T): T {
+    if (!this.stores.has(Store)) this.stores.set(Store, new Store());
+    return this.stores.get(Store) as T;
   }
-}
-
-/** True the first time that a cause is reported, and false from then on. */
-export function isNews(reported: Set<string>, cause: string): boolean {
-  return reported.size < reported.add(cause).size;
 }

@@ -1,6 +1,7 @@
 import { clip, oneLine } from "../../common/text.ts";
 import type { KnownFailure } from "../model/expectation.ts";
 import type { Finding } from "../model/finding.ts";
+import { answerKind } from "../wording/answer_kind.ts";
 import type { RunState } from "./run_state.ts";
 
 const LONGEST_TEXT = 500;
@@ -8,30 +9,48 @@ const LONGEST_TEXT = 500;
 /** The findings of a case as they are reported: strict, held to the baseline, and safe to show. */
 export function settle(
   findings: Finding[],
-  state: RunState,
+  { settings, facts }: RunState,
   known: KnownFailure[] = [],
+  request?: string,
 ): Finding[] {
   if (findings.every(({ verdict }) => verdict === "pass")) return findings;
-  const secrets = state.settings.secrets();
-  const fit = (text: string | undefined): string | undefined =>
-    text === undefined ? undefined : oneLine(clip(secrets.redact(text), LONGEST_TEXT));
-  const listed = new Set(known.map(({ check, at }) => `${check} ${at ?? ""}`));
+  const secrets = settings.secrets();
+  const listed = new Map<string, KnownFailure[]>();
+  const placeOf = ({ check, at }: KnownFailure): string => `${check} ${at ?? ""}`;
+  for (const entry of known) {
+    listed.set(placeOf(entry), [...listed.get(placeOf(entry)) ?? [], entry]);
+  }
 
   const settled = findings.map((finding): Finding => {
     if (finding.verdict === "pass") return finding;
     const shown: Finding = { ...finding };
-    for (const key of ["message", "expected", "actual", "server", "at"] as const) {
-      if (finding[key] !== undefined) shown[key] = fit(finding[key]);
+    for (const key of ["message", "expected", "actual", "server", "stderr", "at"] as const) {
+      const text = finding[key];
+      if (text !== undefined) shown[key] = oneLine(clip(secrets.redact(text), LONGEST_TEXT));
     }
     // Servers often send indented JSON as their message.
     if (shown.server) shown.server = shown.server.replace(/ {2,}/g, " ");
-    if (shown.verdict === "warning" && state.settings.strict) shown.verdict = "fail";
-    if (shown.verdict !== "fail" || !listed.has(`${shown.check} ${shown.at ?? ""}`)) return shown;
-    return { ...shown, verdict: "skipped", reason: "known-failure" };
+    if (shown.verdict === "warning" && settings.strict) shown.verdict = "fail";
+    if (shown.server && (shown.verdict === "fail" || shown.repeat)) {
+      shown.answer = answerKind(shown.server, request);
+    }
+    if (shown.verdict !== "fail") return shown;
+    const entries = mayBeKnown(shown) ? listed.get(placeOf(shown)) : undefined;
+    if (entries?.some(({ answer }) => answer === undefined || answer === shown.answer)) {
+      return { ...shown, verdict: "skipped", reason: "known-failure" };
+    }
+    facts.failed = true;
+    if (entries) shown.message += "; the baseline lists this for another kind of answer";
+    return shown;
   });
   // A skipped case shows no pass, or a report would count it as one.
   const skipped = settled.some(({ verdict }) => verdict === "skipped");
   return skipped ? settled.filter(({ verdict }) => verdict !== "pass") : settled;
+}
+
+/** Whether a baseline may list a failure. None may make a run green that tested no tool. */
+export function mayBeKnown({ check }: Finding): boolean {
+  return check !== "run.answered";
 }
 
 /** Whether the settled findings of its case show that a known failure is gone. */
@@ -44,9 +63,4 @@ export function passesNow({ check, at }: KnownFailure, findings: Finding[]): boo
     return findings.length > 0 && !findings.some(mayHaveEnded);
   }
   return ofCheck.every((it) => it.verdict === "pass" || (it.at !== at && it.at !== undefined));
-}
-
-/** Stray output is found by whichever case is in flight, so its entry holds for every case. */
-export function isStrayOutput({ check }: KnownFailure): boolean {
-  return check === "transport.stdout";
 }

@@ -45,7 +45,8 @@ export function exchangeOf(
   why = "no answer came",
 ): Exchange {
   const exchange = nothing();
-  if (!response?.code) return { ...exchange, broken: why };
+  // Postman does not tell a test script why no answer came.
+  if (!response?.code) return { ...exchange, broken: why, silence: "timeout" };
   const headers: Record<string, string> = {};
   for (const { key, value } of response.headers.all()) headers[key.toLowerCase()] = value;
   exchange.http = { status: response.code, headers };
@@ -69,6 +70,7 @@ export function exchangeOf(
 /** Files received text under messages or noise. */
 function receive(exchange: Exchange, text: string): void {
   const message = jsonIn(text);
+  if (isReply(message)) exchange.replyText = text;
   if (message !== undefined) exchange.messages.push(message);
   else if (text.trim() !== "") exchange.noise.push(text);
 }

@@ -1,7 +1,8 @@
 import { CHECKS } from "../../engine/model/catalog.ts";
 import type { KnownFailure } from "../../engine/model/expectation.ts";
 import type { Finding } from "../../engine/model/finding.ts";
-import { isStrayOutput, passesNow } from "../../engine/run/settle.ts";
+import { passesNow } from "../../engine/run/settle.ts";
+import { isStrayOutput } from "../../engine/model/finding.ts";
 import type { Pm } from "./pm.ts";
 
 /** Shows each finding as one Postman test. Postman has no warnings, so those are skips too. */

@@ -1,14 +1,17 @@
-import type { Delivery, Expectation } from "../../engine/model/expectation.ts";
-import { fail } from "../../engine/model/finding.ts";
-import { judge } from "../../engine/run/judge.ts";
-import { prepare } from "../../engine/run/prepare.ts";
-import { type RunSettings, RunState } from "../../engine/run/run_state.ts";
-import { isLegacyVersion, resumeSession } from "../../engine/conversation/session.ts";
-import { settle } from "../../engine/run/settle.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { Secrets } from "../../common/secrets.ts";
-import type { Outgoing } from "../../protocol/exchange.ts";
-import { type ScriptSettings, VARIABLE } from "../names.ts";
+import { resumeSession } from "../../engine/conversation/session.ts";
+import type { Delivery } from "../../engine/model/delivery.ts";
+import type { Expectation } from "../../engine/model/expectation.ts";
+import { fail } from "../../engine/model/finding.ts";
+import type { Prepared } from "../../engine/model/trial.ts";
+import { PARTS } from "../../engine/parts.ts";
+import { prepare } from "../../engine/run/prepare.ts";
+import { type RunSettings, RunState } from "../../engine/run/run_state.ts";
+import { settle } from "../../engine/run/settle.ts";
+import { assess, gather } from "../../engine/run/trial.ts";
+import { isLegacyVersion } from "../../protocol/versions.ts";
+import { type ScriptSettings, VARIABLE, withoutVariables } from "../names.ts";
 import { exchangeOf, type Io, perform } from "./io.ts";
 import { type Host, type Pm, variable } from "./pm.ts";
 import { report, reportMended } from "./report.ts";
@@ -26,7 +29,7 @@ import { Wire } from "./wire.ts";
 export class CollectionRun {
   private readonly state: RunState;
   private readonly tokens: TokenSource;
-  private pending: { delivery: Delivery; outgoing: Outgoing; wire: Wire } | undefined;
+  private pending: { prepared: Prepared; wire: Wire } | undefined;
   private storedSession: string | undefined;
 
   constructor(
@@ -35,7 +38,7 @@ export class CollectionRun {
     private readonly validate: RunSettings["validate"],
   ) {
     this.tokens = new TokenSource(settings.secretInBody === true);
-    this.state = new RunState(this.settingsFrom(pm));
+    this.state = new RunState(this.settingsFrom(pm), PARTS);
   }
 
   /** The pre-request step. Whatever goes wrong in it, the request is not sent. */
@@ -60,26 +63,31 @@ export class CollectionRun {
     const body = resolvedBody(pm, delivery);
     if (this.storedSession === undefined) yield* this.resumeStoredSession(pm, delivery, wire);
 
-    const outgoing = yield* wire.run(pm, prepare(body, delivery, this.state));
+    const prepared = yield* wire.run(pm, prepare(body, delivery, this.state));
     this.storeSession(pm);
-    if (Array.isArray(outgoing)) {
-      report(pm, outgoing);
+    if ("check" in prepared) {
+      report(pm, settle([prepared], this.state));
       return pm.execution.skipRequest();
     }
     requireResolved(pm, body);
-    rewrite(pm, body, yield* wire.headers(pm, outgoing));
-    this.pending = { delivery, outgoing, wire };
+    const { outgoing, bound } = prepared;
+    // A bound value is a server's text, in which Postman must find no variable.
+    const text = bound.length > 0 ? withoutVariables(outgoing.body) : body;
+    rewrite(pm, text, yield* wire.headers(pm, outgoing));
+    this.pending = { prepared, wire };
   }
 
   private *judgement(pm: Pm, expect: Expectation): Io<void> {
     if (!this.pending) {
       throw new Failure("failed", "the collection's pre-request script did not run");
     }
-    const { delivery, outgoing, wire } = this.pending;
+    const { prepared, wire } = this.pending;
     this.pending = undefined;
     this.state.settings.secrets = () => this.secretsOf(pm);
-    const exchange = yield* wire.retried(pm, outgoing, exchangeOf(outgoing, pm.response));
-    const findings = yield* wire.run(pm, judge(expect, delivery, outgoing, exchange, this.state));
+    const { outgoing } = prepared;
+    const first = yield* wire.authorized(pm, outgoing, exchangeOf(outgoing, pm.response));
+    const gathered = yield* wire.run(pm, gather(expect, prepared, first, this.state));
+    const { findings } = assess(gathered, this.state);
     report(pm, findings);
     reportMended(pm, findings, expect.known);
     this.storeSession(pm);
@@ -91,12 +99,12 @@ export class CollectionRun {
     const version = variable(pm, VARIABLE.protocolVersion);
     this.storedSession = `${id} ${version}`;
     if (id === "" || !isLegacyVersion(version) || delivery.session === "opens") return;
-    yield* wire.run(pm, resumeSession(this.state, { id, version }));
+    yield* wire.run(pm, resumeSession(this.state.talk, { id, version }));
   }
 
   private storeSession(pm: Pm): void {
-    const id = this.state.session?.id ?? "";
-    const { version } = this.state.era;
+    const id = this.state.talk.session?.id ?? "";
+    const { version } = this.state.talk.era;
     if (this.storedSession === `${id} ${version}` || id.includes("{{")) return;
     this.storedSession = `${id} ${version}`;
     pm.collectionVariables.set(VARIABLE.sessionId, id);

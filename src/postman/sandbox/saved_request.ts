@@ -1,4 +1,4 @@
-import type { Delivery } from "../../engine/model/expectation.ts";
+import type { Delivery } from "../../engine/model/delivery.ts";
 import { Failure } from "../../common/failure.ts";
 import { DELIVERY_HEADER, GUARDED_TOOL, URL_SECRET, VARIABLE, withoutVariables } from "../names.ts";
 import { type Pm, resolved, variable } from "./pm.ts";

@@ -1,4 +1,4 @@
-import type { RunSettings } from "../../engine/run/run_state.ts";
+import type { ValidateOutput } from "../../engine/model/facts.ts";
 import { asObject, isObject, type Json, type JsonObject } from "../../common/json.ts";
 import { clip, show } from "../../common/text.ts";
 import { Allowance } from "../../common/allowance.ts";
@@ -19,7 +19,7 @@ export type AjvClass = new (options: JsonObject) => {
 };
 
 /** Judges values with the sandbox's own Ajv. Schemas must come from `lowerToDraft7`. */
-export function sandboxValidator(Ajv: AjvClass): RunSettings["validate"] {
+export function sandboxValidator(Ajv: AjvClass): ValidateOutput {
   const compiled = new Map<string, Compiled>();
   let allowance = new Allowance(null);
   let ajv: InstanceType<AjvClass> | undefined;

@@ -1,9 +1,8 @@
-import type { Steps } from "../../engine/run/run_state.ts";
+import type { Task } from "../../engine/conversation/task.ts";
 import { Failure } from "../../common/failure.ts";
 import { CONTENT_HEADERS, HEADER } from "../../protocol/era.ts";
 import type { Exchange, Outgoing } from "../../protocol/exchange.ts";
 import { mergeHeaders } from "../../protocol/headers.ts";
-import { retryDelayMs } from "../../protocol/rate_limit.ts";
 import { withoutVariables } from "../names.ts";
 import type { Io } from "./io.ts";
 import { type Pm, resolved } from "./pm.ts";
@@ -44,27 +43,30 @@ export class Wire {
     return mergeHeaders(this.userHeaders, { Authorization: authorization }, outgoing.headers);
   }
 
-  /** Runs the checks' steps, sending each request that they ask for. */
-  *run<T>(pm: Pm, steps: Steps<T>): Io<T> {
-    let step = steps.next();
+  /** Runs a task of the engine, sending each request that it asks for. */
+  *run<T>(pm: Pm, task: Task<T>): Io<T> {
+    let step = task.next();
     while (!step.done) {
-      step = steps.next(yield* this.retried(pm, step.value, yield* this.send(pm, step.value)));
+      const effect = step.value;
+      let exchange: Exchange;
+      try {
+        exchange = "send" in effect
+          ? yield* this.authorized(pm, effect.send, yield* this.send(pm, effect.send))
+          : yield effect.waitMs;
+      } catch (error) {
+        step = task.throw(error);
+        continue;
+      }
+      step = task.next(exchange);
     }
     return step.value;
   }
 
-  /** The answer that counts: an expired token is renewed once, and a rate limit is waited out. */
-  *retried(pm: Pm, outgoing: Outgoing, first: Exchange): Io<Exchange> {
-    let exchange = first;
+  /** The answer that counts: an expired token is renewed once. */
+  *authorized(pm: Pm, outgoing: Outgoing, first: Exchange): Io<Exchange> {
     const usedToken = !outgoing.anonymous && !this.userAuthorization &&
       this.tokens.issued.length > 0;
-    if (exchange.http?.status === 401 && usedToken) exchange = yield* this.send(pm, outgoing, true);
-    for (let retries = 0;; retries++) {
-      const delay = retryDelayMs(exchange, retries);
-      if (delay === undefined) return exchange;
-      yield delay;
-      exchange = yield* this.send(pm, outgoing);
-    }
+    return first.http?.status === 401 && usedToken ? yield* this.send(pm, outgoing, true) : first;
   }
 
   private *send(pm: Pm, outgoing: Outgoing, renewToken = false): Io<Exchange> {

@@ -1,0 +1,81 @@
+import type { JsonObject } from "../../common/json.ts";
+import type { Mirror } from "../../protocol/mirrored_headers.ts";
+
+/** How a request is sent, beyond its body. Plain data: a collection carries it on the request. */
+export interface Delivery {
+  /**
+   * By default the request goes in the run's session, which is opened when there is none.
+   * "opens": it opens that session. "completes": it is the notification that follows.
+   * "own": it needs a connection of its own, and derives no headers.
+   * "omitted": it leaves the session header out.
+   * "ends": it is the DELETE. "ended": it uses a session that was deleted.
+   */
+  session?: "opens" | "completes" | "own" | "omitted" | "ends" | "ended";
+  /** Sent in place of the derived headers of the same name. */
+  headers?: Record<string, string>;
+  mirrors?: Mirror[];
+  /** Leaves out the user's credentials. */
+  anonymous?: boolean;
+  /** The real tool that the request calls. */
+  tool?: ToolPermit;
+  /** Why the request is never sent. */
+  skip?: string;
+  /** Values that are known only as the suite runs, put in in this order. */
+  bind?: Binding[];
+  /** What to keep of a successful result, for later requests. */
+  capture?: Capture[];
+  /** What the user says when the server asks back: an action, or the fields of a form. */
+  answer?: "accept" | "decline" | "cancel" | JsonObject;
+  /** Once its folder has begun, the case is sent even after Ctrl+C. */
+  cleanup?: boolean;
+}
+
+/** A tool, and what permits calling it: that it only reads, its name, or `allowWrites`. */
+export interface ToolPermit {
+  name: string;
+  permit: "read-only" | "allowed" | "allowWrites";
+}
+
+/** The keys and indexes that lead to a place in a JSON value. */
+export type Path = (string | number)[];
+
+/** A request that the engine sends on behalf of a case, under the same guard as any other. */
+export interface Call {
+  method: string;
+  params: JsonObject;
+  delivery: Delivery;
+}
+
+/** A place in a request's `params`, and where its value comes from. */
+export interface Binding {
+  into: Path;
+  from: Source;
+}
+
+/** A place in the value of a result, and the slot that keeps it. */
+export interface Capture {
+  slot: string;
+  path: Path;
+}
+
+/** Where a value comes from. Each kind has a resolver in the engine's parts. */
+export type Source = SlotSource | UniqueSource | TextSource;
+
+/** What an earlier request captured. */
+export interface SlotSource {
+  kind: "slot";
+  slot: string;
+  /** The call that captures it, which is sent when nothing has, as when a request runs alone. */
+  filledBy?: Call;
+}
+
+/** Text that nobody else can have, and that differs each time. */
+export interface UniqueSource {
+  kind: "unique";
+}
+
+/** Text put together from pieces. */
+export interface TextSource {
+  kind: "text";
+  pieces: (string | Source)[];
+}

@@ -1,0 +1,21 @@
+import { slot, text, unique } from "./data/sources.ts";
+import { coverage, rejection, success, unknown } from "./procedures/calls.ts";
+import { listing, undeclared } from "./procedures/listing.ts";
+import { opening, rule, version } from "./procedures/protocol.ts";
+import type { Parts } from "./run/run_state.ts";
+
+/** The procedure of each kind of expectation, and the resolver of each kind of source. */
+export const PARTS: Parts = {
+  procedures: {
+    opening,
+    version,
+    rule,
+    listing,
+    undeclared,
+    success,
+    rejection,
+    unknown,
+    coverage,
+  },
+  resolvers: { slot, unique, text },
+};

@@ -1,0 +1,54 @@
+import { eraOf } from "../../protocol/era.ts";
+import { deletion } from "../../protocol/sessions.ts";
+import { LATEST_LEGACY_VERSION } from "../../protocol/versions.ts";
+import { obstacleIn } from "../checks/answer.ts";
+import { judgeOpening, judgeVersion } from "../checks/lifecycle.ts";
+import { judgeRule } from "../checks/rules.ts";
+import { noteDeletion, sessionFrom } from "../conversation/session.ts";
+import type {
+  OpeningExpectation,
+  RuleExpectation,
+  VersionExpectation,
+} from "../model/expectation.ts";
+import { lastRound, resultOf } from "../model/transcript.ts";
+import type { Procedure } from "../run/run_state.ts";
+
+/** Keeps the session that the opening request opens. Its evidence is the version proposed. */
+export const opening: Procedure<OpeningExpectation, string> = {
+  // deno-lint-ignore require-yield
+  *gather({ transcript }, { talk }) {
+    const { version } = talk;
+    if (eraOf(version).hasSessions) talk.session = sessionFrom(lastRound(transcript), version);
+    return version;
+  },
+  judge: ({ expect, transcript }, { era }, proposed) =>
+    judgeOpening(expect, lastRound(transcript), proposed, era),
+  learn({ transcript }, { facts, repeats }): void {
+    // A collection may be run again in the same sandbox.
+    repeats.forget();
+    facts.restart();
+    facts.openingRefused = !resultOf(lastRound(transcript));
+  },
+};
+
+/** Ends the session that the offer of a version may have opened. */
+export const version: Procedure<VersionExpectation> = {
+  *gather({ transcript }) {
+    const round = lastRound(transcript);
+    const opened = round.sent.body.includes('"initialize"') &&
+      sessionFrom(round, LATEST_LEGACY_VERSION);
+    if (opened && opened.id) yield { send: deletion(opened) };
+  },
+  judge: ({ expect, transcript }, facts) => judgeVersion(expect, lastRound(transcript), facts),
+};
+
+/** One rule of the protocol. */
+export const rule: Procedure<RuleExpectation> = {
+  judge: ({ expect, transcript }, facts) => judgeRule(expect, lastRound(transcript), facts),
+  learn({ expect: { check }, transcript }, { talk, facts }): void {
+    const { got } = lastRound(transcript);
+    if (check === "session.delete") noteDeletion(talk, got);
+    // A server that breaks down on one method that it lacks will do so on the others too.
+    if (check === "rpc.unknown-method" && obstacleIn(got)) facts.breaksOnUnknownMethod = true;
+  },
+};

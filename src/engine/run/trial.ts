@@ -1,0 +1,78 @@
+import { type Exchange, strayOutputIn } from "../../protocol/exchange.ts";
+import type { Task } from "../conversation/task.ts";
+import type { Expectation } from "../model/expectation.ts";
+import { fail, type Finding, warn } from "../model/finding.ts";
+import { lastRound, type Transcript } from "../model/transcript.ts";
+import type { Prepared, Trial } from "../model/trial.ts";
+import { follow } from "./call.ts";
+import type { Procedure, RunState } from "./run_state.ts";
+import { settle } from "./settle.ts";
+
+/** A trial, with all that its judge needs. Nothing has been learned from it yet. */
+export interface Gathered {
+  trial: Trial;
+  evidence: unknown;
+  /** The words of a refusal that may be due only to other calls in flight. */
+  refusal?: string;
+}
+
+/** What a case came to. */
+export interface Assessment {
+  findings: Finding[];
+  /** A tool gave a real answer. */
+  answered: boolean;
+}
+
+/** Goes on from the first answer to a case, until all has been sent that its judge needs. */
+export function* gather(
+  expect: Expectation,
+  prepared: Prepared,
+  first: Exchange,
+  run: RunState,
+): Task<Gathered> {
+  const trial = { ...yield* follow(prepared, run, first), expect };
+  const procedure = procedureFor(expect, run);
+  const evidence = procedure.gather && (yield* procedure.gather(trial, run));
+  return { trial, evidence, refusal: procedure.refusal?.(trial, run.facts, evidence) };
+}
+
+/** Judges a trial, learns from it, and gives its findings as they are reported. */
+export function assess({ trial, evidence }: Gathered, run: RunState, stderr?: string): Assessment {
+  const { expect, transcript, delivery: { tool } } = trial;
+  const { facts } = run;
+  const procedure = procedureFor(expect, run);
+  const judged = [...procedure.judge(trial, facts, evidence), ...asides(transcript)]
+    .map((it) => stderr && it.verdict === "fail" ? { ...it, stderr } : it);
+  procedure.learn?.(trial, run, evidence);
+  if (tool && lastRound(transcript).got.silence === "timeout") {
+    facts.about({ kind: "tool", name: tool.name }).timeouts++;
+  }
+  const answered = procedure.answered?.(trial, evidence) ?? false;
+  if (answered) facts.toolCoverage = "answered";
+  const folded = judged.flatMap((it) => run.repeats.fold(it, expect, run.settings.strict) ?? []);
+  const findings = settle(folded, run, expect.known, trial.outgoing.body);
+  return { findings, answered };
+}
+
+function procedureFor({ kind }: Expectation, run: RunState): Procedure<Expectation, unknown> {
+  return run.parts.procedures[kind] as Procedure<Expectation, unknown>;
+}
+
+/** What any case may meet on its way, whatever it expects. */
+function asides({ rounds }: Transcript): Finding[] {
+  return rounds.flatMap(({ got, lostSession }) => {
+    const stray = strayOutputIn(got);
+    const findings = stray ? [fail("transport.stdout", stray)] : [];
+    if (got.dropped) {
+      const message = "the server hung up without an answer, and answered only when asked again";
+      findings.push(warn("transport.answer", message, { once: "run" }));
+    }
+    if (lostSession === 400) {
+      const message = "the server lost its session, and does not say so with 404";
+      findings.push(
+        warn("session.ended", message, { expected: "HTTP 404", actual: "HTTP 400", once: "run" }),
+      );
+    }
+    return findings;
+  });
+}

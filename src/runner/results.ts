@@ -1,0 +1,47 @@
+import type { Secrets } from "../common/secrets.ts";
+import { clip } from "../common/text.ts";
+import { outcomeOf, serverWords } from "../engine/checks/answer.ts";
+import { type Finding, verdictOf } from "../engine/model/finding.ts";
+import type { CaseResult, PlacedCase } from "../engine/model/result.ts";
+import { lastRound, resultOf, type Round } from "../engine/model/transcript.ts";
+import type { Trial } from "../engine/model/trial.ts";
+import type { Assessment } from "../engine/run/trial.ts";
+import { describeSuccess } from "../engine/wording/describe.ts";
+
+const LONGEST_TEXT = 2_000;
+
+/** The result of a case whose request was not sent. */
+export function unsentResult(placed: PlacedCase, findings: Finding[]): CaseResult {
+  return { ...placed, findings, verdict: verdictOf(findings), durationMs: 0 };
+}
+
+/** The result of a trial. It keeps no more of the transcript than a report shows. */
+export function sentResult(
+  placed: PlacedCase,
+  { transcript, outgoing, bound }: Trial,
+  { findings, answered }: Assessment,
+  durationMs: number,
+  secrets: Secrets,
+): CaseResult {
+  const round = lastRound(transcript);
+  const verdict = verdictOf(findings);
+  const sent: CaseResult["sent"] = { status: round.got.http?.status };
+  if (verdict === "fail" || verdict === "warning") {
+    sent.request = clip(secrets.redact(outgoing.body), LONGEST_TEXT);
+    sent.reply = clip(secrets.redact(replyOf(round)), LONGEST_TEXT);
+  }
+  const result: CaseResult = { ...placed, findings, verdict, durationMs, sent };
+  if (answered) result.answered = true;
+  const origins = bound.flatMap(({ into, origin }) => {
+    const argument = (into[0] === "arguments" ? into.slice(1) : into).join(".");
+    return origin === undefined ? [] : { argument, origin: secrets.redact(origin) };
+  });
+  if (origins.length > 0) result.origins = origins;
+  return result;
+}
+
+function replyOf(round: Round): string {
+  const result = resultOf(round);
+  return round.got.broken ?? serverWords(round.got) ??
+    (result ? describeSuccess(result) : outcomeOf(round.got));
+}
