@@ -1,19 +1,19 @@
 import { HOW_TO_ALLOW_WRITES } from "../engine/model/access.ts";
-import { stableId } from "../common/digest.ts";
 import type { JsonObject } from "../common/json.ts";
 import { eraOf } from "../protocol/era.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import type { Suite } from "../plan/suite.ts";
 import { type Case, casesIn, type Folder, isFolder } from "../engine/model/case.ts";
 import { descriptionText } from "./description.ts";
+import { sealed } from "./fingerprint.ts";
+import { headOf } from "./head.ts";
+import { itemPieces } from "./items.ts";
 import { VARIABLE } from "./names.ts";
 import { oauthSettings, oauthVariables, sendsSecretInBody } from "./oauth.ts";
-import { type RequestSettings, RequestWriter } from "./request.ts";
+import { RequestWriter } from "./request.ts";
 import { collectionScript } from "./script.ts";
+import { hasAdditions, type OwnWork } from "./stored/own_work.ts";
 import { BodyVariables, type Variable, VariableNames } from "./variables.ts";
-
-const SCHEMA = "https://schema.getpostman.com/json/collection/v2.1.0/collection.json";
-const PIECE_LENGTH = 64 * 1024;
 
 /** How a suite is to be written as a collection. A secret that is to stay out is given as "". */
 export interface CollectionOptions {
@@ -26,6 +26,8 @@ export interface CollectionOptions {
   bodyVariables: boolean;
   allowWrites: boolean;
   strict: boolean;
+  /** What a user added to the collection that this one replaces. */
+  own?: OwnWork;
 }
 
 /** A collection, and the variables that its environment must have. */
@@ -63,24 +65,27 @@ export function collectionOf(
     secrets: secrets.map(({ key }) => key),
     secretInBody: sendsSecretInBody(snapshot.protection) || undefined,
   });
-  const head = {
-    info: {
-      _postman_id: stableId(`collection ${options.name}`),
-      name: options.name,
-      description: overview(snapshot),
-      schema: SCHEMA,
-    },
-    variable: variables.map(({ key, value }) => ({ key, value, type: "string" })),
+  const switchedOff = new Set(suite.coverage.switchedOff);
+  const describe = (folder: Folder): string => folderDescription(folder, switchedOff);
+  const generated = {
+    name: options.name,
+    description: overview(snapshot),
+    variables,
     auth: oauthSettings(snapshot.protection),
-    event: [{ listen: "prerequest", script: { type: "text/javascript", exec: [script] } }],
+    script,
+    folderDescriptions: foldersIn(suite.folders).map(describe),
   };
+  const head = headOf(generated, options.own);
 
   const bodyVariables = options.bodyVariables
     ? new BodyVariables(casesIn(suite.folders), names)
     : undefined;
   const { allowWrites } = options;
+  const era = eraOf(suite.version);
+  const writer = new RequestWriter({ era, headers, allowWrites, bodyVariables });
+  const text = pieces(head, itemPieces(suite.folders, options.own?.items ?? [], writer, describe));
   return {
-    text: pieces(head, suite, { era: eraOf(suite.version), headers, allowWrites, bodyVariables }),
+    text: options.own && hasAdditions(options.own) ? unsealed(text) : sealed(text),
     // The token endpoint stands beside the client's secret, so that the two cannot drift apart.
     environment: [
       baseUrl,
@@ -99,31 +104,23 @@ function overview({ instructions, protocol_version }: Snapshot): string {
   ].filter(Boolean).join("\n\n");
 }
 
-function* pieces(head: JsonObject, suite: Suite, settings: RequestSettings): Generator<string> {
-  const writer = new RequestWriter(settings);
-  const switchedOff = new Set(suite.coverage.switchedOff);
-  let piece = `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "item": [`;
-
-  function* write(items: (Folder | Case)[], indent: string): Generator<string> {
-    for (const [index, item] of items.entries()) {
-      piece += `${index > 0 ? "," : ""}\n${indent}`;
-      if (isFolder(item)) {
-        piece += `{${folderHead(item, switchedOff)}, "item": [`;
-        yield* write(item.items, `${indent}  `);
-        piece += `\n${indent}]}`;
-      } else piece += writer.item(item, indent);
-      if (piece.length < PIECE_LENGTH) continue;
-      yield piece;
-      piece = "";
-    }
-  }
-  yield* write(suite.folders, "    ");
-  yield `${piece}\n  ]\n}\n`;
+function* pieces(head: JsonObject, items: Iterable<string>): Generator<string> {
+  yield `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "item": [`;
+  yield* items;
+  yield "\n  ]";
 }
 
-function folderHead({ name, description, tool }: Folder, switchedOff: Set<string>): string {
+function* unsealed(pieces: Iterable<string>): Generator<string> {
+  yield* pieces;
+  yield "\n}\n";
+}
+
+function folderDescription({ description, tool }: Folder, switchedOff: Set<string>): string {
   const notice = tool && switchedOff.has(tool.name) &&
     `**Switched off**, because this tool may write. To call it, ${HOW_TO_ALLOW_WRITES}.`;
-  const text = [notice, description && descriptionText(description)].filter(Boolean).join("\n\n");
-  return `"name": ${JSON.stringify(name)}${text && `, "description": ${JSON.stringify(text)}`}`;
+  return [notice, description && descriptionText(description)].filter(Boolean).join("\n\n");
+}
+
+function foldersIn(items: (Folder | Case)[]): Folder[] {
+  return items.filter(isFolder).flatMap((folder) => [folder, ...foldersIn(folder.items)]);
 }

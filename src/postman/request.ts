@@ -7,6 +7,7 @@ import { mergeHeaders } from "../protocol/headers.ts";
 import { lowerToDraft7 } from "../schema/lower/lower.ts";
 import type { Case } from "../engine/model/case.ts";
 import { descriptionText } from "./description.ts";
+import { contentMark, headerText, placeMark, type RequestParts } from "./fingerprint.ts";
 import { DELIVERY_HEADER, GUARDED_TOOL, VARIABLE, withoutVariables } from "./names.ts";
 import { testScript } from "./script.ts";
 import type { BodyVariables } from "./variables.ts";
@@ -34,31 +35,38 @@ export class RequestWriter {
   constructor(private readonly settings: RequestSettings) {
     const own = settings.headers.map(({ name, variable }) => [name, `{{${variable}}}`]);
     this.commonHeaders = Object.entries(mergeHeaders(CONTENT_HEADERS, Object.fromEntries(own)))
-      .map(([name, value]) => header(name, value)).join(",");
+      .map(([name, value]) => headerText(name, value)).join(",");
   }
 
-  /** One item, whose lines after the first start with `indent`. */
-  item(testCase: Case, indent: string): string {
+  /** One item, whose lines after the first start with `indent`. `path` names its folders. */
+  item(testCase: Case, indent: string, path: string): string {
     const { name, description, delivery, body } = testCase;
     const line = `\n${indent}  `;
-    const script = quote(testScript(this.forSandbox(testCase.expect)));
     if (this.last?.delivery !== delivery || !delivery.tool) {
       this.last = { delivery, headers: this.commonHeaders + this.protocolHeaders(testCase) };
     }
-    const members = [
-      `"method": "${delivery.session === "ends" ? "DELETE" : "POST"}", ${URL_MEMBER}`,
-      `"header": [${this.last.headers}]`,
-    ];
+    const parts: RequestParts = {
+      method: delivery.session === "ends" ? "DELETE" : "POST",
+      headers: this.last.headers,
+      body: this.bodyText(testCase),
+      auth: delivery.anonymous ? "noauth" : "",
+      description: description ? descriptionText(description) : "",
+      script: testScript(this.forSandbox(testCase.expect)),
+    };
+    const members = [`"method": "${parts.method}", ${URL_MEMBER}`, `"header": [${parts.headers}]`];
     if (body !== "") {
       const language = typeof body === "string" ? "text" : "json";
-      const raw = quote(this.bodyText(testCase));
+      const raw = quote(parts.body);
       members.push(
         `"body": {"mode":"raw","raw":${raw},"options":{"raw":{"language":"${language}"}}}`,
       );
     }
-    if (delivery.anonymous) members.push(`"auth": {"type":"noauth"}`);
-    if (description) members.push(`"description": ${quote(descriptionText(description))}`);
-    return `{${line}"name": ${quote(name)},` +
+    if (parts.auth) members.push(`"auth": {"type":"${parts.auth}"}`);
+    if (description) members.push(`"description": ${quote(parts.description)}`);
+    const script = quote(`${parts.script} // ${placeMark(path, name)}.${contentMark(parts)}`);
+    // A cookie may stand for a sign-in.
+    const behaviour = parts.auth && `${line}"protocolProfileBehavior": {"disableCookies":true},`;
+    return `{${line}"name": ${quote(name)},${behaviour}` +
       `${line}"event": [{"listen":"test","script":{"type":"text/javascript","exec":[${script}]}}],` +
       `${line}"request": {${line}  ${members.join(`,${line}  `)}${line}}\n${indent}}`;
   }
@@ -84,10 +92,10 @@ export class RequestWriter {
     if (headers["Mcp-Name"] && this.isGuarded(testCase)) headers["Mcp-Name"] = GUARDED_TOOL;
 
     let text = "";
-    for (const name in headers) text += `,${header(name, headers[name]!)}`;
+    for (const name in headers) text += `,${headerText(name, headers[name]!)}`;
     const carried = withoutVariables(quote(delivery));
     if (carried === "{}") return text;
-    return `${text},{"key":"${DELIVERY_HEADER}","value":${quote(carried)},"disabled":true}`;
+    return `${text},${headerText(DELIVERY_HEADER, carried, true)}`;
   }
 
   private bodyText(testCase: Case): string {
@@ -113,10 +121,6 @@ export class RequestWriter {
     if (!this.lowered.has(schema)) this.lowered.set(schema, lowerToDraft7(schema));
     return { ...expect, outputSchema: this.lowered.get(schema) };
   }
-}
-
-function header(name: string, value: string): string {
-  return `{"key":${quote(name)},"value":${quote(value)}}`;
 }
 
 function argumentLines(args: JsonObject, testCase: Case, variables: BodyVariables): string {

@@ -9,6 +9,7 @@ import { hearInterruption } from "../../transport/waiting.ts";
 import type { Context } from "../context.ts";
 import { collectionAddress, needsBridge } from "../generating/address.ts";
 import { argumentJudge, outputPaths, storedEnvironment } from "../generating/files.ts";
+import { requireSnapshotAt, storedCollection } from "../generating/stored_files.ts";
 import { suiteFor } from "../planning.ts";
 import { namedContract, snapshotFiles } from "../server/contract.ts";
 import { filesGiven, requireDistinctFiles } from "../settings/distinct_files.ts";
@@ -50,12 +51,15 @@ export async function generate(context: Context): Promise<Generated> {
     needsBridge(snapshot) ? "bridge" : "http",
   );
   const name = settings.name ?? `${oneLine(serverName(snapshot))} (MCP)`;
+  const stored = await storedCollection(paths.collection, suite);
+  await requireSnapshotAt(settings["snapshot-out"]);
   const collection = collectionOf(suite, snapshot, {
     name,
     ...await collectionAddress(context, snapshot, target),
     bodyVariables: settings["body-variables"],
     allowWrites: settings["allow-writes"],
     strict: settings.strict,
+    own: stored?.own,
   });
   const environment = environmentOf(
     name,
@@ -70,6 +74,7 @@ export async function generate(context: Context): Promise<Generated> {
   if (paths.collection !== "-") {
     files.unshift({ path: paths.collection, content: collection.text, mode });
   }
+  if (stored?.backup) files.unshift(stored.backup.file);
   files.push(...snapshotFiles(context, snapshot));
   // Planning never yields. After a short plan, listening for Ctrl+C is not worth its time.
   if (performance.now() - planningStarted > NOTICEABLE_MS) {
@@ -77,6 +82,7 @@ export async function generate(context: Context): Promise<Generated> {
   }
   context.signal.throwIfAborted();
   writeFiles(files);
+  if (stored?.backup) context.log.warn(stored.backup.warning);
   const written = files.map(({ path }) => path);
   return { snapshot, target, suite, paths, written, collection: collection.text, environment };
 }
