@@ -11,6 +11,8 @@ const needsValues = (tool) => ({
   case: `${tool} - valid, all attributes`,
   check: "call.needs-values",
 });
+// Stored baselines hold this digest of "Not found", so it must never change.
+const notFound = (tool) => ({ ...needsValues(tool), answer: "528a1e54" });
 
 Deno.test("a baseline is written sorted, one entry to a line, and reads back", () => {
   const drift = { case: "tools/list", check: "drift.tools", at: "tool a" };
@@ -48,7 +50,7 @@ Deno.test("known failures are skipped, and a new one fails the run", async () =>
   const flags = [...server.target, ...TOOLS_ONLY, "--baseline", dir.file("known.json")];
   assert.equal((await runTest(...flags)).code, 2);
   assert.equal((await runTest(...flags, "--update-baseline", "--include-tool=picky_a")).code, 0);
-  assert.deepEqual(dir.json("known.json").failures, [needsValues("picky_a")]);
+  assert.deepEqual(dir.json("known.json").failures, [notFound("picky_a")]);
 
   const run = await runTest(...flags);
   assert.deepEqual([run.code, run.having("fail")], [1, [needsValues("picky_b").case]]);
@@ -69,7 +71,7 @@ Deno.test("stale entries are reported and dropped, and those that were not judge
   assert.equal(code, 0);
   assert.match(stdout, /that now pass\n {2}fixed - .*\n\n.*no longer exists\n {2}gone - .*\n\n/);
   await runTest(...flags, "--update-baseline");
-  assert.deepEqual(dir.json("known.json").failures, kept);
+  assert.deepEqual(dir.json("known.json").failures, kept.with(1, notFound("picky_still")));
 });
 
 Deno.test("a collection skips a known failure, and names one that now passes", async () => {

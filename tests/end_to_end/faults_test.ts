@@ -1,14 +1,10 @@
-import assert from "node:assert/strict";
 import { ARGUMENT_FAULTS } from "../support/fault_server/argument_faults.ts";
 import { DRIFT_FAULTS, LISTING_FAULTS } from "../support/fault_server/listing_faults.ts";
 import { PROTOCOL_FAULTS } from "../support/fault_server/protocol_faults.ts";
 import { ENVELOPE_FAULTS, RESULT_FAULTS } from "../support/fault_server/result_faults.ts";
-import type { Fault, Scenario } from "../support/fault_server/scenario.ts";
-import type { EraName } from "../support/fault_server/server.ts";
 import { VARIATIONS } from "../support/fault_server/variations.ts";
-import { assertClean, lines, type Outcome } from "./runs.ts";
-import { ERAS, runBothWays } from "./scenarios.ts";
-import { sideBySide, type Step } from "./side_by_side.ts";
+import { VERDICT_FAULTS, VERDICT_VARIATIONS } from "../support/fault_server/verdict_faults.ts";
+import { testFaults, testVariations } from "./matrix.ts";
 
 const GROUPS = {
   "in arguments": ARGUMENT_FAULTS,
@@ -16,59 +12,11 @@ const GROUPS = {
   "in a result": RESULT_FAULTS,
   "in the protocol": PROTOCOL_FAULTS,
   "in a listing": LISTING_FAULTS,
+  "that could pass for green": VERDICT_FAULTS,
   "of drift": DRIFT_FAULTS,
 };
 
-/**
- * MCP2POSTMAN_FULL_MATRIX runs every scenario in each era that it fits, and the whole collection
- * for every fault. Without it, scenarios take the eras in turn, which is three times as quick.
- */
-const FULL = Boolean(Deno.env.get("MCP2POSTMAN_FULL_MATRIX"));
+for (const [group, faults] of Object.entries(GROUPS)) testFaults(group, faults);
 
-function steps<T extends Scenario>(scenarios: T[], run: (era: EraName, it: T) => Promise<void>) {
-  return scenarios.flatMap((scenario, index) => {
-    const eras = FULL ? ERAS : [ERAS[index % 2]!];
-    return (scenario.era ? [scenario.era] : eras).map((era): Step => [
-      `${scenario.name} (${era})`,
-      () => run(era, scenario),
-    ]);
-  });
-}
-
-function assertCaught({ problems, green }: Outcome, fault: Fault): void {
-  const found = `found:\n${lines(problems).join("\n") || "nothing"}`;
-  const meant = problems.filter((it) => it.check === fault.check && it.verdict === fault.severity);
-  assert.ok(meant.length > 0, `expected ${fault.severity} ${fault.check}, ${found}`);
-  const unrelated = problems.filter((it) =>
-    !meant.includes(it) && !fault.also?.some((check) => check === it.check)
-  );
-  assert.ok(unrelated.length === 0, `expected only ${fault.check}, ${found}`);
-  if (fault.only) {
-    const cases = [...new Set(meant.map((it) => it.case))];
-    const right = cases.length === 1 && fault.only.test(cases[0]!);
-    assert.ok(right, `expected one case like ${fault.only}, ${found}`);
-  }
-  assert.equal(green, fault.severity === "warning");
-}
-
-for (const [group, faults] of Object.entries(GROUPS)) {
-  Deno.test(`each fault ${group} trips its own check and no other, in both runners`, (context) =>
-    sideBySide(
-      context,
-      steps(faults, async (era, fault) => {
-        const { newman, direct, called } = await runBothWays(era, fault, { briefly: !FULL });
-        assertCaught(newman, fault);
-        assertCaught(direct, fault);
-        assert.ok(!called.some((tool) => tool === fault.uncalled), `${fault.uncalled} was called`);
-      }),
-    ));
-}
-
-Deno.test("each allowed variation is green without a warning, in both runners", (context) =>
-  sideBySide(
-    context,
-    steps(VARIATIONS, async (era, variation) => {
-      const { newman } = await runBothWays(era, variation);
-      assertClean(newman, newman.cases.length * 0.7);
-    }),
-  ));
+testVariations("of the whole server", VARIATIONS);
+testVariations("that could pass for red", VERDICT_VARIATIONS);

@@ -31,7 +31,7 @@ Deno.test("readers run side by side, writers alone, and the report keeps suite o
     thrice(names.slice(3)),
   );
   assert.deepEqual(
-    run.cases.slice(4).map((it) => it.folders[1]),
+    run.cases.slice(4, -1).map((it) => it.folders[1]),
     thrice(names.map((it) => `tool: ${it}`)),
   );
 });

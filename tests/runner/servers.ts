@@ -19,7 +19,7 @@ export const TOOLS_ONLY = [
  */
 export function httpServer(catalog, intercept = (_message, answer) => answer(), era = "legacy") {
   const handler = httpHandler(catalog, ERAS.get(era));
-  const seen = [];
+  const [seen, bodies] = [[], []];
   const server = serve(async (request) => {
     const { url, method, headers } = request;
     const body = await request.text();
@@ -27,9 +27,10 @@ export function httpServer(catalog, intercept = (_message, answer) => answer(), 
     const answer = () => handler(new Request(url, { method, headers, body: body || undefined }));
     const name = message.params?.name ?? message.method ?? method;
     seen.push(name);
+    bodies.push(body);
     return intercept({ ...message, name, headers }, answer);
   });
-  return { ...server, seen };
+  return { ...server, seen, bodies };
 }
 
 /** The flags that start stdio_server.ts, which keeps its lock and its log in `folder`. */

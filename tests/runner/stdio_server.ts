@@ -1,5 +1,5 @@
 /**
- * A legacy stdio server. A valid call to a tool whose name ends in "crash", "hang", "chatter" or
+ * A legacy stdio server. A valid call to a tool whose name ends in "crash", "hang", "faulty", "chatter" or
  * "stutter" does that, and with "afterwards" the process ends just after its reply. With a tool
  * "nosy" it answers notifications, and with "forgetful" its replies have no id. It logs its starts
  * and its valid calls, and exits when another copy holds its lock.
@@ -25,6 +25,11 @@ function answer(message) {
     if (name.endsWith("crash")) {
       console.error("out of cheese");
       Deno.exit(7);
+    }
+    if (name.endsWith("faulty")) {
+      console.error("KeyError: 'owner'");
+      const error = { code: -32603, message: "Internal error" };
+      return console.log(JSON.stringify({ jsonrpc: "2.0", id: message.id, error }));
     }
     if (name.endsWith("hang")) return;
     if (name.endsWith("chatter")) console.log("working on it");

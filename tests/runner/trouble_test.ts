@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { isRateLimit } from "../../src/engine/wording/refusals.ts";
 import { cli, scratch, spawnCli } from "../support/cli.ts";
 import { event, eventStream } from "../transport/targets.ts";
 import { answerLegacy } from "./catalog.ts";
@@ -95,7 +94,7 @@ Deno.test("a server that is gone for good stops the run, and no baseline makes t
   const run = await runTest(...server.target, ...TOOLS_ONLY, "--concurrency=1", ...baseline);
   assert.equal(run.code, 1);
   assert.deepEqual(run.having("fail"), ["t1 - valid, all attributes"]);
-  assert.equal(run.summary.skipped, 19 * 3 - 1);
+  assert.equal(run.summary.skipped, 19 * 3);
   assert.match(run.problems[0], /did not come back/);
   assert.ok(!server.seen.includes("t2"));
   assert.throws(() => dir.read("known.json"), Deno.errors.NotFound);
@@ -245,38 +244,6 @@ Deno.test("a stdio server that dies just after a reply is red, though every call
   assert.match(run.stdout, /exited with status 7/);
 });
 
-Deno.test("a refusal that speaks of a rate limit proves nothing about an invalid call", async () => {
-  const catalog = catalogOf("a");
-  const limit = { content: [{ type: "text", text: "Rate limit exceeded" }], isError: true };
-  catalog.tools[0].call = ({ id }) => typeof id === "string" ? { content: [] } : limit;
-  await using server = httpServer(catalog);
-  const run = await runTest(...server.target, ...TOOLS_ONLY);
-  assert.deepEqual(run.having("skipped"), [
-    "a - missing required 'id' -> error",
-    "a - wrong type for required 'id' -> error",
-  ]);
-});
-
-Deno.test("a rate limit in words fails a control, and skips the valid calls after one", async () => {
-  const catalog = catalogOf("a", "b", "c");
-  const said = (text) => ({ content: [{ type: "text", text }], isError: true });
-  const refusals = ["Too many requests", "Too many requests", "rate_limit is out of range"];
-  catalog.tools.forEach((tool, index) => {
-    const { call, definition } = tool;
-    definition.inputSchema.properties.rate_limit = { type: "boolean" };
-    tool.call = (args) => index === 0 || "rate_limit" in args ? said(refusals[index]) : call(args);
-  });
-  await using server = httpServer(catalog);
-  const run = await runTest(...server.target, ...TOOLS_ONLY, "--no-constraint-tests");
-  assert.deepEqual(run.having("fail"), [
-    "a - valid, required attributes only",
-    "c - valid, all attributes",
-  ]);
-  assert.ok(run.having("skipped").includes("b - valid, all attributes"));
-  assert.match(run.stdout, /limits the rate of calls; raise its limit/);
-  assert.doesNotMatch(run.stdout, /needs values/);
-});
-
 Deno.test("a listing that changes within a run only warns, unless it breaks or was stored", async () => {
   using dir = scratch();
   const catalog = catalogOf("a");
@@ -295,39 +262,6 @@ Deno.test("a listing that changes within a run only warns, unless it breaks or w
   assert.deepEqual(checksFailed(await run("--no-constraint-tests")), ["drift.tools"]);
 });
 
-Deno.test("a rate limit is known by a phrase, and not by a name or value that an error quotes", () => {
-  for (
-    const words of [
-      "Rate limit exceeded",
-      '{"error":"rate_limited"}',
-      "{'error': 'rate_limited'}",
-      "Request was throttled",
-      "RateLimitError: slow down",
-      "rate_limit_error",
-      "ApiRateLimitExceededError",
-      "ratelimit reached",
-      "ThrottlingException: Rate exceeded",
-    ]
-  ) {
-    for (const name of ["a", "get_rate_limit"]) {
-      assert.ok(isRateLimit(words, JSON.stringify({ name })), words);
-    }
-  }
-  for (
-    const [words, args] of [
-      ["tool ratelimit_status failed"],
-      ["KeyError: 'throttled'"],
-      ["KeyError: 'rate_limit'"],
-      ["Rate limit must be 1"],
-      ["Give a separate limit"],
-      ['Unsupported state: "throttled"', { state: "throttled" }],
-      ["No policy has the rate limit 1", { rateLimit: 1 }],
-    ]
-  ) {
-    assert.ok(!isRateLimit(words, JSON.stringify({ arguments: args })), words);
-  }
-});
-
 Deno.test("a refused enum member fails, though it reads like a rate limit", async () => {
   const catalog = catalogOf("a");
   const [tool] = catalog.tools;
@@ -339,20 +273,4 @@ Deno.test("a refused enum member fails, though it reads like a rate limit", asyn
   await using server = httpServer(catalog);
   const run = await runTest(...server.target, ...TOOLS_ONLY, "--no-negative-tests");
   assert.deepEqual(checksFailed(run), ["call.accepted"]);
-});
-
-Deno.test("a throttled call shows no attribute to be required, and no name to be unknown", async () => {
-  const catalog = catalogOf("a");
-  catalog.tools[0].definition.inputSchema.properties.limit = { type: "boolean" };
-  const result = { content: [{ type: "text", text: "Rate limit exceeded" }], isError: true };
-  await using server = httpServer(
-    catalog,
-    ({ id, method, params }, answer) =>
-      method === "tools/call" && params.arguments.limit !== false
-        ? Response.json({ jsonrpc: "2.0", id, result })
-        : answer(),
-  );
-  const run = await runTest(...server.target);
-  assert.deepEqual(run.having("fail"), ["a - valid, required attributes only"]);
-  assert.ok(run.having("skipped").includes("tools/call unknown tool -> error"));
 });

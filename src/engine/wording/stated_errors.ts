@@ -8,7 +8,7 @@ const LONGEST_STATEMENT = 2_000;
 /** How a statement of failure starts, after any sign such as ❌. */
 const OPENING = new RegExp(
   "^(?:(?:[\\w.]+ ){0,3}(?:[\\w.]*(?:error|exception)|failed|failure)(?: -?\\d+| \\([^)]*\\))?\\]?[:!]" +
-    "|error\\]|error (?:[a-z]+ing|while|during|in|from|occurred) |an? (?:\\w+ )?error (?:has )?occurred" +
+    "|error\\]|error (?:[a-z]+ing(?= [^:]+:)|while|during|in|from|occurred) |an? (?:\\w+ )?error (?:has )?occurred" +
     "|(?:sorry, )?(?:i )?(?:failed to|unable to|could ?n[o']t|can ?n[o']t|can't) " +
     "|something went wrong|traceback \\(most recent|E(?:NOENT|ACCES|PERM|CONN[A-Z]+|NOTFOUND|TIMEDOUT):)",
   "i",
@@ -20,7 +20,11 @@ const TURNED_AWAY =
 
 /** One short sentence that says no. "No files found" is an empty answer, and is not among them. */
 const SHORT_NO =
-  /^(?:(?!no |0 )(?:\S+ ){0,8}(?:not found|does not exist|doesn't exist)(?:$|[.:!]| (?:in|for|with|at) )|no such |(?:invalid|unknown|missing required) (?:\S+ ){0,2}\S+:)/i;
+  /^(?:(?:\S+ ){0,8}(?:not found|does not exist|doesn't exist)(?:$|[.:!]| (?:in|for|with|at) )|no such |(?:invalid|unknown|missing required) (?:\S+ ){0,2}\S+:)/i;
+
+/** Starts as data does: with a count of nothing, a time, a title or the mark of a list. */
+const DATA =
+  /^(?:[Nn]o (?!such)|0 |[-*•] |\d+[.)] |.{0,32}\d\d:\d\d:\d\d|Can(?:not|'t) [A-Z][a-z])/;
 
 /** The line of a log, or of a list of errors. */
 const ENTRY = /\d\d:\d\d:\d\d|^\W*(?:error|warn(?:ing)?|info|debug)\b/i;
@@ -46,15 +50,14 @@ export function statedError(result: JsonObject, tool: string, request: string): 
   );
   if (isObject(value)) return isErrorEnvelope(value, aboutErrors) ? text : undefined;
 
-  const [first = "", ...rest] = text.replace(/^[^\p{L}\d"{]+/u, "").replace(/\*\*/g, "").split(
-    "\n",
-  );
+  const [first = "", ...rest] = text.replace(/^(?![-*•] )[^\p{L}\d"{]+/u, "").replace(/\*\*/g, "")
+    .split(
+      "\n",
+    );
   // An echo of our own words is no statement of the server's.
   if (request.includes(first) || rest.some((line) => ENTRY.test(line))) return undefined;
   if (TURNED_AWAY.test(first)) return text;
-  if (aboutErrors || /\d\d:\d\d:\d\d/.test(first.slice(0, 40)) || /^(?:no|0) /i.test(first)) {
-    return undefined;
-  }
+  if (aboutErrors || DATA.test(first)) return undefined;
   return OPENING.test(first) || (rest.length <= 2 && SHORT_NO.test(first)) ? text : undefined;
 }
 

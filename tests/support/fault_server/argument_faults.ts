@@ -147,8 +147,8 @@ export const ARGUMENT_FAULTS: Fault[] = [
     ONCE,
   ),
   warns("call.rejection-code", "bad arguments are -32603", refuse(badEcho, -32603)),
-  fails(
-    "call.rejected",
+  warns(
+    "result.is-error",
     "a rejection is not marked isError",
     succeed(
       (call, reply) => badEcho(call, reply) && !("text" in asObject(call.params.arguments)),

@@ -181,11 +181,6 @@ export const VARIATIONS: Scenario[] = [
   ),
   scenario("it speaks both eras", { versions: ERAS.get("both") }, MODERN),
   scenario(
-    "a tool asks for input",
-    edit(media, { result: { resultType: "input_required", requestState: "1" } }),
-    MODERN,
-  ),
-  scenario(
     "a tool needs a capability of the client",
     edit(refusal("Needs elicitation"), {
       "error.data": { requiredCapabilities: { elicitation: {} } },

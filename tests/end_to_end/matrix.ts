@@ -1,0 +1,65 @@
+/** The fault matrix: each twisted server is run with `test` and under newman. */
+import assert from "node:assert/strict";
+import type { Fault, Scenario } from "../support/fault_server/scenario.ts";
+import type { EraName } from "../support/fault_server/server.ts";
+import { assertClean, lines, type Outcome } from "./runs.ts";
+import { ERAS, runBothWays } from "./scenarios.ts";
+import { sideBySide, type Step } from "./side_by_side.ts";
+
+/**
+ * MCP2POSTMAN_FULL_MATRIX runs every scenario in each era that it fits, and the whole collection
+ * for every fault. Without it, scenarios take the eras in turn, which is three times as quick.
+ */
+const FULL = Boolean(Deno.env.get("MCP2POSTMAN_FULL_MATRIX"));
+
+function steps<T extends Scenario>(scenarios: T[], run: (era: EraName, it: T) => Promise<void>) {
+  return scenarios.flatMap((scenario, index) => {
+    const eras = FULL ? ERAS : [ERAS[index % 2]!];
+    return (scenario.era ? [scenario.era] : eras).map((era): Step => [
+      `${scenario.name} (${era})`,
+      () => run(era, scenario),
+    ]);
+  });
+}
+
+function assertCaught({ problems, green }: Outcome, fault: Fault): void {
+  const found = `found:\n${lines(problems).join("\n") || "nothing"}`;
+  const meant = problems.filter((it) => it.check === fault.check && it.verdict === fault.severity);
+  assert.ok(meant.length > 0, `expected ${fault.severity} ${fault.check}, ${found}`);
+  const unrelated = problems.filter((it) =>
+    !meant.includes(it) && !fault.also?.some((check) => check === it.check)
+  );
+  assert.ok(unrelated.length === 0, `expected only ${fault.check}, ${found}`);
+  if (fault.only) {
+    const cases = [...new Set(meant.map((it) => it.case))];
+    const right = cases.length === 1 && fault.only.test(cases[0]!);
+    assert.ok(right, `expected one case like ${fault.only}, ${found}`);
+  }
+  assert.equal(green, fault.severity === "warning");
+}
+
+/** Declares the test of a group of faults. */
+export function testFaults(group: string, faults: Fault[]): void {
+  Deno.test(`each fault ${group} trips its own check and no other, in both runners`, (context) =>
+    sideBySide(
+      context,
+      steps(faults, async (era, fault) => {
+        const { newman, direct, called } = await runBothWays(era, fault, { briefly: !FULL });
+        assertCaught(newman, fault);
+        assertCaught(direct, fault);
+        assert.ok(!called.some((tool) => tool === fault.uncalled), `${fault.uncalled} was called`);
+      }),
+    ));
+}
+
+/** Declares the test of a group of servers that are right in another way. */
+export function testVariations(group: string, variations: Scenario[]): void {
+  Deno.test(`each allowed variation ${group} is green without a warning, in both runners`, (context) =>
+    sideBySide(
+      context,
+      steps(variations, async (era, variation) => {
+        const { newman } = await runBothWays(era, variation);
+        assertClean(newman, newman.cases.length * 0.7);
+      }),
+    ));
+}
