@@ -46,7 +46,7 @@ export function booleanProperties([root]: SchemaNode[]): Spot[] {
 
 /** Arrays without `items`. VS Code does not look everywhere, and takes `false` for none. */
 export function arraysWithoutItems(nodes: SchemaNode[]): Spot[] {
-  const bare = nodes.filter(({ schema }) => schema.type === "array" && !schema.items);
+  const bare = nodes.slice(1).filter(({ schema }) => schema.type === "array" && !schema.items);
   if (bare.length === 0) return [];
   const seen = new Set(nodesUnder(nodes, (keyword) => VSCODE_ENTERS.has(keyword)));
   return bare.flatMap((node): Spot | Spot[] => {

@@ -23,6 +23,7 @@ export function planSuite(snapshot: Snapshot, options: SuiteOptions, compile: Co
     version: planner.era.version,
     folders: [...features, ...rules],
     coverage: planner.coverage,
+    breakage: planner.breakage,
     values: options.values,
   };
 }

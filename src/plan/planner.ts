@@ -3,6 +3,7 @@ import type { Delivery } from "../engine/model/delivery.ts";
 import { isStrayOutput } from "../engine/model/finding.ts";
 import type { JsonObject } from "../common/json.ts";
 import { clip, oneLine } from "../common/text.ts";
+import type { LintFinding } from "../lint/finding.ts";
 import { type Era, eraOf } from "../protocol/era.ts";
 import { type ListingName, LISTINGS } from "../protocol/listings.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
@@ -25,6 +26,8 @@ export class Planner {
     switchedOff: [],
     leftOut: [],
   };
+  /** What the listings' cases will report of the contract itself. */
+  breakage: LintFinding[] = [];
   private lastId = 0;
   private readonly nameCounts = new Map<string, number>();
   private readonly knownEverywhere: KnownFailure[];

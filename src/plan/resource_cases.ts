@@ -4,6 +4,7 @@ import { asString, getOwn, type JsonObject } from "../common/json.ts";
 import { REDACTED } from "../common/secrets.ts";
 import { offers, type Snapshot } from "../protocol/snapshot.ts";
 import { expandTemplate, templateVariables } from "../protocol/uri_template.ts";
+import { resourcesListing } from "./listing_findings.ts";
 import { folder, label, type Planner, REFUSED } from "./planner.ts";
 import { textValues } from "./text_values.ts";
 import type { Case, Folder } from "../engine/model/case.ts";
@@ -22,7 +23,7 @@ export function resourcesFolder(planner: Planner): Folder | undefined {
   const servesAnything = templates.some(({ uriTemplate }) => uriTemplate.startsWith("{"));
 
   return folder({ name: "02 Resources" }, [
-    planner.listing("resources"),
+    resourcesListing(planner),
     !snapshot.unsupported?.includes("resource_templates") &&
     planner.listing("resource_templates", templates.length === 0 || undefined),
     ...snapshot.resources.map((resource) => {

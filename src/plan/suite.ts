@@ -1,6 +1,7 @@
 import type { AbsentFields } from "../engine/drift/snapshots.ts";
 import type { Folder } from "../engine/model/case.ts";
 import type { DriftLevel, Subject } from "../engine/model/expectation.ts";
+import type { LintFinding } from "../lint/finding.ts";
 import type { CutReason } from "../schema/types.ts";
 import type { Baseline } from "../baseline/baseline.ts";
 import type { Values } from "../values/values.ts";
@@ -11,6 +12,8 @@ export interface Suite {
   version: string;
   folders: Folder[];
   coverage: Coverage;
+  /** The invalid schemas and the broken host rules, which the listings' cases report. */
+  breakage: LintFinding[];
   /** What the user gave in place of samples. */
   values?: Values;
 }
@@ -44,6 +47,8 @@ export interface SuiteOptions {
   values?: Values;
   baseline?: Baseline;
   drift: DriftLevel;
+  /** The values of `--host`. */
+  hosts?: string[];
   /** The suite runs at once, against the server that has just listed its contract. */
   freshContract?: boolean;
   /** Set when the contract was stored in another revision than the one that is tested. */

@@ -12,9 +12,9 @@ import { asObject, asString, getOwn, isObject, type JsonObject } from "../common
 import { quotedNames } from "../common/text.ts";
 import { readMirrors } from "../protocol/mirrored_headers.ts";
 import { type Named, offers } from "../protocol/snapshot.ts";
-import { readDocument } from "../schema/read/document.ts";
 import type { Calls, InvalidCall, ValidCall } from "../schema/types.ts";
 import { matchGlobs } from "./globs.ts";
+import { toolsListing } from "./listing_findings.ts";
 import { folder, label, type Planner, REFUSED } from "./planner.ts";
 import { type Case, casesIn, type Folder } from "../engine/model/case.ts";
 import { toolCalls } from "./tool_calls.ts";
@@ -40,8 +40,8 @@ export function toolsFolder(planner: Planner): Folder | undefined {
     throw new Failure("usage", "--exclude-tool leaves out every tool that --include-tool picks.");
   }
 
-  const findings: Pick<ListingExpectation, "unusable" | "readers" | "brokenSchemas"> = {};
-  const listing = planner.listing("tools");
+  const findings: Pick<ListingExpectation, "unusable" | "readers"> = {};
+  const listing = toolsListing(planner, selected);
   const folders = selected.map((tool) => {
     const passesForReader = isReadOnly(tool);
     const calls = toolCalls(tool, passesForReader, planner, allowed.has(tool.name));
@@ -50,15 +50,6 @@ export function toolsFolder(planner: Planner): Folder | undefined {
     const permit = readOnly && !allowed.has(tool.name) ? "read-only" : unswitched;
     if (accessTo({ name: tool.name, permit }, options.allowWrites) === "switched-off") {
       coverage.switchedOff.push(tool.name);
-    }
-    const problems = {
-      inputSchema: calls.problem,
-      outputSchema: readDocument(tool.outputSchema).problem,
-    };
-    for (const [key, problem] of Object.entries(problems)) {
-      if (problem && isObject(tool[key])) {
-        (findings.brokenSchemas ??= []).push({ tool: tool.name, problem: `${key}: ${problem}` });
-      }
     }
     return toolFolder(tool, calls, permit, readOnly, planner);
   });

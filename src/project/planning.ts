@@ -56,6 +56,7 @@ export async function suiteFor(
     values: await valuesOf(context, snapshot),
     baseline: await baselineOf(context),
     drift: settings.drift,
+    hosts: settings.host,
     ...origin,
     negativeTests: !settings["no-negative-tests"],
     wrongTypeTests: !settings["no-wrong-type-tests"],

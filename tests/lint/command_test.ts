@@ -73,3 +73,17 @@ Deno.test("the demo server has no finding", async () => {
   assert.deepEqual([code, findings], [0, []]);
   assert.ok(tools > 0);
 });
+
+Deno.test("generate warns once for each rule, and keeps the rules out of the script", async () => {
+  using files = scratch();
+  const tools = [BARE_ARRAY, { ...BARE_ARRAY, name: "get_more" }];
+  const snapshot = files.write("s.json", contract(tools));
+  const flags = ["--from-snapshot", snapshot, "-o", "c.json", "--base-url", "http://127.0.0.1/mcp"];
+  const { code, stderr } = await cli(["generate", ...flags], { cwd: files.path });
+  assert.equal(code, 0);
+  assert.deepEqual(stderr.match(/^warning: .*/gm), [
+    'warning: tool get_item, inputSchema.properties.tags.items: the array has no "items" ' +
+    '(refused by openai, vscode); add "items"; {} allows anything (and 1 more like it).',
+  ]);
+  assert.doesNotMatch(JSON.stringify(files.json("c.json").event), /vscode/);
+});

@@ -52,7 +52,7 @@ Deno.test("each listing fault that makes the official client throw is found by l
       assert.notEqual(code, 0, `${fault.name}\n${stdout}`);
     });
   }
-  assert.ok(thrown >= 10, `the client threw ${thrown} times`);
+  assert.ok(thrown >= 15, `the client threw ${thrown} times`);
 
   async function thrownIn(twist, then) {
     await using server = faultServer("legacy", twist);

@@ -7,6 +7,7 @@ import { GROUPS } from "../../project/settings/options.ts";
 import { optionFlags } from "../../project/settings/settings.ts";
 import { EXIT, type ExitCode } from "../exit_codes.ts";
 import type { Invocation } from "../invocation.ts";
+import { reportBreakage } from "../output/breakage.ts";
 import { reportCoverage } from "../output/coverage.ts";
 
 /** `generate`: writes the collection and its environment, and says how to run them. */
@@ -20,6 +21,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   }
 
   for (const warning of environment.warnings) terminal.warn(warning);
+  reportBreakage(terminal, suite.breakage);
   reportCoverage(invocation, suite);
   terminal.note(`Wrote ${written.join(", ")}`);
   terminal.note(nextSteps(invocation, generated));

@@ -5,10 +5,11 @@ import type { Pager } from "../../protocol/listings.ts";
 import { type Change, compareListing } from "../drift/listings.ts";
 import type { ListingExpectation } from "../model/expectation.ts";
 import type { ListedTools } from "../model/facts.ts";
-import { fail, type Finding, pass, skip, warn } from "../model/finding.ts";
+import { fail, type Finding, pass, warn } from "../model/finding.ts";
 import type { Round } from "../model/transcript.ts";
 import { readAnswer } from "./answer.ts";
 import { judgeChanges } from "./changes.ts";
+import { plannedFindings } from "./planned.ts";
 import { judgeResult } from "./results.ts";
 import { judgeTools, nothingCalled } from "./tool_listing.ts";
 
@@ -28,12 +29,12 @@ export function judgeListing(
 ): Finding[] {
   const { listing } = pager;
   if (expect.optional && readAnswer(pages[0]!, era).error?.code === ERROR.methodNotFound) {
-    const message = `the server does not implement ${listing.method}`;
-    return [skip("listing.complete", "not-applicable", message)];
+    const message = `${listing.method} is an unknown method, so a client that asks for it throws`;
+    return [warn("listing.host", message, { at: "templates-listing" })];
   }
 
   const findings = judgePages(pager, pages, era);
-  if (tools) findings.push(...judgeTools(expect, pager.entries, era));
+  if (tools) findings.push(...judgeTools(pager.entries, era));
   findings.push(...duplicatesIn(pager));
   if (pager.repeatedCursor !== undefined) {
     const details = { expected: "a new cursor, or none", actual: show(pager.repeatedCursor) };
@@ -49,6 +50,7 @@ export function judgeListing(
     !!expect.fresh && (change.class !== "breaking" || listing.name === "resources");
   return [
     ...findings,
+    ...plannedFindings(expect, pager.entries),
     pass("listing.complete"),
     ...judgeChanges(`drift.${listing.name}`, changes, expect.drift, mayHappen),
   ];

@@ -28,24 +28,22 @@ export function listedTools(pager: Pager, era: Era): ListedTools {
   return { byName, whole: pager.whole };
 }
 
+/** Whether a revision advises against a tool's name. */
+export function isNameToAvoid(name: string, version: string): boolean {
+  return since(version, "2025-11-25") && !/^[\w.-]{1,128}$/.test(name);
+}
+
 /** The checks that only the listing of tools has. */
-export function judgeTools(
-  expect: ListingExpectation,
-  tools: JsonObject[],
-  era: Era,
-): Finding[] {
+export function judgeTools(tools: JsonObject[], era: Era): Finding[] {
   const findings: Finding[] = [];
   for (const tool of tools) {
     const at = String(tool.name);
     const [problem] = annotationProblems(tool, era);
     if (problem) findings.push(fail("listing.header-annotation", `tool ${at}: ${problem}`, { at }));
-    if (since(era.version, "2025-11-25") && !/^[\w.-]{1,128}$/.test(at)) {
+    if (isNameToAvoid(at, era.version)) {
       const details = { at, expected: "1 to 128 letters, digits, '_', '-' or '.'" };
       findings.push(warn("listing.tool-name", `tool ${at} has a name to avoid`, details));
     }
-  }
-  for (const { tool, problem } of expect.brokenSchemas ?? []) {
-    findings.push(warn("listing.schema", `tool ${tool}: ${problem}`, { at: tool }));
   }
   return findings;
 }

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "../../common/json.ts";
 import type { ListingName } from "../../protocol/listings.ts";
 import type { CheckId } from "./catalog.ts";
+import type { Finding } from "./finding.ts";
 
 /** Which changes to a contract fail a run. */
 export type DriftLevel = "breaking" | "schema" | "all";
@@ -66,14 +67,14 @@ export interface ListingExpectation {
   absentFields?: string[];
   /** The entries were listed moments ago by the same command, and nobody stored them. */
   fresh?: boolean;
-  /** The contract shows no entries, so -32601 is no fault. */
+  /** The contract shows no entries, so -32601 only warns. */
   optional?: boolean;
   /** No selected tool can be called at all. */
   unusable?: boolean;
   /** The tools that are called because they only read. Absent when one is allowed by its name. */
   readers?: string[];
-  /** Tools whose schema is broken, with what is wrong. */
-  brokenSchemas?: { tool: string; problem: string }[];
+  /** What is plain from the contract alone, with the tool that each finding is about. */
+  planned?: { tool?: string; finding: Finding }[];
 }
 
 /** A valid call succeeds, with a well-formed result. */

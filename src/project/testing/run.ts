@@ -23,6 +23,7 @@ const SHAPING_OPTIONS = [
   "allow-writes",
   "allow-tool",
   "drift",
+  "host",
   "strict",
   "no-optional-variants",
   "protocol-versions",
