@@ -94,8 +94,6 @@ export interface Calls {
   wrongTypes: InvalidCall[];
   violations: InvalidCall[];
   leftOut: { what: string; why: CutReason }[];
-  /** What the author of the schema has to mend, as a clause. */
-  problem?: string;
   /** Why there is no control, as a clause: "its $ref #/$defs/x points nowhere". */
   unusable?: string;
 }

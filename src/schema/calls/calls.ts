@@ -3,7 +3,7 @@ import { counted } from "../../common/text.ts";
 import { namesIn, propertySchema } from "../read/alternatives.ts";
 import { Arguments, type Call, validCall } from "./arguments.ts";
 import { type BaseCalls, breaksOnly, Constraints } from "./constraints.ts";
-import { readDocument } from "../read/document.ts";
+import { readSchema } from "../read/document.ts";
 import { partsOf, withPart } from "../sample/sample.ts";
 import { propertyOf, Safety } from "../sample/safety.ts";
 import { Sampler } from "../sample/sampler.ts";
@@ -16,9 +16,8 @@ const MOST_ATTRIBUTES = 300;
 
 /** Every call for one input schema, each proved. Never throws, and takes bounded time. */
 export function callsFor(schema: Json | undefined, options: CallOptions, compile: Compile): Calls {
-  const { root, problem } = readDocument(schema);
+  const root = readSchema(schema);
   const calls: Calls = {
-    problem,
     values: {},
     optionals: [],
     edges: [],

@@ -40,7 +40,7 @@ export const CONTRACT: Contract = {
     },
     {
       name: "wipe",
-      inputSchema: { type: "object" },
+      inputSchema: { type: "object", properties: {} },
       annotations: { readOnlyHint: false, destructiveHint: true },
     },
   ],
@@ -74,7 +74,7 @@ export const CONSTRAINED_TOOLS = {
       maxItems: 3,
       uniqueItems: true,
     },
-    pair: { type: "array", prefixItems: [{ type: "integer" }, { type: "boolean" }] },
+    pair: { type: "array", prefixItems: [{ type: "integer" }, { type: "boolean" }], items: {} },
   }, { required: ["scores"] }),
   get_nested: readOnlyTool("get_nested", { box: { $ref: "#/$defs/box" } }, {
     required: ["box"],

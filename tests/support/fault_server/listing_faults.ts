@@ -8,6 +8,8 @@ import { edit, laterPage, paginate, refuse, success, type When } from "./twists.
 const toolList = success("tools/list");
 const greeting: When = (call, reply) =>
   success("initialize")(call, reply) || success("server/discover")(call, reply);
+const noTemplates = refuse(success("resources/templates/list"), -32601, 200, "No");
+const BARE_ARRAY = { "inputSchema.properties.tags": { type: "array" } };
 const ECHO = "tools.get_echo";
 const MODE = `${ECHO}.inputSchema.properties.mode`;
 
@@ -17,6 +19,11 @@ function oddTool(properties: JsonObject, more?: JsonObject): Partial<Fault> {
     uncalled: "get_odd",
     ...ONCE,
   };
+}
+
+function wipeWith(edits: Edits): Partial<Fault> {
+  const entries = Object.entries(edits).map(([path, value]) => [`tools.wipe.${path}`, value]);
+  return { publish: Object.fromEntries(entries), ...ONCE };
 }
 
 function badHeader(name: string, properties: JsonObject): Fault {
@@ -95,11 +102,52 @@ export const LISTING_FAULTS: Fault[] = [
     paginate(),
     ONCE,
   ),
-  warns(
+  fails(
     "listing.schema",
     "a $ref points nowhere",
     oddTool({ part: { $ref: "#/$defs/gone" } }, { required: ["part"] }),
   ),
+  fails(
+    "listing.schema",
+    "a $ref of an output schema points nowhere",
+    wipeWith({
+      outputSchema: { type: "object", properties: { part: { $ref: "#/$defs/gone" } } },
+    }),
+  ),
+  fails(
+    "listing.schema",
+    "exclusiveMinimum is a flag",
+    wipeWith({
+      "inputSchema.properties.age": { type: "number", minimum: 0, exclusiveMinimum: true },
+    }),
+  ),
+  fails(
+    "listing.schema",
+    "a property is just true",
+    wipeWith({ "inputSchema.properties.any": true }),
+    LEGACY,
+  ),
+  warns("listing.host", "an array has no items", wipeWith(BARE_ARRAY)),
+  fails("listing.host", "an array has no items, at --host vscode", wipeWith(BARE_ARRAY), {
+    flags: ["--host", "vscode"],
+  }),
+  warns(
+    "listing.host",
+    "an output schema has a pattern that is not JavaScript",
+    wipeWith({
+      outputSchema: { type: "object", properties: { id: { type: "string", pattern: "(?P<n>a)" } } },
+    }),
+  ),
+  warns("listing.host", "there is no listing of templates", noTemplates, LEGACY, ONCE, {
+    fromTheStart: true,
+  }),
+  warns("listing.host", "an empty listing of templates is gone", noTemplates, LEGACY, ONCE, {
+    publish: { templates: [] },
+  }),
+  warns("listing.schema", "an invalid schema was mended after the contract was stored", {
+    ...wipeWith({ "inputSchema.description": 7 }),
+    drift: { "tools.wipe.inputSchema.description": "Nothing." },
+  }),
   warns("listing.tool-name", "a tool name has spaces", {
     publish: { "tools.get_media.name": "get some, media" },
   }, ONCE),
@@ -169,7 +217,6 @@ export const LISTING_FAULTS: Fault[] = [
     "a property is a type's name in place of a schema",
     {
       publish: { "tools.+": readOnlyTool("get_odd", { city: "string" }) },
-      also: ["listing.schema"],
     },
     LEGACY,
     ONCE,

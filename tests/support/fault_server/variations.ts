@@ -219,12 +219,6 @@ export const VARIATIONS: Scenario[] = [
   ),
   scenario("it answers DELETE with 405", ignoreDelete(405), LEGACY),
   scenario(
-    "it has no listing of templates",
-    refuse(success("resources/templates/list"), -32601, 200, "No"),
-    LEGACY,
-    FROM_THE_START,
-  ),
-  scenario(
     "a tool runs only as a task",
     { publish: { "tools.get_media.execution": { taskSupport: "required" } } },
     refuse(media, -32601, 200, "This tool needs a task"),
@@ -251,7 +245,7 @@ export const VARIATIONS: Scenario[] = [
       "result.structuredContent": { name: "Zoë", price: 0.07, count: 3, mail: "none" },
     }),
   ),
-  scenario("its names are awkward", { publish: AWKWARD_NAMES }),
+  scenario("its names are awkward", { publish: AWKWARD_NAMES, flags: ["--host", "none"] }),
   scenario("it mirrors an integer and a boolean", {
     publish: {
       "tools.get_media.inputSchema.properties": {
