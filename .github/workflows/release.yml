@@ -56,18 +56,17 @@ jobs:
           chmod +x "dist/$BINARY"
           bash .ci/smoke "$PWD/dist/$BINARY"
 
-  publish:
+  release:
     needs: smoke-test
     runs-on: ubuntu-latest
     permissions:
       contents: write
-      id-token: write
     steps:
       - uses: actions/checkout@v4
       - uses: denoland/setup-deno@v2
         with:
           deno-version: ${{ env.DENO_VERSION }}
-      - run: deno task publish
+      - run: deno task package
       - uses: actions/download-artifact@v4
         with:
           name: binaries
@@ -79,3 +78,17 @@ jobs:
           (cd dist && sha256sum mcp2postman-* > SHA256SUMS)
           gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file CHANGELOG.md \
             dist/mcp2postman-* dist/SHA256SUMS LICENSE.md dist/script/NOTICES.md
+
+  # A job of its own, so that a refused upload holds back no binary and can be run again alone.
+  jsr:
+    needs: smoke-test
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - run: deno task publish

@@ -1,10 +1,11 @@
 import { Failure } from "../common/failure.ts";
 import { Secrets } from "../common/secrets.ts";
 import { PROGRAM, VERSION } from "../common/version.ts";
-import { readyToExit } from "../system/exit.ts";
 import { settingsOf } from "../project/settings/settings.ts";
+import { readyToExit } from "../system/exit.ts";
 import { LOADERS } from "./commands/load.ts";
 import { EXIT, type ExitCode } from "./exit_codes.ts";
+import { oneServerOf } from "./invocation.ts";
 import { reportError } from "./output/errors.ts";
 import { Terminal } from "./output/terminal.ts";
 import { asksForJson, filesNamed, parseCommandLine } from "./usage/parse.ts";
@@ -34,9 +35,12 @@ export async function runProgram(args: string[]): Promise<ExitCode> {
       for (const path of filesNamed(command, settings, positionals)) secrets.allow(path);
       const { run } = await LOADERS[command.name]!();
       const context = { settings, log: terminal, secrets, keeps: command.keeps };
-      return await interruptible((signal) =>
-        run({ ...context, signal, command, positionals, terminal })
-      );
+      return await interruptible(async (signal) => {
+        const invocation = { ...context, signal, command, given, positionals, terminal };
+        return run(
+          command.inTurn ? invocation : await oneServerOf(invocation, `"${command.name}"`),
+        );
+      });
     }
     if (request.kind === "help") {
       terminal.print((await import("./usage/help.ts")).helpOn(request.topic, terminal.paint));

@@ -1,41 +1,55 @@
-import { type Finding, SKIP_REASONS } from "../engine/model/finding.ts";
 import { oneLine } from "../common/text.ts";
-import { escapeMarkup } from "./markup.ts";
-import { decisiveFindings, detailsOf, grouped, type Report, seconds } from "./report.ts";
-import { skipReasonOf, summarize } from "./report.ts";
+import { SKIP_REASONS } from "../engine/model/finding.ts";
 import type { CaseResult } from "../engine/model/result.ts";
+import { coverageLine } from "./coverage.ts";
+import { escapeMarkup } from "./markup.ts";
+import {
+  decisiveFindings,
+  findingLines,
+  grouped,
+  type Report,
+  seconds,
+  skipReasonOf,
+  summarize,
+} from "./report.ts";
 
-/** The report as JUnit XML, in pieces: a test suite for each tool, prompt, resource or folder. */
-export function* junitReport(report: Report): Iterable<string> {
-  const { server, results, problems } = report;
-  const totals = { ...countsOf(results, problems.length), time: seconds(report.durationMs, 3) };
+/** The reports of a run as JUnit XML, in pieces: a test suite for each tool, prompt, resource or folder. */
+export function* junitReport(reports: Report[]): Iterable<string> {
+  const errors = reports.flatMap((it) => it.problems).length;
+  const totals = {
+    name: reports.map((it) => it.server).join(", "),
+    ...countsOf(reports.flatMap((it) => it.results), errors),
+    time: seconds(reports.reduce((sum, it) => sum + it.durationMs, 0), 3),
+  };
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';
-  yield `<testsuites${attributes({ name: server, ...totals })}>\n`;
-  if (problems.length > 0) {
-    yield suite(
-      "run",
-      countsOf([], problems.length),
-      problems.map((message) =>
-        testCase(
-          { name: "the run as a whole", classname: "run" },
-          `<error${attributes({ message })}/>`,
-        )
-      ),
-    );
-  }
+  yield `<testsuites${attributes(totals)}>\n`;
+  for (const report of reports) yield* suitesOf(report);
+  yield "</testsuites>\n";
+}
+
+function* suitesOf(report: Report): Iterable<string> {
+  const { label, results, problems, complete, tools } = report;
+  const named = (name: string): string => label === undefined ? name : `${label}: ${name}`;
+  const facts = Object.entries({ coverage: coverageLine(tools), complete: String(complete) })
+    .map(([name, value]) => `      <property${attributes({ name, value })}/>\n`);
+  const identity = { name: "the run as a whole", classname: named("run") };
+  const type = complete ? "failed" : "incomplete";
+  yield suite(named("run"), countsOf([], problems.length), [
+    `    <properties>\n${facts.join("")}    </properties>\n`,
+    ...problems.map((message) => testCase(identity, `<error${attributes({ message, type })}/>`)),
+  ]);
   for (const [name, members] of grouped(results)) {
     yield suite(
-      name,
+      named(name),
       countsOf(members, 0),
       members.map((result) =>
         testCase(
-          { name: result.case.name, classname: name, time: seconds(result.durationMs, 3) },
+          { name: result.case.name, classname: named(name), time: seconds(result.durationMs, 3) },
           outcomeOf(result, report),
         )
       ),
     );
   }
-  yield "</testsuites>\n";
 }
 
 type Attributes = Record<string, string | number>;
@@ -64,15 +78,11 @@ function outcomeOf(result: CaseResult, report: Report): string {
       attributes({ message: `${SKIP_REASONS[skipReasonOf(result)]}: ${message}` })
     }/>`;
   }
-  const text = escapeMarkup([...findings.flatMap(linesOf), report.reproduce(result)].join("\n"));
+  const lines = findings.flatMap((finding) => findingLines(finding, result));
+  const text = escapeMarkup([...lines, report.reproduce(result)].join("\n"));
   // JUnit has no warnings: the case passes, and shows the warning as its output.
   if (result.verdict === "warning") return `<system-out>warning: ${text}</system-out>`;
   return `<failure${attributes({ message, type: check })}>${text}</failure>`;
-}
-
-function linesOf(finding: Finding): string[] {
-  const details = detailsOf(finding).map(([label, text]) => `  ${label}: ${text}`);
-  return [`${finding.message} [${finding.check}]`, ...details];
 }
 
 function attributes(values: Attributes): string {

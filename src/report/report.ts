@@ -1,13 +1,22 @@
+import type { StaleEntries } from "../baseline/update.ts";
+import { counted } from "../common/text.ts";
 import {
   type Finding,
   SKIP_REASONS,
   type SkipReason,
   type Verdict,
 } from "../engine/model/finding.ts";
-import { counted } from "../common/text.ts";
-import { refusesCredentials } from "../protocol/exchange.ts";
-import type { StaleEntries } from "../baseline/update.ts";
 import { type CaseResult, groupOf, type Run, subjectOf } from "../engine/model/result.ts";
+import { refusesCredentials } from "../protocol/exchange.ts";
+import type { ToolCoverage } from "./coverage.ts";
+
+/** Each verdict has a sign as well as a colour. The gravest comes first. */
+export const SIGNS: Readonly<Record<Verdict, string>> = {
+  fail: "✗",
+  warning: "!",
+  pass: "✓",
+  skipped: "–",
+};
 
 /** How many cases had each verdict. */
 export type Summary = {
@@ -22,17 +31,64 @@ export type Summary = {
 /** All that the report formats show. No text in it holds a secret, but any may be hostile. */
 export interface Report {
   server: string;
-  protocolVersion: string;
+  /** Its name in the project file, when a run has several servers. */
+  label?: string;
+  /** Absent when the run ended before the server was met. */
+  protocolVersion?: string;
   /** Whether the run is green. */
   ok: boolean;
+  /** Whether the run came to its end. */
+  complete: boolean;
   /** What makes the run red whatever its cases say. */
   problems: string[];
   summary: Summary;
+  tools: ToolCoverage[];
   results: CaseResult[];
   durationMs: number;
   stale: StaleEntries;
   /** A shell command that sends a case's request again. */
   reproduce(result: CaseResult): string;
+  /** What to do next about the calls that need values. */
+  valuesAdvice?: { text: string; command: string };
+}
+
+/** The report of a run that has no results, and why. */
+export function incompleteReport(problem: string, label?: string): Report {
+  return {
+    server: label ?? "MCP server",
+    label,
+    ok: false,
+    complete: false,
+    problems: [problem],
+    summary: summarize([]),
+    tools: [],
+    results: [],
+    durationMs: 0,
+    stale: { passing: [], orphaned: [] },
+    reproduce: () => "",
+  };
+}
+
+/** What became of a run, in a word or two. */
+export function outcomeOf({ ok, complete, summary }: Report): string {
+  if (!ok) return complete ? "Failed" : "Incomplete";
+  return summary.failed > 0 ? "Failures recorded" : "Passed";
+}
+
+/** "66 passed, 1 failed, 0 warnings, 9 skipped". `decorate` may colour each count. */
+export function countsLine(
+  { passed, failed, warnings, skipped }: Summary,
+  decorate: (verdict: Verdict, text: string) => string = (_verdict, text) => text,
+): string {
+  const counts: [Verdict, number, string][] = [
+    ["pass", passed, `${passed} passed`],
+    ["fail", failed, `${failed} failed`],
+    ["warning", warnings, counted(warnings, "warning")],
+    ["skipped", skipped, `${skipped} skipped`],
+  ];
+  return counts.map(([verdict, count, text]) => count > 0 ? decorate(verdict, text) : text).join(
+    ", ",
+  );
 }
 
 /** Counts the verdicts of some results. */
@@ -73,7 +129,8 @@ export function refusedEveryCall(results: CaseResult[]): boolean {
 }
 
 /** What is wrong with a run as a whole. `advice` says how to get better credentials. */
-export function problemsOf({ results, stopped }: Run, advice = ""): string[] {
+export function problemsOf({ results, stopped, cancelled }: Run, advice = ""): string[] {
+  if (cancelled) return ["The run was cancelled before its end."];
   if (stopped) return [stopped];
   if (refusedEveryCall(results)) {
     return [`The server refused the credentials for every call.\n${advice}`];
@@ -94,20 +151,25 @@ export function decisiveFindings({ findings, verdict }: CaseResult): Finding[] {
   return findings.filter((finding) => finding.verdict === verdict);
 }
 
-/** Every warning, by its check: a server makes the same slip in all of its tools. */
-export function warningsByCheck(
-  { results }: Report,
-): Map<Finding["check"], { result: CaseResult; finding: Finding }[]> {
-  const warnings = results.flatMap((result) =>
-    result.findings.filter((it) => it.verdict === "warning").map((finding) => ({ result, finding }))
-  );
-  return Map.groupBy(warnings, ({ finding }) => finding.check);
+/** The labelled details of a finding, in the order that every format shows them. */
+export function detailsOf(
+  { expected, actual, server, stderr }: Finding,
+  result: CaseResult,
+): [label: string, text: string][] {
+  const values = originsOf(result).join("\n") || undefined;
+  return Object.entries({ expected, actual, server, stderr, values })
+    .flatMap(([label, text]) => text === undefined ? [] : [[label, text]]);
 }
 
-/** The labelled details of a finding, in the order that every format shows them. */
-export function detailsOf({ expected, actual, server }: Finding): [label: string, text: string][] {
-  return Object.entries({ expected, actual, server })
-    .flatMap(([label, text]) => text === undefined ? [] : [[label, text]]);
+/** A finding with its details, as plain text. */
+export function findingLines(finding: Finding, result: CaseResult): string[] {
+  const details = detailsOf(finding, result).map(([label, text]) => `  ${label}: ${text}`);
+  return [`${finding.message} [${finding.check}]`, ...details];
+}
+
+/** Where each value of a case came from that was found as the suite ran. */
+export function originsOf({ origins = [] }: CaseResult): string[] {
+  return origins.map(({ argument, origin }) => `${argument} from ${origin}`);
 }
 
 /** The stale entries of the baseline, under a sentence for each kind. */

@@ -3,6 +3,7 @@ import type { Secrets } from "../common/secrets.ts";
 import { shellQuote } from "../common/shell.ts";
 import { oneLine } from "../common/text.ts";
 import type { Case } from "../engine/model/case.ts";
+import type { CaseResult } from "../engine/model/result.ts";
 
 /** Past this, arguments are easier to send again by the name of their case. */
 const LONGEST_COMMAND = 1000;
@@ -13,12 +14,17 @@ export interface CommandLine {
   targetFlags: string;
   /** The flags that make `test` plan the same case again. */
   suiteFlags: string;
+  /** The cases run after steps that prepare their data. */
+  hasSetup: boolean;
   secrets: Secrets;
 }
 
 /** A shell command that sends a case's request again: by hand where that is the same request. */
-export function reproducingCommand(testCase: Case, line: CommandLine): string {
-  const words = callByHand(testCase) ?? [];
+export function reproducingCommand(result: CaseResult, line: CommandLine): string {
+  const testCase = result.case;
+  // A value that was found or made during the run has to be found or made again.
+  const standsAlone = !line.hasSetup && !result.origins?.length;
+  const words = (standsAlone && callByHand(testCase)) || [];
   const byHand = words.map(shellQuote).join(" ");
   // What the terminal or the command would rewrite on the way cannot be pasted.
   const survives = byHand !== "" && byHand.length <= LONGEST_COMMAND &&

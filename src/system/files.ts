@@ -83,10 +83,7 @@ export function writeFiles(files: OutputFile[]): void {
       }
       const path = existing ? Deno.realPathSync(file.path) : file.path;
       const temporary = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
-      const folder = /^(.+)[/\\][^/\\]+$/.exec(path)?.[1];
-      if (!existing && folder && !statIfPresent(folder)) {
-        Deno.mkdirSync(folder, { recursive: true });
-      }
+      if (!existing) makeFolderFor(path);
       const mode = file.mode ?? existing?.mode ?? undefined;
       using stream = Deno.openSync(temporary, { write: true, createNew: true, mode });
       staged.push({ temporary, path });
@@ -99,9 +96,25 @@ export function writeFiles(files: OutputFile[]): void {
     }
   } catch (error) {
     for (const { temporary } of staged) Deno.removeSync(temporary);
-    const hint = "Check that the folder is writable and that the disk has room.";
-    throw asFailure(error, "failed", `Cannot write ${current}`, hint);
+    throw writeFailure(error, current);
   }
+}
+
+/** Creates an empty file. False when the name is taken, however many processes try at once. */
+export function createIfAbsent(path: string): boolean {
+  try {
+    makeFolderFor(path);
+    Deno.openSync(path, { write: true, createNew: true }).close();
+    return true;
+  } catch (error) {
+    if (error instanceof Deno.errors.AlreadyExists) return false;
+    throw writeFailure(error, path);
+  }
+}
+
+/** Whether a path leads to a device or a pipe, where a second write would add to the first. */
+export function isStream(path: string): boolean {
+  return /^\/dev\/(?!shm\/)/.test(path) || (pathExists(path) && !Deno.statSync(path).isFile);
 }
 
 /** Writes all of the text, however little each system call takes. */
@@ -127,6 +140,16 @@ export function pathExists(given: string, cwd?: string): boolean {
   } catch {
     return false;
   }
+}
+
+function makeFolderFor(path: string): void {
+  const folder = /^(.+)[/\\][^/\\]+$/.exec(path)?.[1];
+  if (folder && !statIfPresent(folder)) Deno.mkdirSync(folder, { recursive: true });
+}
+
+function writeFailure(error: unknown, path: string): unknown {
+  const hint = "Check that the folder is writable and that the disk has room.";
+  return asFailure(error, "failed", `Cannot write ${path}`, hint);
 }
 
 function statIfPresent(path: string): Deno.FileInfo | undefined {

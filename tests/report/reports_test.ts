@@ -23,13 +23,19 @@ async function hostileRun() {
       `Authorization: Bearer ${TOKEN}`,
       ...TOOLS_ONLY,
     ],
-    ...["--report-junit=r.xml", "--report-html=r.html", "--values-out=v.json"],
+    ...[
+      "--report-junit=r.xml",
+      "--report-html=r.html",
+      "--report-markdown=r.md",
+      "--values-out=v.json",
+    ],
   ], { cwd: dir.path });
   return {
     stdout,
     stderr,
     xml: dir.read("r.xml"),
     html: dir.read("r.html"),
+    markdown: dir.read("r.md"),
     values: dir.read("v.json"),
   };
 }
@@ -68,24 +74,26 @@ Deno.test("hostile text and secrets get through no output", async (t) => {
     assert.equal(xml.match(/<skipped /g).length, Number(skipped));
     assert.equal(xml.match(/<failure /g).length, Number(failed));
   });
-  await t.step("the page has no script, loads nothing, and has failures before the grid", () => {
+  await t.step("Markdown has the server's text only as code", () => {
+    assert.match(outputs.markdown, /<script>/);
+    assert.doesNotMatch(outputs.markdown.replace(/^ {4}.*|(`+).*?\1/gm, ""), /script|touch/);
+  });
+  await t.step("the page has no script, loads nothing, and opens with the tools", () => {
     assert.doesNotMatch(html, /<script|<link|<img|src=|url\(|href="[^#]/);
-    assert.match(html, /<h1>&lt;script&gt;.*<h2>Failures.*<h2>Checks by tool.*<h2>All cases/s);
+    assert.match(html, /<h1>&lt;script&gt;.*<h2>Tools.*<h2>Needs values.*<h2>All cases/s);
   });
 });
 
-Deno.test("a failure is shown under its tool, with the server's words and a command", async () => {
-  await using server = httpServer(catalogOf("picky", "write"));
+Deno.test("one cause in many tools is shown once, with a count, examples and a command", async () => {
+  const catalog = catalogOf("get_a", "get_b", "get_c", "write");
+  for (const tool of catalog.tools) tool.call = () => ({ content: [{ type: "text", text: "ok" }] });
+  await using server = httpServer(catalog);
   const { code, stdout } = await cli(["test", ...server.target, ...TOOLS_ONLY]);
   assert.equal(code, 1);
-  assert.match(
-    stdout,
-    /^tool picky\n {2}✗ picky - valid, all attributes\n.*\[call.needs-values]\n +server +Not found\n +\$ mcp2postman tools call picky --args '\{"id":.*\}' --url /,
-  );
-  assert.match(
-    stdout,
-    /\d+ passed, 1 failed, 0 warnings, \d+ skipped .*\n {2}3 skipped: the tool may write/,
-  );
+  assert.equal(stdout.match(/✗/g).length, 2, stdout);
+  assert.match(stdout, /^✗ get_a - missing .*\(3 times, in 3 tools\)\n.*\[call.rejected]\n/);
+  assert.match(stdout, /also +get_b .*\n +get_c .*\n +\$ mcp2postman tools call get_a --args '?{}/);
+  assert.match(stdout, /\n3 of 4 tools answered; 1 switched off\n\d+ passed, 6 failed/);
 });
 
 Deno.test(

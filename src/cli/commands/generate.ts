@@ -1,17 +1,27 @@
 import { shellQuote } from "../../common/shell.ts";
 import { casesIn } from "../../engine/model/case.ts";
+import { checkOwnFiles } from "../../project/file/apply.ts";
 import { needsBridge } from "../../project/generating/address.ts";
 import { generate, type Generated } from "../../project/generating/generate.ts";
 import { targetFlags } from "../../project/server/flags.ts";
 import { GROUPS } from "../../project/settings/options.ts";
 import { optionFlags } from "../../project/settings/settings.ts";
 import { EXIT, type ExitCode } from "../exit_codes.ts";
-import type { Invocation } from "../invocation.ts";
+import { type Invocation, oneServerOf, serversOf } from "../invocation.ts";
 import { reportBreakage } from "../output/breakage.ts";
 import { reportCoverage } from "../output/coverage.ts";
 
 /** `generate`: writes the collection and its environment, and says how to run them. */
 export async function run(invocation: Invocation): Promise<ExitCode> {
+  const servers = invocation.settings.json
+    ? [await oneServerOf(invocation, '"generate --json"')]
+    : await serversOf(invocation);
+  checkOwnFiles(servers);
+  for (const server of servers) await generateFor(server);
+  return EXIT.ok;
+}
+
+async function generateFor(invocation: Invocation): Promise<void> {
   const { settings, terminal } = invocation;
   const generated = await generate(invocation);
   const { suite, paths, written, collection, environment } = generated;
@@ -25,7 +35,6 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   reportCoverage(invocation, suite);
   terminal.note(`Wrote ${written.join(", ")}`);
   terminal.note(nextSteps(invocation, generated));
-  return EXIT.ok;
 }
 
 /** The commands that run the collection, ready to paste. */
@@ -49,7 +58,9 @@ function nextSteps(
   const { port, hostname } = URL.parse(invocation.settings["base-url"] ?? "") ?? {};
   const local = port && (hostname === "localhost" || hostname === "127.0.0.1");
   const shaping = GROUPS.suite.filter((name) => name !== "snapshot-out");
-  const direct = `mcp2postman test ${flags} ${optionFlags(invocation.settings, shaping)}`.trimEnd();
+  const direct = `mcp2postman test ${flags} ${
+    optionFlags(invocation.project?.flags ?? invocation.settings, shaping)
+  }`.trimEnd();
   return `Postman cannot speak ${stdio ? "stdio" : "the HTTP+SSE transport"}. ` +
     `Serve it through the bridge, then run the collection:\n` +
     `  mcp2postman bridge ${flags} --port ${local ? port : 3000}\n${newman}\n` +

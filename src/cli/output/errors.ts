@@ -12,23 +12,30 @@ export function reportError(
   { terminal, secrets, json }: { terminal: Terminal; secrets: Secrets; json: boolean },
   beside: JsonObject = {},
 ): ExitCode {
+  const told = tellError(error, { terminal, secrets });
+  if (json && !terminal.hasPrinted) terminal.printJson({ error: told, ...beside });
+  return told.exitCode;
+}
+
+/** Shows an error on stderr, under its server's name if it has one, and gives it as `--json` describes it. */
+export function tellError(
+  error: unknown,
+  { terminal, secrets }: { terminal: Terminal; secrets: Secrets },
+  server?: string,
+): JsonObject & { exitCode: ExitCode } {
   const failure = asFailure(error);
   const { kind, message, hint } = failure;
-  terminal.error(message, hint);
+  terminal.error(server === undefined ? message : `${server}: ${message}`, hint);
   if (failure !== error && error instanceof Error) terminal.debug(error.stack ?? "");
-  if (json && !terminal.hasPrinted) {
-    // An RpcError, known by its shape so that a usage error need not load the client.
-    const rpc = "error" in failure && isObject(failure.error) ? failure.error : undefined;
-    const described = {
-      kind,
-      exitCode: EXIT[kind],
-      message: secrets.redact(message),
-      hint: hint && secrets.redact(hint),
-      rpc: rpc && withoutSecrets(rpc, secrets),
-    };
-    terminal.printJson({ error: described, ...beside });
-  }
-  return EXIT[kind];
+  // An RpcError, known by its shape so that a usage error need not load the client.
+  const rpc = "error" in failure && isObject(failure.error) ? failure.error : undefined;
+  return {
+    kind,
+    exitCode: EXIT[kind],
+    message: secrets.redact(message),
+    hint: hint && secrets.redact(hint),
+    rpc: rpc && withoutSecrets(rpc, secrets),
+  };
 }
 
 /** A server's complaint, which may quote anything it was sent, without any known secret. */

@@ -1,100 +1,134 @@
-import { counted, harmless, oneLine } from "../../common/text.ts";
-import type { Finding } from "../../engine/model/finding.ts";
-import type { CaseResult } from "../../engine/model/result.ts";
+import { clip, counted, harmless, oneLine } from "../../common/text.ts";
+import type { Verdict } from "../../engine/model/finding.ts";
+import { groupOf } from "../../engine/model/result.ts";
 import {
-  decisiveFindings,
+  type Cause,
+  causesOf,
+  examplesOf,
+  extentOf,
+  type Occurrence,
+  wantingValues,
+  whyWanting,
+} from "../../report/causes.ts";
+import { coverageLine } from "../../report/coverage.ts";
+import {
+  countsLine,
   detailsOf,
-  grouped,
+  outcomeOf,
   type Report,
   seconds,
+  SIGNS,
   skipCounts,
   staleNotes,
-  warningsByCheck,
 } from "../../report/report.ts";
+import { columns } from "./layout.ts";
 import type { Paint, Terminal } from "./terminal.ts";
 
-const BAR_WIDTH = 24;
-const REDRAW_MS = 80;
+const INDENT = "    ";
 const LABEL_WIDTH = "expected  ".length;
+const MOST_EXAMPLES = 4;
+const MOST_LISTED = 10;
+const LONGEST_NOTE = 100;
 
-/** Draws a progress bar as results come in, and names each for `--debug`. */
-export function progressBar(terminal: Terminal, total: number): (result: CaseResult) => void {
-  let [done, failed, drawnAt] = [0, 0, -Infinity];
-  return (result) => {
-    const { case: { name }, verdict, sent, durationMs } = result;
-    const status = sent?.status === undefined ? "" : `HTTP ${sent.status}, `;
-    terminal.debug(
-      `${name}: ${verdict} (${sent ? `${status}${Math.round(durationMs)} ms` : "not sent"})`,
-    );
-    done++;
-    if (verdict === "fail") failed++;
-    if (performance.now() - drawnAt < REDRAW_MS && durationMs < REDRAW_MS) return;
-    drawnAt = performance.now();
-    const bar = "█".repeat(Math.floor(BAR_WIDTH * done / total)).padEnd(BAR_WIDTH, "░");
-    terminal.status(`${bar} ${done}/${total}${failed > 0 ? `, ${failed} failed` : ""}`);
-  };
-}
+const COLOURS = { pass: "green", fail: "red", warning: "yellow", skipped: "dim" } as const;
 
-/** Prints a run for people: the failures in full, the warnings in brief, then the summary. */
+/** Prints a run for people: each cause once, what needs values, and then the summary. */
 export function printReport(terminal: Terminal, report: Report): void {
   const { paint } = terminal;
-  const printBlock = (lines: string[]): void => terminal.print(`${lines.join("\n")}\n`);
-  const failed = report.results.filter((result) => result.verdict === "fail");
-  for (const [name, results] of grouped(failed)) {
-    printBlock([
-      paint("bold", oneLine(name)),
-      ...results.flatMap((result) => [
-        `  ${paint("red", "✗")} ${oneLine(result.case.name)}`,
-        ...decisiveFindings(result).flatMap((finding) => findingLines(finding, paint)),
-        `      ${paint("cyan", `$ ${oneLine(report.reproduce(result))}`)}`,
-      ]),
-    ]);
+  const printBlock = (lines: string[]): void => {
+    if (lines.length > 0) terminal.print(`${lines.join("\n")}\n`);
+  };
+  for (const verdict of ["warning", "fail"] as const) {
+    for (const cause of causesOf(report.results, verdict)) {
+      printBlock(causeLines(cause, report, paint));
+    }
   }
-  const warnings = warningLines(report, paint);
-  if (warnings.length > 0) printBlock([paint("bold", "Warnings"), ...warnings]);
+  printBlock(valuesLines(report, paint));
   for (const { heading, entries } of staleNotes(report)) {
-    printBlock([paint("bold", heading), ...entries.map((entry) => `  ${oneLine(entry)}`)]);
+    printBlock([paint("bold", heading), ...listed(entries.map((entry) => `  ${oneLine(entry)}`))]);
   }
   terminal.print(summaryLines(report, paint).join("\n"));
 }
 
-function findingLines(finding: Finding, paint: Paint): string[] {
-  const indented = (text: string, by: number): string =>
-    harmless(text).replaceAll("\n", `\n${" ".repeat(by)}`);
+/** A line for each server of a run that had several. */
+export function serverLines(reports: Report[], paint: Paint): string {
+  return columns(reports.map((report) => [
+    sign(report.ok ? "pass" : "fail", paint),
+    oneLine(report.label ?? ""),
+    outcomeOf(report),
+    report.results.length > 0 ? coverageLine(report.tools) : "",
+  ])).join("\n");
+}
+
+function causeLines(cause: Cause, report: Report, paint: Paint): string[] {
+  const [{ result, finding }, ...others] = examplesOf(cause, MOST_EXAMPLES) as [
+    Occurrence,
+    ...Occurrence[],
+  ];
+  const { verdict, check, message = "" } = finding;
+  const labelled = (label: string, text: string): string =>
+    INDENT + paint("dim", label.padEnd(LABEL_WIDTH)) + indented(text, INDENT.length + LABEL_WIDTH);
+  const extent = extentOf(cause);
+  const lines = [
+    `${sign(verdict, paint)} ${paint("bold", oneLine(result.case.name))}` +
+    (extent && paint(COLOURS[verdict], ` (${extent})`)),
+    `${INDENT}${indented(message, INDENT.length)} ${paint("dim", `[${check}]`)}`,
+    ...detailsOf(finding, result).map(([label, text]) => labelled(label, text)),
+  ];
+  if (verdict !== "fail") return lines;
+  const also = others.map(({ result, finding }) =>
+    oneLine(result.case.name) +
+    (finding.message === message ? "" : `: ${clip(oneLine(finding.message ?? ""), LONGEST_NOTE)}`)
+  );
+  const hidden = cause.occurrences.length - 1 - others.length;
+  if (hidden > 0) also.push(`and ${hidden} more, which --json and --report-junit list`);
+  if (also.length > 0) lines.push(labelled("also", also.join("\n")));
+  return [...lines, commandLine(report.reproduce(result), paint)];
+}
+
+function valuesLines({ results, valuesAdvice }: Report, paint: Paint): string[] {
+  const wanting = wantingValues(results);
+  if (wanting.length === 0 || !valuesAdvice) return [];
+  const rows = wanting.slice(0, MOST_LISTED).map((it) => [
+    `${SIGNS[it.finding.verdict]} ${oneLine(groupOf(it.result))}`,
+    clip(whyWanting(it), LONGEST_NOTE),
+  ]);
+  const lines = columns(rows, (cell, column) => column === 0 ? cell : paint("dim", cell));
   return [
-    `      ${indented(finding.message ?? "", 6)} ${paint("dim", `[${finding.check}]`)}`,
-    ...detailsOf(finding).map(([label, text]) =>
-      `        ${paint("dim", label.padEnd(LABEL_WIDTH))}${indented(text, 8 + LABEL_WIDTH)}`
-    ),
+    `${sign(wanting[0]!.finding.verdict, paint)} ${paint("bold", "Needs values")} ` +
+    paint("dim", "[call.needs-values]"),
+    ...listed(lines.map((line) => INDENT + line), wanting.length),
+    INDENT + oneLine(valuesAdvice.text),
+    commandLine(valuesAdvice.command, paint),
   ];
 }
 
-/** One example for each check. */
-function warningLines(report: Report, paint: Paint): string[] {
-  return [...warningsByCheck(report).values()].flatMap((alike) => {
-    const { result: { case: { name } }, finding } = alike[0]!;
-    const more = alike.length > 1 ? paint("dim", ` (and ${alike.length - 1} more like it)`) : "";
-    return [`  ${paint("yellow", "!")} ${oneLine(name)}${more}`, ...findingLines(finding, paint)];
-  });
-}
-
-function summaryLines(report: Report, paint: Paint): string[] {
-  const { passed, failed, warnings, skipped, cases } = report.summary;
-  const tally = (count: number, style: Parameters<Paint>[0], text: string): string =>
-    count > 0 ? paint(style, text) : text;
-  const counts = [
-    tally(passed, "green", `${passed} passed`),
-    tally(failed, "red", `${failed} failed`),
-    tally(warnings, "yellow", counted(warnings, "warning")),
-    `${skipped} skipped`,
-  ];
+function summaryLines({ tools, summary, durationMs, problems }: Report, paint: Paint): string[] {
+  const extent = `(${counted(summary.cases, "case")} in ${seconds(durationMs, 2)} s)`;
   return [
-    `${counts.join(", ")} ${
-      paint("dim", `(${counted(cases, "case")} in ${seconds(report.durationMs, 2)} s)`)
+    paint("bold", coverageLine(tools)),
+    `${countsLine(summary, (verdict, text) => paint(COLOURS[verdict], text))} ${
+      paint("dim", extent)
     }`,
-    ...skipCounts(report.summary).map(([count, reason]) =>
-      paint("dim", `  ${count} skipped: ${reason}`)
-    ),
-    ...report.problems.map((problem) => paint("red", harmless(problem))),
+    ...skipCounts(summary).map(([count, reason]) => paint("dim", `  ${count} skipped: ${reason}`)),
+    ...problems.map((problem) => paint("red", harmless(problem))),
   ];
+}
+
+/** The first lines of a list of `count`, with a last one for the rest. */
+function listed(lines: string[], count = lines.length): string[] {
+  if (count <= MOST_LISTED) return lines;
+  return [...lines.slice(0, MOST_LISTED), `${INDENT}  and ${count - MOST_LISTED} more`];
+}
+
+function sign(verdict: Verdict, paint: Paint): string {
+  return paint(COLOURS[verdict], SIGNS[verdict]);
+}
+
+function commandLine(command: string, paint: Paint): string {
+  return INDENT + paint("cyan", `$ ${oneLine(command)}`);
+}
+
+function indented(text: string, by: number): string {
+  return harmless(text).replaceAll("\n", `\n${" ".repeat(by)}`);
 }

@@ -12,6 +12,8 @@ export interface Command {
   options?: readonly OptionName[];
   /** Set when it reaches no server, and so takes no target. */
   offline?: true;
+  /** Set when it works through all the servers of a project file. It calls `serversOf` itself. */
+  inTurn?: true;
   /** A permission that it needs whatever the target is. */
   keeps?: "net" | "run";
   /** What follows the command's name in each example. */
@@ -34,6 +36,7 @@ export const COMMANDS: readonly Command[] = [
   {
     name: "generate",
     summary: "Write a Postman collection that tests the server",
+    inTurn: true,
     options: [...GROUPS.collection, ...GROUPS.suite],
     examples: [
       URL_TARGET,
@@ -44,6 +47,7 @@ export const COMMANDS: readonly Command[] = [
   {
     name: "test",
     summary: "Run the same tests directly, without Postman",
+    inTurn: true,
     options: [...GROUPS.run, ...GROUPS.suite],
     examples: [
       STDIO_TARGET,

@@ -3,7 +3,8 @@ import { Failure } from "../../common/failure.ts";
 import { getOwn } from "../../common/json.ts";
 import { didYouMean } from "../../common/suggest.ts";
 import { PROGRAM } from "../../common/version.ts";
-import { filesGiven } from "../../project/settings/distinct_files.ts";
+import { FILE_KEYS } from "../../project/file/keys.ts";
+import { pathsIn } from "../../project/settings/distinct_files.ts";
 import {
   GROUPS,
   type OptionName,
@@ -11,6 +12,7 @@ import {
   type OptionSpec,
 } from "../../project/settings/options.ts";
 import type { Layer, Settings } from "../../project/settings/settings.ts";
+import { checkChoice, optionValue } from "../../project/settings/values.ts";
 import { type Command, COMMANDS, optionsOf, wordsAfter } from "./commands.ts";
 
 /** What a command line asks for. */
@@ -57,7 +59,7 @@ export function asksForJson(args: string[]): boolean {
 /** The paths that a command line gives, which our messages name. */
 export function filesNamed(command: Command, settings: Settings, positionals: string[]): string[] {
   return [
-    ...Object.values(filesGiven(settings)).flat().filter((path) => path !== undefined),
+    ...pathsIn(settings),
     ...positionals.filter((_, index) => command.positionals?.[index]?.file),
   ];
 }
@@ -132,6 +134,8 @@ function valueOf(flag: Flag, spec: OptionSpec): string | number | boolean {
   const { rawName, value } = flag;
   if (!spec.value) {
     if (value === undefined) return true;
+    // The only way to undo what a project file switches on.
+    if (value === "false" && FILE_KEYS.includes(flag.name as OptionName)) return false;
     throw new Failure("usage", `${rawName} takes no value.`, `Write ${rawName} alone, or omit it.`);
   }
   const needs = `${rawName} needs a value: ${rawName} ${spec.value}.`;
@@ -142,23 +146,7 @@ function valueOf(flag: Flag, spec: OptionSpec): string | number | boolean {
   }
   // In `-o=file`, parseArgs leaves the equals sign on the value.
   const text = flag.inlineValue && rawName === `-${spec.short}` ? value.replace(/^=/, "") : value;
-  if (spec.choices) checkChoice(rawName, text, spec.choices);
-  return spec.number ? numberOf(rawName, text, spec.number) : text;
-}
-
-function numberOf(flag: string, text: string, range: NonNullable<OptionSpec["number"]>): number {
-  const number = Number(text);
-  const written = range.fractions ? /^(\d+\.?\d*|\.\d+)$/ : /^\d+$/;
-  if (written.test(text) && number >= range.min && number <= range.max) return number;
-  const kind = range.fractions ? "number" : "whole number";
-  const message = `${flag} takes a ${kind} from ${range.min} to ${range.max}, not "${text}".`;
-  throw new Failure("usage", message);
-}
-
-function checkChoice(what: string, text: string, choices: readonly string[]): void {
-  if (choices.includes(text)) return;
-  const message = `${what} is one of ${choices.join(", ")}; not "${text}".`;
-  throw new Failure("usage", message, didYouMean(text, choices));
+  return optionValue(rawName, text, spec);
 }
 
 function checkPositionals(command: Command, given: string[]): void {

@@ -2,7 +2,7 @@ import { Failure } from "../../common/failure.ts";
 import { getOwn } from "../../common/json.ts";
 import type { ArgumentJudge, StoredEnvironment } from "../../postman/environment.ts";
 import { storedValue } from "../../postman/variables.ts";
-import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
+import type { Snapshot } from "../../protocol/snapshot.ts";
 import { givenProblems } from "../../schema/validate/given.ts";
 import { compile } from "../../schema/validate/validator.ts";
 import { readTextIfPresent } from "../../system/files.ts";
@@ -15,9 +15,9 @@ const LONGEST_SLUG = 120;
 /** Where the collection and its environment go. A collection of "-" goes to stdout. */
 export function outputPaths(
   settings: Settings,
-  snapshot: Snapshot,
+  name: string,
 ): { collection: string; environment: string } {
-  const slug = serverName(snapshot).replace(/[^A-Za-z0-9]+/g, "-").slice(0, LONGEST_SLUG)
+  const slug = name.replace(/[^A-Za-z0-9]+/g, "-").slice(0, LONGEST_SLUG)
     .replace(/^-|-$/g, "").toLowerCase() || "mcp-server";
   const collection = settings.output ?? `${slug}.postman_collection.json`;
   const isStream = collection === "-" || /^\/dev\/(?!shm\/)/.test(collection);

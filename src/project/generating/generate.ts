@@ -34,7 +34,7 @@ export interface Generated {
 export async function generate(context: Context): Promise<Generated> {
   const { settings } = context;
   const { snapshot, target } = await namedContract(context);
-  const paths = outputPaths(settings, snapshot);
+  const paths = outputPaths(settings, context.project?.server ?? serverName(snapshot));
   requireDistinctFiles({
     ...filesGiven(settings),
     "--output": paths.collection,

@@ -67,6 +67,7 @@ export async function namedContract(
     const snapshot = await withClient(context, target, (client) => ask(context, client));
     return { snapshot, target };
   }
+  if (context.project && hasTarget(context)) return await storedContractAt(context, path);
   if (hasTarget(context)) {
     const hint = "Keep one. To point a snapshot's collection at a server, use generate --base-url.";
     throw new Failure("usage", "--from-snapshot and a live server are two targets.", hint);
@@ -80,6 +81,20 @@ export async function listingsOf({ secrets }: Context, client: Client): Promise<
   const snapshot = await discover(client, { completions: false, secrets });
   refusePartial(snapshot);
   return snapshot;
+}
+
+/** A project's stored contract, at the address that its server has today. */
+async function storedContractAt(
+  context: Context,
+  path: string,
+): Promise<{ snapshot: Snapshot; target: Target }> {
+  const target = await resolveTarget(context);
+  narrowPermissions(context);
+  const stored = await readSnapshot(path);
+  const source = target.kind === "http"
+    ? { url: target.shownUrl, transport: stored.source.transport }
+    : { stdio: target.shownWords[0] ?? "the server" };
+  return { snapshot: { ...stored, source }, target };
 }
 
 /** The file of `--snapshot-out`, if it was asked for. */

@@ -1,10 +1,10 @@
-import { shellQuote } from "../../common/shell.ts";
 import { shownCommand } from "../../target/command.ts";
 import { placeholderName } from "../../target/expansion.ts";
 import type { Target } from "../../target/target.ts";
 import { splitUrl } from "../../target/url.ts";
 import type { Context } from "../context.ts";
-import { optionFlags, pairsOf } from "../settings/settings.ts";
+import type { OptionName } from "../settings/options.ts";
+import { type Layer, optionFlags, pairsOf, type Settings } from "../settings/settings.ts";
 
 const REPEATED_FLAGS = [
   "ca-file",
@@ -21,34 +21,51 @@ const REPEATED_FLAGS = [
  * Shell-quoted flags that name the same target again. Each secret is a `{{variable}}`, so a pasted
  * line that was not filled in is refused instead of sent.
  */
-export function targetFlags({ settings }: Context, target: Target): string {
-  const words: string[] = [];
-  if (target.config) words.push("--config", target.config.file, "--server", target.config.server);
-  else if (settings.request !== undefined) words.push("--request", settings.request);
-  else if (target.kind === "stdio") words.push("--stdio", shownCommand(target));
-  // As it was typed, so that its own variables still resolve from -e.
-  else words.push("--url", splitUrl(settings.url ?? target.shownUrl).shownUrl);
+export function targetFlags({ settings, project }: Context, target: Target): string {
+  const layer = project
+    ? {
+      project: project.path,
+      server: project.server ?? project.flags.server,
+      ...connectionOf(project.flags, target, true),
+    }
+    : targetLayer(settings, target);
+  return optionFlags(layer, Object.keys(layer) as OptionName[]);
+}
 
-  if (target.kind === "http") {
-    const names = settings.url === undefined
-      ? settings.header.map((header) => header.split(":")[0]!.trim())
-      : Object.keys(target.headers);
-    for (const name of names) words.push("-H", `${name}: {{${placeholderName("header", name)}}}`);
-    if (settings.insecure) words.push("--insecure");
-  } else {
-    if (settings.request !== undefined) words.push("--allow-stdio");
-    for (const given of [...settings.env, ...settings["command-env"]]) {
-      words.push("--env", given.split("=")[0]!);
-    }
-    if (target.inheritEnv) words.push("--inherit-env");
-  }
-  // Left out, these would give way to a file's values, which may name another server.
-  if ((settings.request ?? settings.config ?? settings.environment) !== undefined) {
-    for (const [flag, prefix] of [["env-var", "value"], ["input", "input"]] as const) {
-      for (const name of Object.keys(pairsOf(settings, flag))) {
-        words.push(`--${flag}`, `${name}={{${placeholderName(prefix, name)}}}`);
+/** The settings that name the same target again, with a `{{variable}}` for each secret. */
+export function targetLayer(settings: Settings, target: Target): Layer {
+  // Left out, variables would give way to a file's values, which may name another server.
+  const hasFile = (settings.request ?? settings.config ?? settings.environment) !== undefined;
+  return { ...serverOf(settings, target), ...connectionOf(settings, target, hasFile) };
+}
+
+function serverOf({ request, url }: Settings, target: Target): Layer {
+  if (target.config) return { config: target.config.file, server: target.config.server };
+  if (request !== undefined) return { request, "allow-stdio": target.kind === "stdio" };
+  if (target.kind === "stdio") return { stdio: shownCommand(target) };
+  // As it was typed, so that its own variables still resolve from -e.
+  return { url: splitUrl(url ?? target.shownUrl).shownUrl };
+}
+
+function connectionOf(settings: Settings, target: Target, withVariables: boolean): Layer {
+  const hidden = (flag: "env-var" | "input", prefix: string): string[] =>
+    Object.keys(pairsOf(settings, flag)).map((name) =>
+      `${name}={{${placeholderName(prefix, name)}}}`
+    );
+  const headers = target.kind === "http" && settings.url !== undefined
+    ? Object.keys(target.headers)
+    : settings.header.map((header) => header.split(":")[0]!.trim());
+  return {
+    ...target.kind === "http"
+      ? {
+        header: headers.map((name) => `${name}: {{${placeholderName("header", name)}}}`),
+        insecure: settings.insecure,
       }
-    }
-  }
-  return `${words.map(shellQuote).join(" ")} ${optionFlags(settings, REPEATED_FLAGS)}`.trimEnd();
+      : {
+        env: [...settings.env, ...settings["command-env"]].map((given) => given.split("=")[0]!),
+        "inherit-env": settings["inherit-env"],
+      },
+    ...withVariables && { "env-var": hidden("env-var", "value"), input: hidden("input", "input") },
+    ...Object.fromEntries(REPEATED_FLAGS.map((name) => [name, settings[name]])),
+  };
 }

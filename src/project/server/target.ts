@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import type { ScriptRunner } from "../../scripts/runner.ts";
 import { buildTarget, resolveHeaders } from "../../target/build.ts";
@@ -6,10 +7,9 @@ import { textOf } from "../../target/expansion.ts";
 import type { Description, Target } from "../../target/target.ts";
 import { Variables } from "../../target/variables.ts";
 import type { Context } from "../context.ts";
-import { pairsOf } from "../settings/settings.ts";
+import { TARGET_OPTIONS } from "../settings/options.ts";
+import { namesTarget, pairsOf } from "../settings/settings.ts";
 import { headersOf, inputsOf, overridesOf, type Resolve } from "./overrides.ts";
-
-const TARGET_FLAGS = ["url", "stdio", "command", "config", "request"] as const;
 
 /** A target that is read and allowed, but whose variables a script may still set. */
 export interface PendingTarget {
@@ -23,7 +23,7 @@ export interface PendingTarget {
 
 /** Whether the command line names a server. */
 export function hasTarget(context: Context): boolean {
-  return targetsNamed(context).length > 0;
+  return namesTarget(context.settings);
 }
 
 /** Reads the one target of the command line. Nothing is started or sent. */
@@ -33,7 +33,8 @@ export async function readTarget(context: Context): Promise<PendingTarget> {
   const variables = await variablesOf(context);
   const always: Resolve = (text, place) => variables.resolve(text, place);
   // Programs have their own uses for braces, so these are left alone unless variables are in play.
-  const inPlay = settings.request ?? settings.environment ?? settings["env-var"][0];
+  const inPlay = settings.project ?? settings.request ?? settings.environment ??
+    settings["env-var"][0];
   const ifInPlay: Resolve = inPlay === undefined ? (text) => [{ text }] : always;
   const overrides = overridesOf(settings, always, ifInPlay);
   const substitute = (text: string): string => textOf(ifInPlay(text, "an argument"));
@@ -43,6 +44,9 @@ export async function readTarget(context: Context): Promise<PendingTarget> {
       ? describedByFlags(context, always, ifInPlay)
       : await describedByConfig(context, settings.config, always, ifInPlay);
     checkTransport(context, server.kind);
+    if (server.kind === "stdio" && settings.project !== undefined) {
+      server.cwd ??= dirname(settings.project);
+    }
     return { substitute, resolve: () => buildTarget(server, overrides, secrets) };
   }
   const { loadRequest } = await import("../../target/saved_request.ts");
@@ -95,7 +99,7 @@ export async function givenHeaders(context: Context): Promise<Record<string, str
 }
 
 function targetsNamed({ settings }: Context): string[] {
-  const flags = TARGET_FLAGS.filter((flag) => settings[flag] !== undefined);
+  const flags = TARGET_OPTIONS.filter((flag) => settings[flag] !== undefined);
   return [
     ...flags.map((flag) => `--${flag}`),
     ...(settings.trailing ? ["a command after --"] : []),
@@ -105,7 +109,8 @@ function targetsNamed({ settings }: Context): string[] {
 function checkOneTarget(context: Context): void {
   const named = targetsNamed(context);
   if (named.length === 0) {
-    const hint = 'Name one with --url URL, --stdio "COMMAND", --config FILE or --request FILE.';
+    const hint = 'Name one with --url URL, --stdio "COMMAND", --config FILE or --request FILE, ' +
+      'or keep it in a project file, which "init" writes.';
     throw new Failure("usage", "No server was named.", hint);
   }
   if (named.length > 1) {

@@ -1,5 +1,5 @@
 import { Failure } from "../../common/failure.ts";
-import { OPTION_NAMES, OPTIONS } from "./options.ts";
+import { isPath, OPTION_NAMES, OPTIONS } from "./options.ts";
 import type { Settings } from "./settings.ts";
 
 /** Paths, each under the part that it plays. */
@@ -11,6 +11,11 @@ export function filesGiven(settings: Settings): Files {
   return Object.fromEntries(
     names.map((name) => [`--${name}`, settings[name] as Files[string]]),
   );
+}
+
+/** Every path that the settings name. */
+export function pathsIn(settings: Settings): string[] {
+  return OPTION_NAMES.filter(isPath).flatMap((name) => settings[name] ?? []) as string[];
 }
 
 /** Refuses to let one file play two parts, as writing it would destroy the other. */

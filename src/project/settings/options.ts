@@ -23,7 +23,8 @@ const TARGET = {
   stdio: { value: "COMMAND", help: "Start a local server; quotes group words" },
   command: { value: "COMMAND", help: "Like --stdio, but needs --allow-stdio" },
   config: { value: "FILE", help: "Take the server from an editor's MCP config file" },
-  server: { value: "NAME", help: "The server to use when the config file has several" },
+  project: { value: "FILE", help: "Take servers and options from a project file" },
+  server: { value: "NAME", help: "The server to use when the config or project file has several" },
   request: { value: "FILE", help: "A saved Postman MCP request, by its path or its id" },
   "allow-stdio": { help: "Let --command, --request or the words after -- start a process" },
   input: {
@@ -140,6 +141,12 @@ const RUN = {
   },
   "report-junit": { value: "FILE", help: "Write a JUnit XML report" },
   "report-html": { value: "FILE", help: "Write a report as one HTML page" },
+  "report-markdown": { value: "FILE", help: "Write a short summary of the run as Markdown" },
+  "min-coverage": {
+    value: "PERCENT",
+    number: { min: 0, max: 100, fractions: true },
+    help: "Fail when fewer of the tools give a real answer",
+  },
   "values-out": { value: "FILE", help: "Write a values file for what refused invented values" },
   "update-baseline": { help: "Record this run's failures in the --baseline file" },
 } as const satisfies Group;
@@ -186,6 +193,9 @@ export const OPTIONS: Readonly<Record<OptionName, OptionSpec>> = TABLE;
 /** The name of every option. */
 export const OPTION_NAMES: readonly OptionName[] = namesIn(TABLE);
 
+/** The options that each name a server. */
+export const TARGET_OPTIONS = ["url", "stdio", "command", "config", "request"] as const;
+
 /** Options that commands take together. */
 export const GROUPS = {
   target: namesIn(TARGET),
@@ -200,4 +210,9 @@ export const GROUPS = {
 
 function namesIn<Name extends string>(group: Record<Name, OptionSpec>): Name[] {
   return Object.keys(group) as Name[];
+}
+
+/** Whether an option's value is a path. */
+export function isPath(name: OptionName): boolean {
+  return /^(?:FILE|PATH|DIR)$/.test(OPTIONS[name].value ?? "");
 }

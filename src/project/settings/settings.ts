@@ -1,6 +1,12 @@
 import { Failure } from "../../common/failure.ts";
 import { shellQuote } from "../../common/shell.ts";
-import { OPTION_NAMES, type OptionName, OPTIONS, type OptionTable } from "./options.ts";
+import {
+  OPTION_NAMES,
+  type OptionName,
+  OPTIONS,
+  type OptionTable,
+  TARGET_OPTIONS,
+} from "./options.ts";
 
 type One<Spec> = Spec extends { choices: readonly (infer Choice)[] } ? Choice
   : Spec extends { number: object } ? number
@@ -29,6 +35,11 @@ export function settingsOf(...layers: Layer[]): Settings {
   return Object.assign(Object.fromEntries(defaults), ...layers);
 }
 
+/** Whether a layer names a server. */
+export function namesTarget(layer: Layer): boolean {
+  return layer.trailing !== undefined || TARGET_OPTIONS.some((name) => layer[name] !== undefined);
+}
+
 /** The pairs of a repeatable `--flag NAME=VALUE`. */
 export function pairsOf(
   settings: Settings,
@@ -43,12 +54,13 @@ export function pairsOf(
 }
 
 /** Shell-quoted flags that give these options again, where they differ from the default. */
-export function optionFlags(settings: Settings, names: readonly OptionName[]): string {
+export function optionFlags(settings: Layer, names: readonly OptionName[]): string {
   return names.flatMap((name) =>
     [settings[name] ?? []].flat().flatMap((value) => {
       if (value === false || value === OPTIONS[name].default) return [];
       const joint = String(value).startsWith("-") ? "=" : " ";
-      return value === true ? `--${name}` : `--${name}${joint}${shellQuote(String(value))}`;
+      const flag = name === "header" && joint === " " ? "-H" : `--${name}`;
+      return value === true ? flag : `${flag}${joint}${shellQuote(String(value))}`;
     })
   ).join(" ");
 }

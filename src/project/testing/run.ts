@@ -1,46 +1,35 @@
-import { PROGRAM } from "../../common/version.ts";
-import type { CaseResult } from "../../engine/model/result.ts";
+import { Failure } from "../../common/failure.ts";
+import { type CaseResult, toolOf } from "../../engine/model/result.ts";
 import type { Reach, Suite } from "../../plan/suite.ts";
-import { serverName } from "../../protocol/snapshot.ts";
+import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
+import { calledTool, coverageOf, coverageProblems } from "../../report/coverage.ts";
 import { problemsOf, type Report, summarize } from "../../report/report.ts";
-import { reproducingCommand } from "../../report/reproduce.ts";
 import { runSuite } from "../../runner/run.ts";
 import { selectCases } from "../../runner/selection.ts";
-import type { Target } from "../../target/target.ts";
 import type { Context } from "../context.ts";
 import { baselineOf, suiteFor } from "../planning.ts";
-import { targetFlags } from "../server/flags.ts";
 import { resolveTarget } from "../server/target.ts";
-import { optionFlags, type Settings } from "../settings/settings.ts";
 import { staleIn } from "./baseline.ts";
-import { checkFileOptions, writeBaseline, writeReports, writeValues } from "./files.ts";
+import { commandsFor } from "./commands.ts";
 import { meetServer } from "./server.ts";
 
-/** The options that decide what a case sends, or how its answer is judged. */
-const SHAPING_OPTIONS = [
-  "from-snapshot",
-  "values",
-  "allow-writes",
-  "allow-tool",
-  "drift",
-  "host",
-  "strict",
-  "no-optional-variants",
-  "protocol-versions",
-] as const;
-
-/** Follows a run as it goes. */
+/** Follows a server's run as it goes. */
 export interface Observer {
   /** Called before anything of the suite is sent. What it returns hears of each result. */
-  onStart(suite: Suite): (result: CaseResult) => void;
+  onStart(suite: Suite, label?: string): Disposable & { add(result: CaseResult): void };
   /** Called before any file is written. */
   onEnd(report: Report): void;
 }
 
-/** Plans the suite that `generate` would write, runs it, and writes the files of the run. */
-export async function testServer(context: Context, observer: Observer): Promise<Report> {
+/** Plans the suite that `generate` would write, and runs it against the server. */
+export async function testServer(
+  context: Context,
+  observer: Observer,
+): Promise<{ report: Report; contract: Snapshot }> {
   const { settings, secrets, signal } = context;
-  checkFileOptions(settings);
+  if (settings["update-baseline"] && settings.baseline === undefined) {
+    throw new Failure("usage", "--update-baseline has no file to write.", "Add --baseline FILE.");
+  }
   const target = await resolveTarget(context);
   const baseline = await baselineOf(context) ?? new Map();
   const { contract, origin, dialer, transportKind } = await meetServer(context, target);
@@ -49,6 +38,7 @@ export async function testServer(context: Context, observer: Observer): Promise<
   const selected = selectCases(suite, settings.case);
 
   const startedAt = performance.now();
+  using progress = observer.onStart(selected, labelOf(context));
   const outcome = await runSuite(selected, {
     open: () => dialer.transport(transportKind),
     concurrency: settings.concurrency,
@@ -56,39 +46,41 @@ export async function testServer(context: Context, observer: Observer): Promise<
     allowWrites: settings["allow-writes"],
     secrets,
     signal,
-    onResult: observer.onStart(selected),
+    onResult: (result) => progress.add(result),
   });
+  const durationMs = performance.now() - startedAt;
   const { results } = outcome;
   const summary = summarize(results);
+  const whole = selected === suite;
+  const tools = coverageOf(toolsMeant(results, contract, whole), results);
   const problems = problemsOf(outcome, dialer.endpoint?.advice()).map((it) => secrets.redact(it));
-  const commandLine = {
-    program: PROGRAM,
-    targetFlags: flagsFor(context, dialer.target),
-    suiteFlags: optionFlags(settings, SHAPING_OPTIONS),
-    secrets,
-  };
+  if (whole && problems.length === 0) {
+    problems.push(...coverageProblems(tools, settings["min-coverage"]));
+  }
   const report: Report = {
     server: serverName(contract),
+    label: labelOf(context),
     protocolVersion: suite.version,
     ok: problems.length === 0 && (summary.failed === 0 || settings["update-baseline"]),
+    complete: !outcome.stopped && !outcome.cancelled,
     problems,
     summary,
+    tools,
     results,
-    durationMs: performance.now() - startedAt,
+    durationMs,
     stale: await staleIn(context, baseline, { contract, reach, suite }, results),
-    reproduce: (result) => reproducingCommand(result.case, commandLine),
+    ...commandsFor(context, dialer.target),
   };
-
-  observer.onEnd(report);
-  await writeReports(context, report);
-  writeBaseline(context, report, baseline);
-  await writeValues(context, report, contract);
-  return report;
+  return { report, contract };
 }
 
-/** The target's flags, with the revision when it was the contract that chose it. */
-function flagsFor(context: Context, target: Target): string {
-  const chosen = target.protocolVersion === "auto" ? undefined : target.protocolVersion;
-  const settings = { ...context.settings, "protocol-version": chosen } as Settings;
-  return targetFlags({ ...context, settings }, target);
+/** The name that tells a server from the others of its run. */
+export function labelOf({ project }: Context): string | undefined {
+  return project?.several ? project.server : undefined;
+}
+
+/** The tools that a run is measured by. One of scenarios alone is measured by all that there are. */
+function toolsMeant(results: CaseResult[], contract: Snapshot, whole: boolean): string[] {
+  if (whole && !results.some(toolOf)) return contract.tools.map(({ name }) => name);
+  return results.flatMap((result) => calledTool(result) ?? []);
 }

@@ -25,6 +25,7 @@ a { color: inherit; }
 code, pre, dd { font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace; }
 small, dt { color: var(--faint); font-weight: normal; }
 header { display: flex; gap: .75rem; align-items: center; }
+* + header { margin-top: 3rem; }
 .badge {
   flex: none; padding: .1rem .7rem; border-radius: 1rem; font-weight: 600;
   background: var(--tone); color: var(--card);
@@ -32,13 +33,16 @@ header { display: flex; gap: .75rem; align-items: center; }
 .mark { color: var(--tone); font-weight: 700; white-space: nowrap; }
 .card { margin: .6rem 0; background: var(--card); border: 1px solid var(--line); border-radius: 8px; }
 .problem { padding: .75rem 1rem; border-color: var(--tone); color: var(--tone); white-space: pre-wrap; }
-.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: 0 .75rem; }
-.tiles div { padding: .6rem 1rem; }
-.tiles b { display: block; font-size: 1.7rem; line-height: 1.2; color: var(--tone); }
+.tested { padding: .9rem 1rem; }
+.tested > b { font-size: 1.35rem; }
+.tested p { margin: .5rem 0 0; }
+.count {
+  float: right; margin-left: 1rem; padding: 0 .6rem; border-radius: 1rem; font-size: .85rem;
+  color: var(--tone); background: color-mix(in srgb, var(--tone) 14%, transparent);
+}
 .bar { display: flex; gap: 2px; height: 8px; margin: .4rem 0; border-radius: 4px; overflow: hidden; }
 .bar span { min-width: 4px; background: var(--tone); }
 article { padding: .75rem 1rem; border-top: 1px solid var(--line); }
-article p { margin: .35rem 0; }
 dl { display: grid; grid-template-columns: 5rem 1fr; margin: .35rem 0; align-items: baseline; }
 dd { margin: 0; white-space: pre-wrap; }
 pre {
@@ -50,15 +54,14 @@ summary .mark { margin-left: .5rem; }
 ul { margin: 0; padding: .5rem 1rem; list-style: none; }
 details ul { border-top: 1px solid var(--line); }
 li .mark { display: inline-block; width: 1rem; }
-.grid { overflow: auto; max-height: 85vh; }
+section details { border-top: 1px solid var(--line); }
+.scrolls { overflow: auto; max-height: 28rem; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; }
-th, td { padding: .3rem .6rem; border-top: 1px solid var(--line); text-align: center; }
-th:first-child { min-width: 12rem; padding-left: 1rem; text-align: left; font-weight: 500; }
-thead th {
-  position: sticky; top: 0; border: 0; background: var(--card); vertical-align: bottom;
-  font-size: 12px; overflow-wrap: normal;
-}
-td { white-space: nowrap; }
-td .mark { font-weight: 500; }
-td.fail, td.warning { background: color-mix(in srgb, var(--tone) 14%, transparent); }
+th, td { padding: .3rem 1rem; border-top: 1px solid var(--line); text-align: left; vertical-align: top; }
+tbody th { min-width: 10rem; font-weight: 500; }
+thead th { position: sticky; top: 0; border: 0; background: var(--card); color: var(--faint); font-size: 12px; }
+td:last-child { width: 50%; }
+.state { color: var(--tone); font-weight: 600; }
+.state, .tally { white-space: nowrap; }
+.tally .mark { margin-right: .35rem; font-weight: 500; }
 `;

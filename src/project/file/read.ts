@@ -1,0 +1,140 @@
+import { dirname, isAbsolute, join } from "node:path";
+import { namesCredential } from "../../common/secrets.ts";
+import { didYouMean } from "../../common/suggest.ts";
+import { clip, show, wordsOf } from "../../common/text.ts";
+import { pathExists, readText } from "../../system/files.ts";
+import type { Field } from "../../target/field.ts";
+import { yamlField } from "../../target/yaml.ts";
+import type { Log, Steps } from "../context.ts";
+import { isPath, type OptionName, OPTIONS, TARGET_OPTIONS } from "../settings/options.ts";
+import { type Layer, namesTarget } from "../settings/settings.ts";
+import { optionValue } from "../settings/values.ts";
+import { FILE_KEYS, isOfOneServer, isOfRun, separatorOf, STEP_KEYS } from "./keys.ts";
+
+/** What the top of a project file, or one of its servers, sets. */
+export interface Section {
+  layer: Layer;
+  steps: Steps;
+}
+
+/** A project file, checked against the option table. Its paths start at the working folder. */
+export interface ProjectFile extends Section {
+  servers: Map<string, Section>;
+}
+
+/** Reads a project file. Whatever is wrong with it is a usage error that starts with its place. */
+export function readProjectFile(path: string, log: Pick<Log, "warn">): ProjectFile {
+  const root = rootOf(path);
+  const named = root.get("servers").members();
+  const top = sectionOf(root, path, log, [...FILE_KEYS, "servers", "$schema"]);
+  for (const [key, field] of root.members()) {
+    if (
+      named.length > 1 && isOfOneServer(key) || named.length > 0 && namesTarget({ [key]: true })
+    ) {
+      field.fail(`"${key}" belongs to one server`, 'Move it into an entry of "servers".');
+    }
+  }
+  const servers = named.map(([name, entry]): [string, Section] => {
+    for (const [key, field] of entry.members()) {
+      if (isOfRun(key)) field.fail(`"${key}" covers all servers`, "Move it to the top level.");
+    }
+    const section = sectionOf(entry, path, log, FILE_KEYS);
+    checkTarget(entry, section.layer);
+    return [name, section];
+  });
+  if (servers.length === 0) checkTarget(root, top.layer);
+  return { ...top, servers: new Map(servers) };
+}
+
+/** The paths at the top of a project file that has a mistake elsewhere. */
+export function salvagePaths(path: string): Layer {
+  try {
+    const root = rootOf(path);
+    const names = FILE_KEYS.filter((name) => isPath(name) && root.get(name).present);
+    return Object.fromEntries(names.map((name) => [name, valueOf(name, root.get(name), path)]));
+  } catch {
+    return {};
+  }
+}
+
+function rootOf(path: string): Field {
+  return yamlField(readText(path, "project file"), path);
+}
+
+function sectionOf(
+  section: Field,
+  path: string,
+  log: Pick<Log, "warn">,
+  keys: readonly string[],
+): Section {
+  const known = [...keys, ...Object.keys(STEP_KEYS)];
+  const layer: Record<string, unknown> = {};
+  for (const [key, field] of section.members()) {
+    if (!known.includes(key)) refuseKey(key, field, known);
+    if (!field.present || !Object.hasOwn(OPTIONS, key)) continue;
+    layer[key] = valueOf(key as OptionName, field, path);
+    const secret = literalSecretIn(key as OptionName, layer[key]);
+    if (secret) {
+      log.warn(`${path} holds the value of ${secret}. Write a {{variable}} in its place.`);
+    }
+  }
+  const steps = Object.keys(STEP_KEYS).map((key) => [key, section.get(key)] as const);
+  return { layer, steps: Object.fromEntries(steps.filter(([, field]) => field.present)) };
+}
+
+function refuseKey(key: string, field: Field, known: string[]): never {
+  if (Object.hasOwn(OPTIONS, key)) {
+    field.fail(`"${key}" cannot be set in a project file`, `Give --${key} on the command line.`);
+  }
+  const near = didYouMean(wordsOf(key).join("-"), known);
+  field.fail(
+    `there is no key ${show(clip(key, 40))}`,
+    near ?? "The keys are the long names of options.",
+  );
+}
+
+function checkTarget(section: Field, layer: Layer): void {
+  const named = TARGET_OPTIONS.filter((name) => layer[name] !== undefined);
+  if (named.length > 1) {
+    section.get(named[1]!).fail(
+      `"${named[0]}" and "${named[1]}" are two targets`,
+      "Keep one of them.",
+    );
+  }
+  if (named.length === 0 && layer["from-snapshot"] === undefined) {
+    section.fail("no server is named", 'Add "url", "stdio", "config" or "request".');
+  }
+}
+
+function valueOf(name: OptionName, field: Field, path: string): unknown {
+  const spec = OPTIONS[name];
+  if (!spec.value) return field.flag();
+  const one = (item: Field): string | number => {
+    const text = item.text() || item.fail(`"${name}" has an empty value`);
+    const value = item.check(() => optionValue(`"${name}"`, text, spec));
+    return isPath(name) ? relativeTo(path, text, name) : value;
+  };
+  if (!spec.repeatable) return one(field);
+  const separator = separatorOf(name);
+  const itemsIn = (item: Field): (string | number)[] =>
+    separator && item.isMap
+      // `- Name: value` without quotes is a map too.
+      ? item.members().map(([key, it]) => it.present ? `${key}${separator}${it.text()}` : key)
+      : [one(item)];
+  return (Array.isArray(field.value) ? field.items() : [field]).flatMap(itemsIn);
+}
+
+function relativeTo(file: string, path: string, name: OptionName): string {
+  if (isAbsolute(path) || path === "-") return path;
+  const joined = join(dirname(file), path);
+  // A saved request may be named by its id.
+  return name === "request" && !pathExists(joined) ? path : joined;
+}
+
+/** The name of a header or variable that is a credential, and whose value is written out. */
+function literalSecretIn(name: OptionName, pairs: unknown): string | undefined {
+  const separator = separatorOf(name);
+  if (!separator) return undefined;
+  return (pairs as string[]).filter((pair) => pair.includes(separator) && !pair.includes("{{"))
+    .map((pair) => pair.split(separator)[0]!).find(namesCredential);
+}

@@ -1,0 +1,53 @@
+import type { JsonObject } from "../../common/json.ts";
+import { PROGRAM } from "../../common/version.ts";
+import { type OptionName, OPTIONS } from "../settings/options.ts";
+import { FILE_KEYS, isOfRun, separatorOf, STEP_KEYS } from "./keys.ts";
+
+const TEXT = { type: ["string", "number"] };
+
+/** The JSON Schema of a project file, for editors. `steps` is that of a scenario's steps. */
+export function projectSchema(steps: JsonObject, definitions: JsonObject): JsonObject {
+  const keys = (names: readonly OptionName[]): JsonObject => ({
+    ...Object.fromEntries(names.map((name) => [name, { $ref: `#/definitions/option.${name}` }])),
+    ...Object.fromEntries(
+      Object.entries(STEP_KEYS).map(([key, description]) => [key, { description, ...steps }]),
+    ),
+  });
+  const section = (properties: JsonObject): JsonObject => (
+    { type: "object", additionalProperties: false, properties }
+  );
+  return {
+    $schema: "http://json-schema.org/draft-07/schema#",
+    title: `${PROGRAM} project file`,
+    ...section({
+      $schema: { type: "string" },
+      ...keys(FILE_KEYS),
+      servers: {
+        description: "Servers by name, each with the keys that differ from the top level",
+        type: "object",
+        additionalProperties: section(keys(FILE_KEYS.filter((name) => !isOfRun(name)))),
+      },
+    }),
+    definitions: {
+      ...Object.fromEntries(FILE_KEYS.map((name) => [`option.${name}`, optionSchema(name)])),
+      ...definitions,
+    },
+  };
+}
+
+function optionSchema(name: OptionName): JsonObject {
+  const { help: description, value, choices, number, repeatable, default: preset } = OPTIONS[name];
+  if (!value) return { description, type: "boolean" };
+  const one: JsonObject = number
+    ? { type: number.fractions ? "number" : "integer", minimum: number.min, maximum: number.max }
+    : choices
+    ? { enum: [...choices] }
+    : TEXT;
+  if (!repeatable) return { description, ...one, default: preset };
+  const pairs = {
+    type: "object",
+    additionalProperties: { type: [...TEXT.type, "boolean", "null"] },
+  };
+  const items = separatorOf(name) ? [one, pairs] : [one];
+  return { description, anyOf: [...items, { type: "array", items: { anyOf: items } }] };
+}
