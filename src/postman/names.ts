@@ -1,8 +1,11 @@
+import { digest } from "../common/digest.ts";
+
 /** The variables that a collection and its script share. */
 export const VARIABLE = {
   baseUrl: "baseUrl",
   protocolVersion: "protocolVersion",
   sessionId: "mcpSessionId",
+  directUrls: "mcpDirectUrls",
   allowWrites: "allowWrites",
   strict: "strict",
   tokenUrl: "oauthTokenUrl",
@@ -17,6 +20,11 @@ export const URL_SECRET = /\{\{((?:path|query|url)_\w+)\}\}/g;
 
 /** The disabled header on which a request carries its Delivery, for the pre-request step. */
 export const DELIVERY_HEADER = "X-Mcp2postman";
+
+/** What that header holds under `for`. A user's copy, which may lack our test script, has another name. */
+export function nameMark(name: string): string {
+  return digest(name).slice(0, 4);
+}
 
 /** What a switched-off request has in place of its tool's name, until the guard lets it pass. */
 export const GUARDED_TOOL = "{{guardedTool}}";

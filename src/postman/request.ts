@@ -8,13 +8,15 @@ import { lowerToDraft7 } from "../schema/lower/lower.ts";
 import type { Case } from "../engine/model/case.ts";
 import { descriptionText } from "./description.ts";
 import { contentMark, headerText, placeMark, type RequestParts } from "./fingerprint.ts";
-import { DELIVERY_HEADER, GUARDED_TOOL, VARIABLE, withoutVariables } from "./names.ts";
+import { DELIVERY_HEADER, GUARDED_TOOL, nameMark, VARIABLE, withoutVariables } from "./names.ts";
 import { testScript } from "./script.ts";
 import type { BodyVariables } from "./variables.ts";
 
 const quote = JSON.stringify;
 const BASE_URL = `{{${VARIABLE.baseUrl}}}`;
 const URL_MEMBER = `"url": ${quote({ raw: BASE_URL, host: [BASE_URL] })}`;
+/** What follows the mark of a request's name, which is all that its cases' headers differ in. */
+const CARRIER_END = String.raw`\"}","disabled":true}`;
 
 /** What every request of a collection has in common. */
 export interface RequestSettings {
@@ -47,7 +49,7 @@ export class RequestWriter {
     }
     const parts: RequestParts = {
       method: delivery.session === "ends" ? "DELETE" : "POST",
-      headers: this.last.headers,
+      headers: `${this.last.headers}${nameMark(name)}${CARRIER_END}`,
       body: this.bodyText(testCase),
       auth: delivery.anonymous ? "noauth" : "",
       description: description ? descriptionText(description) : "",
@@ -93,9 +95,8 @@ export class RequestWriter {
 
     let text = "";
     for (const name in headers) text += `,${headerText(name, headers[name]!)}`;
-    const carried = withoutVariables(quote(delivery));
-    if (carried === "{}") return text;
-    return `${text},${headerText(DELIVERY_HEADER, carried, true)}`;
+    const carried = withoutVariables(quote({ ...delivery, for: "" }));
+    return `${text},${headerText(DELIVERY_HEADER, carried, true).slice(0, -CARRIER_END.length)}`;
   }
 
   private bodyText(testCase: Case): string {

@@ -2,6 +2,7 @@ import { Failure } from "../common/failure.ts";
 import { USER_AGENT } from "../common/version.ts";
 import { refusesCredentials } from "../protocol/exchange.ts";
 import { mergeHeaders } from "../protocol/headers.ts";
+import { locationIn, MOST_REDIRECTS } from "../protocol/redirects.ts";
 import type { HttpTarget } from "../target/target.ts";
 import { CookieJar } from "./cookies.ts";
 import { createFetch } from "./fetcher.ts";
@@ -11,8 +12,6 @@ import { Resender } from "./resender.ts";
 import { NoAnswer, type TransportContext } from "./transport.ts";
 
 const IDENTITY = { "user-agent": USER_AGENT };
-const REDIRECT_STATUSES = [301, 302, 307, 308];
-const MOST_REDIRECTS = 5;
 const MOST_RECOVERIES = 3;
 
 /** One HTTP request, without what the user and the authorizer add. */
@@ -107,8 +106,7 @@ export class Endpoint implements Address {
         onDropped,
       );
       cookies?.take(response.headers.getSetCookie(), url);
-      const location = REDIRECT_STATUSES.includes(response.status) &&
-        response.headers.get("location");
+      const location = locationIn(response.status, response.headers.get("location"));
       if (!location) {
         this.settled ||= response.ok;
         return response;

@@ -1,3 +1,4 @@
+import { resolveInOrigin } from "../protocol/redirects.ts";
 import type { HttpTarget } from "../target/target.ts";
 import { splitUrl } from "../target/url.ts";
 import { NoAnswer } from "./transport.ts";
@@ -8,22 +9,13 @@ export interface Address {
   shownUrl: string;
 }
 
-/**
- * Resolves a URL that the server named, which must lie in the origin that the user named. A server
- * behind a TLS proxy often names itself with plain http; that is read as the same origin.
- */
+/** Resolves a URL that the server named. Throws unless it lies in the origin that the user named. */
 export function withinOrigin(location: string, from: Address, role: string): URL {
-  const base = new URL(from.url);
-  const next = URL.parse(location, base);
-  if (!next) throw new NoAnswer("unreachable", `${from.shownUrl} gave a ${role} that is no URL.`);
-  const behindProxy = base.protocol === "https:" && next.protocol === "http:" &&
-    next.hostname === base.hostname && (next.port === "" || next.port === base.port);
-  if (next.origin === base.origin || behindProxy) {
-    return new URL(base.origin + next.pathname + next.search);
-  }
+  const next = resolveInOrigin(location, new URL(from.url).href);
+  if ("url" in next) return new URL(next.url);
   throw new NoAnswer(
     "unreachable",
-    `${from.shownUrl} gave a ${role} to another origin, ${next.protocol}//${next.host}.`,
+    `${from.shownUrl} gave a ${role} to another origin, ${next.elsewhere}.`,
     "Nothing is sent there unasked. If you trust it, give that address as the URL.",
   );
 }

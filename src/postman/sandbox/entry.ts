@@ -16,7 +16,7 @@ library.prepare = (pm: Pm, settings: ScriptSettings, setTimeout: Host["setTimeou
   // What was learned about one server says nothing about another.
   const key = `${variable(pm, VARIABLE.baseUrl)} ${JSON.stringify(settings)}`;
   if (current?.key !== key) {
-    const run = new CollectionRun(pm, settings, (schema, value) => {
+    const run = new CollectionRun({ pm, setTimeout }, settings, (schema, value) => {
       validator ??= sandboxValidator(load("ajv"));
       return validator(schema, value);
     });

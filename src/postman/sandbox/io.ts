@@ -3,14 +3,20 @@ import { messagesIn } from "../../protocol/batch.ts";
 import { type Exchange, mediaTypeOf, type Outgoing } from "../../protocol/exchange.ts";
 import { isReply } from "../../protocol/jsonrpc.ts";
 import { SseParser } from "../../protocol/sse.ts";
-import type { Host, PmResponse } from "./pm.ts";
+import type { PmResponse } from "./pm.ts";
 
-/** An HTTP request for `pm.sendRequest`. */
+/** An HTTP request of the script's own. */
 export interface HttpCall {
   url: string;
   method: string;
   headers: Record<string, string>;
   body: string;
+  /** It has none of the user's credentials. */
+  anonymous?: boolean;
+  /** It goes to the authorization server. */
+  isForToken?: boolean;
+  /** Its URL is not known to answer without a redirect. */
+  mayRedirect?: boolean;
 }
 
 /**
@@ -18,25 +24,6 @@ export interface HttpCall {
  * without them, and newman dies of one that is rejected.
  */
 export type Io<T> = Generator<HttpCall | number, T, Exchange>;
-
-/** Carries out work within one script, at once when it has nothing to wait for. */
-export function perform(host: Host, work: Io<void>, onError: (error: unknown) => void): void {
-  const resume = (outcome: () => Exchange): void => {
-    try {
-      const { done, value } = work.next(outcome());
-      if (done) return;
-      if (typeof value === "number") host.setTimeout(() => resume(nothing), value);
-      else {
-        host.pm.sendRequest(requestOf(value), (error, response) => {
-          resume(() => exchangeOf(value, error ? undefined : response, error?.message));
-        });
-      }
-    } catch (error) {
-      onError(error);
-    }
-  };
-  resume(nothing);
-}
 
 /** A response that Postman has read to its end, as an exchange. */
 export function exchangeOf(
@@ -75,13 +62,14 @@ function receive(exchange: Exchange, text: string): void {
   else if (text.trim() !== "") exchange.noise.push(text);
 }
 
-function nothing(): Exchange {
+/** An exchange in which nothing came. */
+export function nothing(): Exchange {
   return { messages: [], noise: [] };
 }
 
-function requestOf({ url, method, headers, body }: HttpCall): object {
+/** A call as Postman takes it. */
+export function requestOf({ url, method, headers, body }: HttpCall): object {
   const header = Object.entries(headers).map(([key, value]) => ({ key, value }));
-  if (body === "") return { url, method, header };
   return {
     url,
     method,

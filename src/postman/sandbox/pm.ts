@@ -1,7 +1,8 @@
 /** The part of Postman's script API that the collection uses. It is new for every script. */
 export interface Pm {
   request: {
-    url: { toString(): string };
+    url: { toString(): string; update(url: string): void };
+    update(definition: object): void;
     headers: HeaderList;
     body?: { raw?: string; update(body: object): void };
     auth?: { type: string; parameters(): { get(key: string): unknown } };
@@ -9,7 +10,9 @@ export interface Pm {
   response?: PmResponse;
   variables: { get(name: string): unknown; replaceIn(text: string): string };
   collectionVariables: { set(name: string, value: string): void };
-  execution: { skipRequest(): void };
+  execution: { skipRequest(): void; setNextRequest(id: string): void };
+  info: { requestId: string; requestName: string };
+  cookies?: { all(): { name: string; value: string }[] };
   test: { (name: string, body: () => void): void; skip(name: string): void };
   sendRequest(
     request: object,

@@ -3,7 +3,7 @@ import { Secrets } from "../../common/secrets.ts";
 import { resumeSession } from "../../engine/conversation/session.ts";
 import type { Delivery } from "../../engine/model/delivery.ts";
 import type { Expectation } from "../../engine/model/expectation.ts";
-import { fail } from "../../engine/model/finding.ts";
+import { fail, skip } from "../../engine/model/finding.ts";
 import type { Prepared } from "../../engine/model/trial.ts";
 import { PARTS } from "../../engine/parts.ts";
 import { prepare } from "../../engine/run/prepare.ts";
@@ -12,80 +12,114 @@ import { settle } from "../../engine/run/settle.ts";
 import { assess, gather } from "../../engine/run/trial.ts";
 import { isLegacyVersion } from "../../protocol/versions.ts";
 import { type ScriptSettings, VARIABLE, withoutVariables } from "../names.ts";
-import { exchangeOf, type Io, perform } from "./io.ts";
+import { Driver } from "./driver.ts";
+import { exchangeOf, type Io } from "./io.ts";
 import { type Host, type Pm, variable } from "./pm.ts";
 import { report, reportMended } from "./report.ts";
+import { Routes } from "./routes.ts";
 import {
   deliveryOf,
+  isGenerated,
   requireAddress,
   requireResolved,
   resolvedBody,
   rewrite,
 } from "./saved_request.ts";
 import { TokenSource } from "./token.ts";
-import { Wire } from "./wire.ts";
+import { type Sent, Wire } from "./wire.ts";
 
 /** One run of a collection. It outlives each script, as a global of the sandbox. */
 export class CollectionRun {
   private readonly state: RunState;
   private readonly tokens: TokenSource;
-  private pending: { prepared: Prepared; wire: Wire } | undefined;
+  private readonly driver = new Driver();
+  private readonly routes: Routes;
+  private pending: { prepared: Prepared; wire: Wire; headers: Sent["headers"] } | undefined;
+  /** What the test script that is running expects. */
+  private expect!: Expectation;
   private storedSession: string | undefined;
 
   constructor(
-    pm: Pm,
+    host: Host,
     private readonly settings: ScriptSettings,
     private readonly validate: RunSettings["validate"],
   ) {
-    this.tokens = new TokenSource(settings.secretInBody === true);
+    this.driver.enter(host, false);
+    const { pm } = this.driver;
+    this.routes = new Routes(pm);
+    this.tokens = new TokenSource(settings.secretInBody === true, this.routes);
     this.state = new RunState(this.settingsFrom(pm), PARTS);
   }
 
   /** The pre-request step. Whatever goes wrong in it, the request is not sent. */
   before(host: Host): void {
+    const { driver, driver: { pm } } = this;
+    if (driver.enter(host, false)) return;
     this.pending = undefined;
-    perform(host, this.preparation(host.pm), (error) => {
-      this.reportError(host.pm, error);
-      host.pm.execution.skipRequest();
+    driver.perform(this.preparation(pm), (error) => {
+      this.reportError(pm, error);
+      this.leaveUnsent(pm);
     });
   }
 
   /** The test step. */
   after(host: Host, expect: Expectation): void {
-    perform(host, this.judgement(host.pm, expect), (error) => this.reportError(host.pm, error));
+    const { driver, driver: { pm } } = this;
+    this.expect = expect;
+    if (!driver.enter(host, true)) {
+      driver.perform(this.response(pm), (error) => this.reportError(pm, error));
+    }
   }
 
   private *preparation(pm: Pm): Io<void> {
+    const delivery = deliveryOf(pm);
+    if (!delivery) return;
+    this.driver.comesBack = isGenerated(pm);
     this.state.settings = this.settingsFrom(pm);
     requireAddress(pm);
-    const delivery = deliveryOf(pm);
-    const wire = new Wire(pm, this.tokens);
+    const wire = new Wire(pm, this.tokens, this.routes);
+    const saved = pm.request.body?.raw ?? "";
     const body = resolvedBody(pm, delivery);
     if (this.storedSession === undefined) yield* this.resumeStoredSession(pm, delivery, wire);
 
-    const prepared = yield* wire.run(pm, prepare(body, delivery, this.state));
+    const prepared = this.routes.leadsElsewhere
+      ? skip("transport.answer", "already-reported", "the server redirects to another origin")
+      : yield* wire.run(pm, prepare(body, delivery, this.state));
     this.storeSession(pm);
     if ("check" in prepared) {
       report(pm, settle([prepared], this.state));
-      return pm.execution.skipRequest();
+      return this.leaveUnsent(pm);
     }
-    requireResolved(pm, body);
+    requireResolved(saved, body);
     const { outgoing, bound } = prepared;
+    const headers = yield* wire.headers(pm, outgoing);
+    // Another call has taken the saved request's place.
+    if (this.driver.hasSent) return yield* this.judgement(pm, prepared, wire);
     // A bound value is a server's text, in which Postman must find no variable.
-    const text = bound.length > 0 ? withoutVariables(outgoing.body) : body;
-    rewrite(pm, text, yield* wire.headers(pm, outgoing));
-    this.pending = { prepared, wire };
+    rewrite(pm, bound.length > 0 ? withoutVariables(outgoing.body) : body, headers);
+    const url = this.routes.current(wire.url);
+    if (url !== wire.url) pm.request.url.update(url);
+    this.pending = { prepared, wire, headers };
   }
 
-  private *judgement(pm: Pm, expect: Expectation): Io<void> {
+  private leaveUnsent(pm: Pm): void {
+    if (!this.driver.hasSent) pm.execution.skipRequest();
+  }
+
+  private *response(pm: Pm): Io<void> {
     if (!this.pending) {
       throw new Failure("failed", "the collection's pre-request script did not run");
     }
-    const { prepared, wire } = this.pending;
+    const { prepared, wire, headers } = this.pending;
     this.pending = undefined;
-    this.state.settings.secrets = () => this.secretsOf(pm);
-    const { outgoing } = prepared;
-    const first = yield* wire.authorized(pm, outgoing, exchangeOf(outgoing, pm.response));
+    this.driver.comesBack = true;
+    const answer = exchangeOf(prepared.outgoing, pm.response);
+    yield* this.judgement(pm, prepared, wire, { headers, answer });
+  }
+
+  private *judgement(pm: Pm, prepared: Prepared, wire: Wire, sent?: Sent): Io<void> {
+    const { expect } = this;
+    const first = yield* wire.answer(pm, prepared.outgoing, sent);
     const gathered = yield* wire.run(pm, gather(expect, prepared, first, this.state));
     const { findings } = assess(gathered, this.state);
     report(pm, findings);
@@ -126,6 +160,7 @@ export class CollectionRun {
     const secrets = new Secrets();
     for (const name of this.settings.secrets) secrets.add(variable(pm, name), name);
     for (const token of this.tokens.issued) secrets.add(token, "token");
+    for (const { name, value } of pm.cookies?.all() ?? []) secrets.add(value, name);
     return secrets;
   }
 

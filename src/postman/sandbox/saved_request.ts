@@ -1,14 +1,40 @@
 import type { Delivery } from "../../engine/model/delivery.ts";
 import { Failure } from "../../common/failure.ts";
-import { DELIVERY_HEADER, GUARDED_TOOL, URL_SECRET, VARIABLE, withoutVariables } from "../names.ts";
+import {
+  DELIVERY_HEADER,
+  GUARDED_TOOL,
+  nameMark,
+  URL_SECRET,
+  VARIABLE,
+  withoutVariables,
+} from "../names.ts";
 import { type Pm, resolved, variable } from "./pm.ts";
 
 const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g;
 
-/** How the request is to be sent. One that a user wrote has no delivery, and needs none. */
-export function deliveryOf(pm: Pm): Delivery {
+/** How the request is to be sent. Undefined for a user's own that is not for the MCP server. */
+export function deliveryOf(pm: Pm): Delivery | undefined {
+  const carried = carriedBy(pm);
+  if (carried) return carried;
+  const endpoint = (url: string): string => absoluteUrl(url).replace(/\/?(?:[?#].*)?$/, "");
+  const url = resolved(pm, pm.request.url.toString());
+  if (endpoint(url) !== endpoint(variable(pm, VARIABLE.baseUrl))) return undefined;
+  return /"method"\s*:\s*"initialize"/.test(pm.request.body?.raw ?? "") ? { session: "opens" } : {};
+}
+
+/** Whether the request is one that was generated, and so has our test script. */
+export function isGenerated(pm: Pm): boolean {
+  return carriedBy(pm)?.for === nameMark(pm.info.requestName);
+}
+
+function carriedBy(pm: Pm): Delivery & { for?: string } | undefined {
   const carrier = pm.request.headers.all().find(({ key }) => key === DELIVERY_HEADER);
-  return carrier ? JSON.parse(carrier.value) : {};
+  return carrier && JSON.parse(carrier.value);
+}
+
+/** A URL as Postman sends it: without a scheme, it is http. */
+export function absoluteUrl(url: string): string {
+  return /^\w+:\/\//.test(url.trim()) ? url.trim() : `http://${url.trim()}`;
 }
 
 /** The body as Postman would send it, and with the real name of its tool. */
@@ -26,8 +52,8 @@ export function resolvedBody(pm: Pm, { tool }: Delivery): string {
 }
 
 /** Refuses a body that still has a variable in it, which the server would be blamed for. */
-export function requireResolved(pm: Pm, body: string): void {
-  const unset = body.match(/\{\{[^{}]+\}\}/g)?.find((it) => pm.request.body?.raw?.includes(it));
+export function requireResolved(saved: string, body: string): void {
+  const unset = body.match(/\{\{[^{}]+\}\}/g)?.find((it) => saved.includes(it));
   if (unset === undefined) return;
   throw new Failure("usage", `${unset} is not set; run the collection with its environment (-e)`);
 }

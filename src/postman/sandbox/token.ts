@@ -5,6 +5,7 @@ import { basicCredentials, isLoopback, renewalTime } from "../../protocol/tokens
 import { VARIABLE } from "../names.ts";
 import type { Io } from "./io.ts";
 import { type Pm, variable } from "./pm.ts";
+import type { Routes } from "./routes.ts";
 
 /** The client-credentials token of a run. It lives in memory, so no export can hold it. */
 export class TokenSource {
@@ -15,7 +16,7 @@ export class TokenSource {
   /** Asking again with credentials that were denied gets a client locked out. */
   private readonly denials = new Map<string, Failure>();
 
-  constructor(private readonly secretInBody: boolean) {}
+  constructor(private readonly secretInBody: boolean, private readonly routes: Routes) {}
 
   /** The `Authorization` header, when the user has filled in a client. */
   *header(pm: Pm, renew = false): Io<string | undefined> {
@@ -45,8 +46,9 @@ export class TokenSource {
     }).filter(([, value]) => value);
     const basic = basicCredentials(client, secret);
     const askedAt = Date.now();
-    const exchange = yield {
+    const exchange = yield* this.routes.once({
       url,
+      isForToken: true,
       method: "POST",
       headers: {
         "Content-Type": "application/x-www-form-urlencoded",
@@ -54,7 +56,7 @@ export class TokenSource {
         ...!this.secretInBody && { Authorization: `Basic ${basic}` },
       },
       body: form.map(([key, value]) => `${key}=${encodeURIComponent(value)}`).join("&"),
-    };
+    });
 
     const answer = asObject(exchange.messages[0]);
     const token = asString(answer.access_token);

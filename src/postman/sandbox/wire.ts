@@ -6,20 +6,28 @@ import { mergeHeaders } from "../../protocol/headers.ts";
 import { withoutVariables } from "../names.ts";
 import type { Io } from "./io.ts";
 import { type Pm, resolved } from "./pm.ts";
+import type { Routes } from "./routes.ts";
+import { absoluteUrl } from "./saved_request.ts";
 import type { TokenSource } from "./token.ts";
 
 /** The headers that the script derives, whatever the saved request shows. */
 const DERIVED = /^mcp-(?:protocol-version|session-id|method|name|param-.*)$/i;
 
+/** A message that has gone out as the saved request. */
+export interface Sent {
+  headers: Record<string, string>;
+  answer: Exchange;
+}
+
 /** The way to the server for one saved request: its URL, the user's headers, and the token. */
 export class Wire {
-  private readonly url: string;
+  readonly url: string;
   /** The request's own headers, resolved. One left empty is not sent. */
   private readonly userHeaders: Record<string, string> = {};
   private readonly userAuthorization: string | undefined;
 
-  constructor(pm: Pm, private readonly tokens: TokenSource) {
-    this.url = pm.request.url.toString();
+  constructor(pm: Pm, private readonly tokens: TokenSource, private readonly routes: Routes) {
+    this.url = absoluteUrl(resolved(pm, pm.request.url.toString()));
     for (const { key, value, disabled } of pm.request.headers.all()) {
       const text = disabled || DERIVED.test(key) ? "" : resolved(pm, String(value ?? ""));
       if (text === "") continue;
@@ -40,7 +48,12 @@ export class Wire {
     const authorization = outgoing.anonymous
       ? undefined
       : this.userAuthorization ?? (yield* this.tokens.header(pm, renewToken));
-    return mergeHeaders(this.userHeaders, { Authorization: authorization }, outgoing.headers);
+    return mergeHeaders(
+      CONTENT_HEADERS,
+      this.userHeaders,
+      { Authorization: authorization },
+      outgoing.headers,
+    );
   }
 
   /** Runs a task of the engine, sending each request that it asks for. */
@@ -50,9 +63,7 @@ export class Wire {
       const effect = step.value;
       let exchange: Exchange;
       try {
-        exchange = "send" in effect
-          ? yield* this.authorized(pm, effect.send, yield* this.send(pm, effect.send))
-          : yield effect.waitMs;
+        exchange = "send" in effect ? yield* this.answer(pm, effect.send) : yield effect.waitMs;
       } catch (error) {
         step = task.throw(error);
         continue;
@@ -62,20 +73,19 @@ export class Wire {
     return step.value;
   }
 
-  /** The answer that counts: an expired token is renewed once. */
-  *authorized(pm: Pm, outgoing: Outgoing, first: Exchange): Io<Exchange> {
+  /** The answer that counts: redirects are followed, and an expired token is renewed once. */
+  *answer(pm: Pm, outgoing: Outgoing, sent?: Sent): Io<Exchange> {
+    const headers = sent?.headers ?? (yield* this.headers(pm, outgoing));
+    const first = yield* this.send(outgoing, headers, sent?.answer);
     const usedToken = !outgoing.anonymous && !this.userAuthorization &&
       this.tokens.issued.length > 0;
-    return first.http?.status === 401 && usedToken ? yield* this.send(pm, outgoing, true) : first;
+    if (first.http?.status !== 401 || !usedToken) return first;
+    return yield* this.send(outgoing, yield* this.headers(pm, outgoing, true));
   }
 
-  private *send(pm: Pm, outgoing: Outgoing, renewToken = false): Io<Exchange> {
-    const own = yield* this.headers(pm, outgoing, renewToken);
-    return yield {
-      url: pm.variables.replaceIn(this.url),
-      method: outgoing.httpMethod ?? "POST",
-      headers: mergeHeaders(CONTENT_HEADERS, own),
-      body: withoutVariables(outgoing.body),
-    };
+  private send(outgoing: Outgoing, headers: Sent["headers"], answer?: Exchange): Io<Exchange> {
+    const { httpMethod: method = "POST", body, anonymous } = outgoing;
+    const call = { url: this.url, method, headers, body: withoutVariables(body), anonymous };
+    return this.routes.follow(call, answer);
   }
 }

@@ -39,7 +39,7 @@ export function ownWorkIn(document: Json, names: () => Set<string>): OwnWork | u
   const items = sorter.sort(root);
   const isOurs = (key: string): boolean =>
     record
-      ? Object.hasOwn(record.variables, key)
+      ? Object.hasOwn(record.variables, key) || key === VARIABLE.directUrls
       : Object.values<string>(VARIABLE).includes(key) || ADDRESS_VARIABLE.test(key);
   const hadAuth = record
     ? record.auth !== authMark(undefined)

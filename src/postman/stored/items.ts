@@ -5,8 +5,6 @@ import type { OwnItem, OwnItems } from "./own_work.ts";
 
 const MARKS = / \/\/ ([a-z\d]{1,4})\.([a-z\d]{1,7})$/m;
 const NUMBERED_FOLDER = /^\n\d\d /;
-/** What a user can give a folder, and generating never does. */
-const FOLDER_MEMBERS = ["event", "auth", "variable", "protocolProfileBehavior"];
 
 /** Whose a request is. `path` has a line for each folder around it. */
 export type Judge = (request: JsonObject, path: string) => "own" | "generated" | "edited";
@@ -36,17 +34,25 @@ export class ItemSorter {
       const within = this.sort(item, `${path}\n${name}`);
       if (within.every((it) => "own" in it)) return { own: item };
       this.descriptions.push(textOf(item.description));
-      const members = FOLDER_MEMBERS.map((
-        key,
-      ) => [key, key === "event" ? eventsOf(item) : item[key]])
-        .filter(([, value]) => Object.keys(value ?? {}).length > 0);
-      return {
-        name,
-        within,
-        members: members.length > 0 ? Object.fromEntries(members) : undefined,
-      };
+      return { name, within, members: ownMembers(item) };
     });
   }
+}
+
+/** What a user gave a generated folder, if anything. */
+function ownMembers(folder: JsonObject): JsonObject | undefined {
+  const { followRedirects: _ours, ...protocolProfileBehavior } = asObject(
+    folder.protocolProfileBehavior,
+  );
+  const { auth, variable } = folder;
+  const members = Object.entries({
+    event: eventsOf(folder),
+    auth,
+    variable,
+    protocolProfileBehavior,
+  })
+    .filter(([, value]) => Object.keys(value ?? {}).length > 0);
+  return members.length > 0 ? Object.fromEntries(members) : undefined;
 }
 
 /** Judges by a request's marks. One that was copied, renamed or moved has become the user's. */
