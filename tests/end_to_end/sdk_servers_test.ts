@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { cli } from "../support/cli.ts";
 import { sdkHttp, sdkStdio } from "../support/servers.ts";
-import { assertClean, directly, generate, underNewman } from "./runs.ts";
+import { assertClean, directly, generate, lines, underNewman } from "./runs.ts";
 import { sideBySide } from "./side_by_side.ts";
 
 const WAYS = [["modern", "auto"], ["both", "auto"], ["both", "legacy"]] as const;
@@ -13,7 +13,13 @@ Deno.test("a server built on the official SDK is green, in both runners", (conte
       await using server = await sdkHttp(era);
       const args = [...server.target, "--protocol-version", version];
       const newman = await underNewman(await generate(args));
-      assertClean(newman, 45);
+      // Zod closes a tuple with "items": false, which VS Code takes for no items.
+      const [tuple, ...problems] = newman.problems;
+      assert.match(
+        lines([tuple!]).join(),
+        /^warning listing.host .*point.items.*refused by vscode/,
+      );
+      assertClean({ ...newman, problems }, 45);
       assert.deepEqual((await directly(args)).cases, newman.cases);
       const mirrored = newman.findings.find(({ check }) => check === "header.param");
       assert.equal(mirrored?.verdict, version === "auto" ? "pass" : undefined);
