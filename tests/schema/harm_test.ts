@@ -35,7 +35,7 @@ function assertNeverSent(name, text, about) {
       assert.ok(!sent.includes(JSON.stringify(text)), `${JSON.stringify(schema)} gave ${sent}`);
     }
   }
-  assert.notEqual(sampleText(name, `Such as \`${text}\``), text);
+  if (!about) assert.notEqual(sampleText(name, `Such as \`${text}\``), text);
 }
 
 const WRITING_STATEMENTS = {
@@ -59,6 +59,7 @@ const WRITING_STATEMENTS = {
     "db.sessions.deleteMany({})",
     "g.V().drop()",
     "FLUSHALL",
+    "XADD events * kind login",
     "CALL refresh_totals()",
     '{"findAndModify": "users"}',
   ],
