@@ -1,123 +1,99 @@
 import { Failure } from "../common/failure.ts";
 import { asObject, getOwn, isObject, type Json, type JsonObject, setOwn } from "../common/json.ts";
 import { didYouMean } from "../common/suggest.ts";
-import { brief } from "../common/text.ts";
-import { promptArguments, type Snapshot } from "../protocol/snapshot.ts";
-import { templateVariables } from "../protocol/uri_template.ts";
-import { givenProblems } from "../schema/validate/given.ts";
+import type { Snapshot } from "../protocol/snapshot.ts";
 import type { Compile } from "../schema/types.ts";
+import type { GivenCall } from "./given_call.ts";
+import type { Sources } from "./placeholders.ts";
+import { promptReceivers, type Receiver, templateReceivers, withHint } from "./receivers.ts";
+import { EVERY_TOOL, ToolValues } from "./tool_values.ts";
+import { type Scope, ValueVariables } from "./variables.ts";
 
-/** Argument values from the user: by tool, by prompt, and by the text of a template. */
+/** Argument values from the user. They hold no secret: a placeholder stands for each. */
 export interface Values {
+  /** The arguments of each tool's first call, which its generated cases start from. */
   tools: Record<string, JsonObject>;
+  /** All the calls of each tool, the first included. */
+  calls: Record<string, GivenCall[]>;
   prompts: Record<string, JsonObject>;
+  /** By the text of the template. */
   templates: Record<string, JsonObject>;
+  sources: Sources;
+  /** The value of each variable that has one by now. All are secret. */
+  variables: Record<string, string>;
 }
 
-/** What a values file can name, and what is wrong with the values given for it. */
-interface Receiver {
-  key: string;
-  problems(given: JsonObject): string[];
+/** A values file, as it was read. */
+export interface ValuesFile {
+  path: string;
+  document: Json;
 }
 
-/** Reads the content of a values file, and names everything in it that does not fit the server. */
+/** Merges values files, of which a later one wins, and names all in one that does not fit the server. */
 export function parseValues(
-  document: Json,
-  path: string,
+  files: ValuesFile[],
   snapshot: Snapshot,
   compile: Compile,
+  scope: Scope,
 ): Values {
-  const problems: string[] = [];
-  const read = (
-    section: Json | undefined,
-    noun: string,
-    receivers: [string, Receiver][],
-  ): Record<string, JsonObject> => {
-    const values: Record<string, JsonObject> = {};
-    const byName = new Map(receivers.toReversed());
-    if (!isObject(section ?? {})) problems.push(`The ${noun}s must be an object of names.`);
-    for (const [name, given] of Object.entries(asObject(section))) {
-      const receiver = byName.get(name);
-      if (!receiver) {
-        const others = noun === "tool"
-          ? [...byName.keys(), "$prompts", "$templates"]
-          : byName.keys();
-        problems.push(withHint(`The server has no ${noun} "${name}".`, didYouMean(name, others)));
-      } else if (!isObject(given)) {
-        problems.push(`${noun} ${name}: expected an object of arguments, not ${brief(given)}.`);
+  const variables = new ValueVariables(scope, JSON.stringify(files));
+  const tools = new ToolValues(snapshot.tools, variables, compile, scope.warn);
+  const [prompts, templates]: Record<string, JsonObject>[] = [{}, {}];
+
+  for (const { path, document } of files) {
+    const problems: string[] = [];
+    const readSection = (
+      section: Json | undefined,
+      noun: string,
+      receivers: Map<string, Receiver>,
+      values: Record<string, JsonObject>,
+    ): void => {
+      if (!isObject(section ?? {})) problems.push(`The ${noun}s must be an object of names.`);
+      for (const [name, written] of Object.entries(asObject(section))) {
+        const receiver = receivers.get(name);
+        if (!receiver) problems.push(unknown(noun, name, receivers.keys()));
+        else if (!isObject(written)) problems.push(`${noun} ${name}: expected an object of arguments.`);
+        else {
+          const given = variables.read(written, name, path);
+          problems.push(...receiver.problems(given).map((it) => `${noun} ${name}: ${it}`));
+          setOwn(values, receiver.key, { ...getOwn(values, receiver.key), ...given });
+        }
+      }
+    };
+
+    if (!isObject(document)) {
+      problems.push('Expected an object such as { "tool": { "argument": 1 } }.');
+    }
+    const { $prompts, $templates, $schema: _forEditors, ...byTool } = asObject(document);
+    for (const [name, written = null] of Object.entries(byTool)) {
+      if (tools.has(name)) {
+        problems.push(...tools.add(name, written, path).map((it) => `tool ${name}: ${it}`));
+      } else if (name === EVERY_TOOL) {
+        problems.push(...tools.addForAll(written, path).map((it) => `"${name}": ${it}`));
       } else {
-        problems.push(...receiver.problems(given).map((problem) => `${noun} ${name}: ${problem}`));
-        setOwn(values, receiver.key, { ...getOwn(values, receiver.key), ...given });
+        const names = [...snapshot.tools.map((tool) => tool.name), "$prompts", "$templates"];
+        problems.push(unknown("tool", name, names));
       }
     }
-    return values;
-  };
-
-  if (!isObject(document)) {
-    problems.push('Expected an object such as { "tool": { "argument": 1 } }.');
-  }
-  const { $prompts, $templates, $schema: _forEditors, ...tools } = asObject(document);
-  const values = {
-    tools: read(tools, "tool", toolReceivers(snapshot, compile)),
-    prompts: read($prompts, "prompt", promptReceivers(snapshot)),
-    templates: read($templates, "template", templateReceivers(snapshot)),
-  };
-  if (problems.length === 0) return values;
-  const list = problems.map((problem) => `\n  ${problem}`).join("");
-  throw new Failure("usage", `The values file ${path} does not fit the server:${list}`);
-}
-
-function toolReceivers({ tools }: Snapshot, compile: Compile): [string, Receiver][] {
-  return tools.map(({ name, inputSchema }) => [name, {
-    key: name,
-    problems: (given) =>
-      givenProblems(inputSchema, given, compile)
-        .map(({ message, hint }) => withHint(message, hint)),
-  }]);
-}
-
-function promptReceivers({ prompts }: Snapshot): [string, Receiver][] {
-  return prompts.map((prompt) => [prompt.name, {
-    key: prompt.name,
-    problems: (given) =>
-      misfits(
-        given,
-        promptArguments(prompt).map(({ name }) => name),
-        (value) => typeof value === "string" ? undefined : "a string; put it in quotes",
-      ),
-  }]);
-}
-
-function templateReceivers({ resource_templates }: Snapshot): [string, Receiver][] {
-  const named = (key: "uriTemplate" | "name"): [string, Receiver][] =>
-    resource_templates.map((template) => [String(template[key]), {
-      key: template.uriTemplate,
-      problems: (given) =>
-        misfits(
-          given,
-          templateVariables(template.uriTemplate).map(({ name }) => name),
-          (value) => value === null ? "text, a number or a list" : undefined,
-        ),
-    }]);
-  return [...named("uriTemplate"), ...named("name")];
-}
-
-function misfits(
-  given: JsonObject,
-  names: string[],
-  expected: (value: Json | undefined) => string | undefined,
-): string[] {
-  return Object.entries(given).flatMap(([name, value]) => {
-    if (!names.includes(name)) {
-      const hint = didYouMean(name, names) ?? `It has: ${names.join(", ") || "none"}.`;
-      return withHint(`there is no argument "${name}".`, hint);
+    readSection($prompts, "prompt", promptReceivers(snapshot), prompts!);
+    readSection($templates, "template", templateReceivers(snapshot), templates!);
+    if (problems.length > 0) {
+      const list = problems.map((problem) => `\n  ${problem}`).join("");
+      throw new Failure("usage", `The values file ${path} does not fit the server:${list}`);
     }
-    const wanted = expected(value);
-    return wanted ? `"${name}" is ${brief(value)}, but must be ${wanted}.` : [];
-  });
+  }
+
+  const calls = tools.calls();
+  return {
+    tools: Object.fromEntries(calls.map(([name, [first]]) => [name, first!.args])),
+    calls: Object.fromEntries(calls),
+    prompts: prompts!,
+    templates: templates!,
+    sources: variables.sources,
+    variables: variables.known,
+  };
 }
 
-function withHint(problem: string, hint: string | undefined): string {
-  const sentence = /[.?]$/.test(problem) ? problem : `${problem}.`;
-  return hint ? `${sentence} ${hint}` : sentence;
+function unknown(noun: string, name: string, names: Iterable<string>): string {
+  return withHint(`The server has no ${noun} "${name}".`, didYouMean(name, names));
 }

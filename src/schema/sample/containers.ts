@@ -1,7 +1,8 @@
 import { canonical } from "../../common/json.ts";
 import { LIMITS } from "../../common/limits.ts";
 import { alternativesOf, both, itemSchema, namesIn, propertySchema } from "../read/alternatives.ts";
-import { propertyOf, type Safety } from "./safety.ts";
+import { propertyOf } from "./fields.ts";
+import type { Safety } from "./safety.ts";
 import { arrayOf, objectOf, type Parts, type Sample } from "./sample.ts";
 import { ANYTHING, isNothing, type Schema, schemaOf } from "../read/schema.ts";
 

@@ -5,19 +5,12 @@ import { type Harm, harmIn, isWrittenTo } from "../../engine/wording/harm.ts";
 import { hostKindOf, withReservedHosts } from "../../engine/wording/reserved_hosts.ts";
 import { settingThatWrites } from "../../engine/wording/switches.ts";
 import type { Argument } from "../../engine/wording/words.ts";
-import { allowedTypes, alternativesOf, itemSchema, propertySchema } from "../read/alternatives.ts";
-import { ANYTHING, type Schema } from "../read/schema.ts";
+import { allowedTypes, alternativesOf } from "../read/alternatives.ts";
+import type { Schema } from "../read/schema.ts";
+import { branchFor, type Field, partOf, propertyOf } from "./fields.ts";
 
 /** How far below an attribute its defaults and required members are searched. */
 const DEEPEST_SEARCH = 3;
-
-/** A schema, with the name and description that say what its values mean. */
-export interface Field {
-  schema: Schema;
-  name: string;
-  /** That of the list around it, for an item that has none. */
-  description?: string;
-}
 
 /** Decides what may be sent to one tool. Nothing that the user gave is judged here. */
 export class Safety {
@@ -144,23 +137,3 @@ export class Safety {
   }
 }
 
-/** One property of a flat object schema. */
-export function propertyOf(flat: Schema, name: string): Field {
-  return { schema: propertySchema(flat, name), name };
-}
-
-function partOf(field: Field, value: Json[] | JsonObject, key: string): Field {
-  const flat = branchFor(value, field.schema);
-  if (!Array.isArray(value)) return propertyOf(flat, key);
-  const description = flat.description ?? field.description;
-  return { schema: itemSchema(flat, Number(key)), name: field.name, description };
-}
-
-/** The alternative that a list or an object most likely follows. */
-function branchFor(value: Json[] | JsonObject, schema: Schema): Schema {
-  const type = Array.isArray(value) ? "array" : "object";
-  const flats = alternativesOf(schema).filter((flat) => flat.type?.includes(type) !== false);
-  const declaresAll = (flat: Schema): boolean =>
-    Object.keys(value).every((key) => flat.properties?.has(key));
-  return flats.length > 1 && flats.find(declaresAll) || flats[0] || ANYTHING;
-}

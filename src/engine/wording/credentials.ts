@@ -1,0 +1,15 @@
+/** Whether an argument holds a credential. */
+import { looksRandom, namesCredential } from "../../common/secrets.ts";
+import { wordsOf } from "../../common/text.ts";
+import { isAboutCredentials } from "./secret_names.ts";
+
+const PAGING = /\b(?:page|next|continuation|skip|sync|max|id|ids|symbol|address|count)\b/;
+
+/**
+ * Whether an argument of this name holds a credential. An `issue_key` or a `session` is mostly data,
+ * so such a name counts only with a random value, or with none known.
+ */
+export function holdsCredential(name: string, value?: string): boolean {
+  if (!namesCredential(name) || PAGING.test(wordsOf(name).join(" ")) && !/secret|password/i.test(name)) return false;
+  return value === undefined || value !== "" && (isAboutCredentials(name) || looksRandom(value));
+}
