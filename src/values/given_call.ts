@@ -29,7 +29,9 @@ export function lateValuesIn(
   if (sources.size === 0) return late;
   mapTexts(args, (text, into) => {
     if (!sourceOf(text, sources)) return text;
-    const { types, value } = typed ? standInAt(typed.schema, args, into, typed.compile) : { types: [], value: text };
+    const { types, value } = typed
+      ? standInAt(typed.schema, args, into, typed.compile)
+      : { types: [], value: text };
     late.push({ into, text, standIn: value, from: sourceOf(text, sources, types)! });
     return text;
   });

@@ -14,12 +14,17 @@ export function placeholdersIn(text: string): string[] {
 }
 
 /** A copy of some values with each text, at any depth, replaced. */
-export function mapTexts(values: JsonObject, change: (text: string, path: Path) => Json): JsonObject {
+export function mapTexts(
+  values: JsonObject,
+  change: (text: string, path: Path) => Json,
+): JsonObject {
   const visit = (value: Json | undefined, path: Path): Json | undefined => {
     if (typeof value === "string") return change(value, path);
     if (Array.isArray(value)) return value.map((item, index) => visit(item, [...path, index])!);
     if (!isObject(value) || isLargeInteger(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, it]) => [key, visit(it, [...path, key])]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, it]) => [key, visit(it, [...path, key])]),
+    );
   };
   return visit(values, []) as JsonObject;
 }
@@ -39,7 +44,10 @@ export function sourceOf(text: string, sources: Sources, types: string[] = []): 
   const pieces = piecesOf(text, sources);
   const from = pieces.find((piece) => typeof piece !== "string");
   if (!from) return undefined;
-  const wantsText = types.includes("string") && types.every((type) => /^(?:string|null)$/.test(type));
+  const wantsText = types.includes("string") &&
+    types.every((type) => /^(?:string|null)$/.test(type));
   if (pieces.length > 1 || wantsText && from.kind === "slot") return { kind: "text", pieces };
-  return types.length > 0 && !types.includes("string") ? { kind: "converted", to: "json", from } : from;
+  return types.length > 0 && !types.includes("string")
+    ? { kind: "converted", to: "json", from }
+    : from;
 }

@@ -12,15 +12,17 @@ export interface Receiver {
 
 /** The prompts, by name. Of two with one name, the first stands. */
 export function promptReceivers({ prompts }: Snapshot): Map<string, Receiver> {
-  return new Map(prompts.toReversed().map((prompt) => [prompt.name, {
-    key: prompt.name,
-    problems: (given) =>
-      misfits(
-        given,
-        promptArguments(prompt).map(({ name }) => name),
-        (value) => typeof value === "string" ? undefined : "a string; put it in quotes",
-      ),
-  }]));
+  return new Map(
+    prompts.toReversed().map((prompt) => [prompt.name, {
+      key: prompt.name,
+      problems: (given) =>
+        misfits(
+          given,
+          promptArguments(prompt).map(({ name }) => name),
+          (value) => typeof value === "string" ? undefined : "a string; put it in quotes",
+        ),
+    }]),
+  );
 }
 
 /** The templates, by their text and by their name. */

@@ -68,7 +68,9 @@ export class ToolValues {
     );
     const problems = Object.entries(call.args).flatMap(([name, value]) => {
       const tools = takers.get(name)?.map(({ tool }) => tool);
-      if (!tools) return withHint(`no tool has an attribute ${show(name)}`, didYouMean(name, takers.keys()));
+      if (!tools) {
+        return withHint(`no tool has an attribute ${show(name)}`, didYouMean(name, takers.keys()));
+      }
       const fits = tools.some((tool) => this.problemsOf(tool, { [name]: value }).length === 0);
       return fits ? [] : this.problemsOf(tools[0]!, { [name]: value });
     });
@@ -83,7 +85,9 @@ export class ToolValues {
       const own = this.own.get(tool.name);
       const names = forAll.length > 0 ? namesOf(tool) : [];
       const taken = forAll.filter(([name, value]) => {
-        if (!names.includes(name) || own?.every(({ args }) => Object.hasOwn(args, name))) return false;
+        if (!names.includes(name) || own?.every(({ args }) => Object.hasOwn(args, name))) {
+          return false;
+        }
         const fits = this.problemsOf(tool, { [name]: value }).length === 0;
         if (!fits) misfits.push({ name, tool: tool.name });
         return fits;
@@ -94,7 +98,9 @@ export class ToolValues {
     });
     for (const [name, tools] of Map.groupBy(misfits, (it) => it.name)) {
       this.warn(
-        `The value of ${show(name)} under "${EVERY_TOOL}" does not fit ${counted(tools.length, "tool")}, ` +
+        `The value of ${show(name)} under "${EVERY_TOOL}" does not fit ${
+          counted(tools.length, "tool")
+        }, ` +
           `such as ${tools.at(-1)!.tool}. Give those their own.`,
       );
     }
@@ -110,8 +116,12 @@ export class ToolValues {
       if (within.length === 0 || message.startsWith("there is no")) return withHint(message, hint);
       // The usual hints quote the value, which is secret.
       const isKnown = within.every(({ from }) => foreseen(from, known) !== undefined);
-      const isPlaceholder = within.some(({ into, text, standIn }) => into.length === 1 && standIn === text);
-      return isPlaceholder && !isKnown ? [] : withHint(message, `It is given as ${within[0]!.text}.`);
+      const isPlaceholder = within.some(({ into, text, standIn }) =>
+        into.length === 1 && standIn === text
+      );
+      return isPlaceholder && !isKnown
+        ? []
+        : withHint(message, `It is given as ${within[0]!.text}.`);
     });
   }
 }
@@ -129,7 +139,9 @@ function callOf(given: JsonObject, attributes: string[]): GivenCall {
 
 function answerProblems({ answer }: GivenCall): string[] {
   if (answer === undefined || isObject(answer) || ACTIONS.includes(answer)) return [];
-  const problem = `${ANSWER} is ${brief(answer)}, but must be "accept", "decline", "cancel" or the fields of the form.`;
+  const problem = `${ANSWER} is ${
+    brief(answer)
+  }, but must be "accept", "decline", "cancel" or the fields of the form.`;
   return [withHint(problem, didYouMean(String(answer), ACTIONS))];
 }
 

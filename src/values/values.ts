@@ -1,6 +1,7 @@
 import { Failure } from "../common/failure.ts";
 import { asObject, getOwn, isObject, type Json, type JsonObject, setOwn } from "../common/json.ts";
 import { didYouMean } from "../common/suggest.ts";
+import { brief } from "../common/text.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import type { Compile } from "../schema/types.ts";
 import type { GivenCall } from "./given_call.ts";
@@ -52,8 +53,9 @@ export function parseValues(
       for (const [name, written] of Object.entries(asObject(section))) {
         const receiver = receivers.get(name);
         if (!receiver) problems.push(unknown(noun, name, receivers.keys()));
-        else if (!isObject(written)) problems.push(`${noun} ${name}: expected an object of arguments.`);
-        else {
+        else if (!isObject(written)) {
+          problems.push(`${noun} ${name}: expected an object of arguments, not ${brief(written)}.`);
+        } else {
           const given = variables.read(written, name, path);
           problems.push(...receiver.problems(given).map((it) => `${noun} ${name}: ${it}`));
           setOwn(values, receiver.key, { ...getOwn(values, receiver.key), ...given });

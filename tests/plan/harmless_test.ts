@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { casesIn } from "../../src/engine/model/case.ts";
 import { planSuite } from "../../src/plan/plan.ts";
-import { parseSnapshot } from "../../src/protocol/snapshot.ts";
 import { compile } from "../../src/schema/validate/validator.ts";
 import { catalogOf, httpServer, runTest, TOOLS_ONLY } from "../runner/servers.ts";
 import { cli, scratch } from "../support/cli.ts";
@@ -26,9 +25,11 @@ const DEFAULTS = {
   teardown: true,
 };
 
+const EMPTY = { tools: [], resources: [], resource_templates: [], prompts: [], source: {} };
+
 /** The params of each call, prompt and template that a default run of a contract sends. */
 function sentByDefault(contract) {
-  const suite = planSuite(parseSnapshot(contract, "contract"), DEFAULTS, compile);
+  const suite = planSuite({ ...EMPTY, ...contract }, DEFAULTS, compile);
   return casesIn(suite.folders)
     .filter(({ delivery }) => !delivery.skip && delivery.tool?.permit !== "allowWrites")
     .filter(({ body, expect }) => body.params?.arguments || expect.subject?.kind === "template")
@@ -53,8 +54,12 @@ const OFFENCES = {
     /^(out|save|dest|export)|^filename$/i.test(key) && /\w\.\w{2,4}$/.test(text) &&
     !text.includes("mcp2postman"),
   host: (key, text) => {
-    const rest = text.replace(/[\w.-]*\b(example\.(com|org|net)|\w\.test)\b|192\.0\.2\.\d+|2001:db8::\w*/g, "");
-    return /https?:\/\/\w|\w\.(com|org|net|io|internal)\b|\d+\.\d+\.\d+\.\d+|localhost|[\da-f]::\d/.test(rest) ||
+    const rest = text.replace(
+      /[\w.-]*\b(example\.(com|org|net)|\w\.test)\b|192\.0\.2\.\d+|2001:db8::\w*/g,
+      "",
+    );
+    return /https?:\/\/\w|\w\.(com|org|net|io|internal)\b|\d+\.\d+\.\d+\.\d+|localhost|[\da-f]::\d/
+      .test(rest) ||
       /^(host|hostname|ip)$/.test(key) && /\w\w/.test(rest);
   },
 };
@@ -96,7 +101,11 @@ Deno.test("prompts and templates get harmless values, even from completions", ()
     },
   });
   const argsOf = (ending) => sent.find(({ name }) => name.endsWith(ending)).args;
-  assert.deepEqual(argsOf("all arguments"), { sql: "SELECT 1", host: "example.com", page: "delete-account" });
+  assert.deepEqual(argsOf("all arguments"), {
+    sql: "SELECT 1",
+    host: "example.com",
+    page: "delete-account",
+  });
   assert.deepEqual(argsOf("template job"), { uri: "jobs://x/example" });
 });
 
@@ -109,7 +118,11 @@ function mailbox() {
     afterwards: { enum: ["stay", "trash"] },
     copy_path: { type: "string", description: "Also save it to this file" },
   });
-  expired.definition.inputSchema = { type: "object", properties: { op: { const: "expunge" } }, required: ["op"] };
+  expired.definition.inputSchema = {
+    type: "object",
+    properties: { op: { const: "expunge" } },
+    required: ["op"],
+  };
   const damage = new Set();
   const { call } = mail;
   mail.call = (args) => {

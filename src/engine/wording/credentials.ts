@@ -10,6 +10,8 @@ const PAGING = /\b(?:page|next|continuation|skip|sync|max|id|ids|symbol|address|
  * so such a name counts only with a random value, or with none known.
  */
 export function holdsCredential(name: string, value?: string): boolean {
-  if (!namesCredential(name) || PAGING.test(wordsOf(name).join(" ")) && !/secret|password/i.test(name)) return false;
+  if (
+    !namesCredential(name) || PAGING.test(wordsOf(name).join(" ")) && !/secret|password/i.test(name)
+  ) return false;
   return value === undefined || value !== "" && (isAboutCredentials(name) || looksRandom(value));
 }

@@ -74,8 +74,11 @@ export function plainlyReads(statement: string): boolean {
 
 /** Whether text, sent as any argument at all, could be a statement that changes something. */
 export function looksLikeWriting(text: string, argument: string): boolean {
-  const isCommand = /^[A-Z][A-Z.]{3,} \S/.test(text) && MAY_HOLD_STATEMENT.has(wordsOf(argument).at(-1) ?? "");
-  if (isCommand || SURELY_QUERY.test(text.trim()) || SHELL_SYNTAX.test(text)) return !plainlyReads(text);
+  const isCommand = /^[A-Z][A-Z.]{3,} \S/.test(text) &&
+    MAY_HOLD_STATEMENT.has(wordsOf(argument).at(-1) ?? "");
+  if (isCommand || SURELY_QUERY.test(text.trim()) || SHELL_SYNTAX.test(text)) {
+    return !plainlyReads(text);
+  }
   const first = /^\s*([a-z]+)\s/i.exec(text)?.[1]?.toLowerCase();
   return hasChange(text) || first !== undefined && mayWrite(first) && !choosesData(argument);
 }
