@@ -1,35 +1,14 @@
 import assert from "node:assert/strict";
 import { casesIn } from "../../src/engine/model/case.ts";
-import { planSuite } from "../../src/plan/plan.ts";
-import { compile } from "../../src/schema/validate/validator.ts";
 import { catalogOf, httpServer, runTest, TOOLS_ONLY } from "../runner/servers.ts";
 import { cli, scratch } from "../support/cli.ts";
 import { dataFiles, noData, readData } from "../support/data.ts";
 import { runNewman } from "../support/newman.ts";
-
-const DEFAULTS = {
-  reach: "http",
-  includeTools: [],
-  excludeTools: [],
-  allowTools: [],
-  allowWrites: false,
-  drift: "breaking",
-  negativeTests: true,
-  wrongTypeTests: true,
-  constraintTests: true,
-  optionalVariants: true,
-  protocolTests: true,
-  protocolVersions: [],
-  resources: true,
-  prompts: true,
-  teardown: true,
-};
-
-const EMPTY = { tools: [], resources: [], resource_templates: [], prompts: [], source: {} };
+import { contractWith, plan } from "./planning.ts";
 
 /** The params of each call, prompt and template that a default run of a contract sends. */
 function sentByDefault(contract) {
-  const suite = planSuite({ ...EMPTY, ...contract }, DEFAULTS, compile);
+  const suite = plan(contractWith(contract));
   return casesIn(suite.folders)
     .filter(({ delivery }) => !delivery.skip && delivery.tool?.permit !== "allowWrites")
     .filter(({ body, expect }) => body.params?.arguments || expect.subject?.kind === "template")
@@ -82,9 +61,6 @@ Deno.test("no default case for a real server could do harm", { ignore: noData },
 
 Deno.test("prompts and templates get harmless values, even from completions", () => {
   const sent = sentByDefault({
-    protocol_version: "2025-11-25",
-    server_info: { name: "s", version: "1" },
-    capabilities: { prompts: {}, resources: {} },
     prompts: [{
       name: "tune",
       arguments: [
