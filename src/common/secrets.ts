@@ -141,7 +141,8 @@ function reachOf(value: string, named: boolean, plain: boolean): number {
   return /^[a-z_-]{1,19}$/i.test(value) ? REACH.data : REACH.identifiers;
 }
 
-function looksRandom(value: string): boolean {
+/** Whether a value is unlike any word, name or URL. */
+export function looksRandom(value: string): boolean {
   if (value.length < 12 || /\s|:\/\//.test(value)) return false;
   return namesCredential(value) ||
     value.split(/[^a-z\d]/i).some((run) =>

@@ -1,4 +1,5 @@
 import { slot, text, unique } from "./data/sources.ts";
+import { converted, variable } from "./data/variables.ts";
 import { coverage, rejection, success, unknown } from "./procedures/calls.ts";
 import { listing, undeclared } from "./procedures/listing.ts";
 import { opening, rule, version } from "./procedures/protocol.ts";
@@ -17,5 +18,5 @@ export const PARTS: Parts = {
     unknown,
     coverage,
   },
-  resolvers: { slot, unique, text },
+  resolvers: { slot, unique, text, variable, converted },
 };

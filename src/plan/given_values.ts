@@ -1,5 +1,5 @@
 /** How the values that are known only as the suite runs get into a case. */
-import { type Json, type JsonObject, isObject } from "../common/json.ts";
+import { isObject, type Json, type JsonObject } from "../common/json.ts";
 import type { Delivery, Path, Source } from "../engine/model/delivery.ts";
 import { valueAt } from "../engine/model/path.ts";
 import { expandTemplate } from "../protocol/uri_template.ts";
@@ -25,7 +25,9 @@ export function answerFor({ answer }: GivenCall, sources: Sources): Delivery {
 export function withPlaceholders(args: JsonObject, late: LateValue[]): JsonObject {
   return late.reduce(
     (result, { into, text, standIn }) =>
-      standIn !== text && valueAt(result, into) === standIn ? replaced(result, into, text) as JsonObject : result,
+      standIn !== text && valueAt(result, into) === standIn
+        ? replaced(result, into, text) as JsonObject
+        : result,
     args,
   );
 }
@@ -34,13 +36,18 @@ export function withPlaceholders(args: JsonObject, late: LateValue[]): JsonObjec
 function replaced(value: Json, [step, ...rest]: Path, text: string): Json {
   if (step === undefined) return text;
   const inner = replaced(valueAt(value, [step])!, rest, text);
-  return Array.isArray(value) ? value.with(Number(step), inner) : { ...value as JsonObject, [step]: inner };
+  return Array.isArray(value)
+    ? value.with(Number(step), inner)
+    : { ...value as JsonObject, [step]: inner };
 }
 
 /** The bindings of a prompt's arguments, which are all text. */
 export function promptBindings(args: JsonObject, given: JsonObject, sources: Sources): Delivery {
   const late = lateValuesIn(given, sources);
-  return bindingsFor(args, late.map((it) => ({ ...it, from: sourceOf(it.text, sources, ["string"])! })));
+  return bindingsFor(
+    args,
+    late.map((it) => ({ ...it, from: sourceOf(it.text, sources, ["string"])! })),
+  );
 }
 
 /** The URI of a template, with its placeholders, and the binding that fills and encodes them. */
@@ -52,16 +59,25 @@ export function templateAddress(
 ): { uri: string; delivery: Delivery } {
   const late: Source[] = [];
   // Each goes through the expansion as a marker, whose slash shows how that place is encoded.
-  const marked = mapTexts(given, (text) =>
-    piecesOf(text, sources).map((it) => typeof it === "string" ? it : `m2plate${late.push(it) - 1}/`).join(""));
+  const marked = mapTexts(
+    given,
+    (text) =>
+      piecesOf(text, sources).map((it) =>
+        typeof it === "string" ? it : `m2plate${late.push(it) - 1}/`
+      ).join(""),
+  );
   const expanded = expandTemplate(template, { ...samples, ...marked });
   if (late.length === 0) return { uri: expanded, delivery: {} };
   const parts = expanded.split(/(m2plate\d+(?:\/|%2F))/);
   const sourceAt = (marker: string): Source => late[parseInt(marker.slice("m2plate".length))]!;
   const pieces = parts.map((part, index): string | Source =>
-    index % 2 === 0 ? part : { kind: "converted", to: part.endsWith("/") ? "uri" : "uri-part", from: sourceAt(part) }
+    index % 2 === 0
+      ? part
+      : { kind: "converted", to: part.endsWith("/") ? "uri" : "uri-part", from: sourceAt(part) }
   );
-  const nameOf = (source: Source): string | undefined => [...sources].find(([, it]) => it === source)?.[0];
-  const uri = parts.map((part, index) => index % 2 === 0 ? part : `{{${nameOf(sourceAt(part))}}}`).join("");
+  const nameOf = (source: Source): string | undefined =>
+    [...sources].find(([, it]) => it === source)?.[0];
+  const uri = parts.map((part, index) => index % 2 === 0 ? part : `{{${nameOf(sourceAt(part))}}}`)
+    .join("");
   return { uri, delivery: { bind: [{ into: ["uri"], from: { kind: "text", pieces } }] } };
 }

@@ -1,6 +1,7 @@
 import type { Expectation, Subject } from "../engine/model/expectation.ts";
 import { asString, getOwn, type JsonObject } from "../common/json.ts";
 import { type Named, offers, type PromptArgument, promptArguments } from "../protocol/snapshot.ts";
+import { promptBindings } from "./given_values.ts";
 import { folder, label, type Planner, REFUSED } from "./planner.ts";
 import type { Case, Folder } from "../engine/model/case.ts";
 import { textValues } from "./text_values.ts";
@@ -26,11 +27,8 @@ function casesOf(prompt: Named, planner: Planner): Case[] {
   const all = promptArguments(prompt);
   const required = all.filter((argument) => argument.required);
   const optional = all.filter((argument) => !argument.required).map(({ name }) => name);
-  const shared = textValues(
-    all,
-    getOwn(snapshot.completions?.prompts ?? {}, prompt.name),
-    getOwn(options.values?.prompts ?? {}, prompt.name),
-  );
+  const given = getOwn(options.values?.prompts ?? {}, prompt.name) ?? {};
+  const shared = textValues(all, getOwn(snapshot.completions?.prompts ?? {}, prompt.name), given);
   const isSent = ({ name }: PromptArgument): boolean => Object.hasOwn(shared, name);
   for (const { name } of all.filter((it) => !isSent(it))) {
     planner.leaveOut(subject, `optional '${name}'`, "harm");
@@ -38,13 +36,19 @@ function casesOf(prompt: Named, planner: Planner): Case[] {
   const valuesOf = (chosen: PromptArgument[]): JsonObject =>
     Object.fromEntries(chosen.filter(isSent).map(({ name }) => [name, shared[name]]));
   const make = (what: string, chosen: PromptArgument[], expect: Expectation): Case => {
-    const body = planner.request("prompts/get", { name: prompt.name, arguments: valuesOf(chosen) });
-    const made = planner.case(`prompts/get ${label(prompt.name)} - ${what}`, body, expect);
+    const args = valuesOf(chosen);
+    const body = planner.request("prompts/get", { name: prompt.name, arguments: args });
+    const delivery = promptBindings(args, given, options.values?.sources ?? new Map());
+    const made = planner.case(
+      `prompts/get ${label(prompt.name)} - ${what}`,
+      body,
+      expect,
+      delivery,
+    );
     return { ...made, shared, description: asString(prompt.description) };
   };
 
   const simplest = optional.length > 0 ? "required arguments only" : "all arguments";
-  const given = getOwn(options.values?.prompts ?? {}, prompt.name) ?? {};
   const invented = all.some(({ name }) => getOwn(given, name) === undefined);
   const cases = [make(simplest, required, { kind: "success", subject, control: true, invented })];
   if (optional.length > 0) {

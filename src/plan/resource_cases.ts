@@ -1,10 +1,12 @@
 import type { Subject } from "../engine/model/expectation.ts";
+import type { Delivery } from "../engine/model/delivery.ts";
 import { Failure } from "../common/failure.ts";
 import { asString, getOwn, type JsonObject } from "../common/json.ts";
 import { REDACTED } from "../common/secrets.ts";
 import { offers, type Snapshot } from "../protocol/snapshot.ts";
-import { expandTemplate, templateVariables } from "../protocol/uri_template.ts";
+import { templateVariables } from "../protocol/uri_template.ts";
 import { resourcesListing } from "./listing_findings.ts";
+import { templateAddress } from "./given_values.ts";
 import { folder, label, type Planner, REFUSED } from "./planner.ts";
 import { textValues } from "./text_values.ts";
 import type { Case, Folder } from "../engine/model/case.ts";
@@ -58,13 +60,14 @@ interface Address {
   uri: string;
   invented?: boolean;
   unusable?: string;
+  delivery?: Delivery;
 }
 
 function readCase(
   name: string,
   subject: Subject,
   entry: JsonObject,
-  { uri, invented, unusable }: Address,
+  { uri, invented, unusable, delivery }: Address,
   planner: Planner,
 ): Case {
   const skip = unusable ?? (uri.includes(REDACTED) ? "its URI holds a secret" : undefined);
@@ -73,7 +76,7 @@ function readCase(
     `resources/read ${label(name)}`,
     planner.request("resources/read", { uri }),
     { kind: "success", subject, control: true, invented },
-    { skip: skip && `the resource cannot be read, as ${skip}` },
+    { ...delivery, skip: skip && `the resource cannot be read, as ${skip}` },
   );
   return { ...made, description: asString(entry.description) };
 }
@@ -83,13 +86,21 @@ function expansionOf({ uriTemplate }: Template, { options, snapshot }: Planner):
     const variables = templateVariables(uriTemplate);
     const given = getOwn(options.values?.templates ?? {}, uriTemplate) ?? {};
     // Some servers match a template only when its query variables are all there.
-    const values = textValues(
+    const samples = textValues(
       variables,
       getOwn(snapshot.completions?.templates ?? {}, uriTemplate),
       given,
     );
-    const invented = variables.some(({ name }) => getOwn(given, name) === undefined);
-    return { uri: expandTemplate(uriTemplate, values), invented };
+    const address = templateAddress(
+      uriTemplate,
+      samples,
+      given,
+      options.values?.sources ?? new Map(),
+    );
+    return {
+      ...address,
+      invented: variables.some(({ name }) => getOwn(given, name) === undefined),
+    };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return { uri: uriTemplate, unusable: `its template is malformed (${error.message})` };

@@ -5,7 +5,12 @@ import { LONGEST_READ } from "../engine/wording/words.ts";
 import type { Named } from "../protocol/snapshot.ts";
 import { callsFor } from "../schema/calls/calls.ts";
 import type { CallOptions, Calls } from "../schema/types.ts";
-import { type GivenCall, type LateValue, lateValuesIn, withLateValues } from "../values/given_call.ts";
+import {
+  type GivenCall,
+  type LateValue,
+  lateValuesIn,
+  withLateValues,
+} from "../values/given_call.ts";
 import { answerFor, bindingsFor, withPlaceholders } from "./given_values.ts";
 import type { Planner } from "./planner.ts";
 
@@ -72,7 +77,10 @@ function callsFrom(
   const late = lateValuesIn(call.args, sources, { schema, compile });
   const { plain, exact } = withStandIns(withLateValues(call.args, late, (it) => it.standIn));
   const planned = callsFor(schema, { ...wanted, given: plain }, compile);
-  const calls = { ...exact.size > 0 ? withExactIntegers(planned, exact) : planned, given: new Map() };
+  const calls = {
+    ...exact.size > 0 ? withExactIntegers(planned, exact) : planned,
+    given: new Map(),
+  };
   const answer = answerFor(call, sources);
   if (late.length > 0 || answer.answer !== undefined) addDeliveries(calls, late, answer);
   return calls;
@@ -81,10 +89,24 @@ function callsFrom(
 function addDeliveries(calls: ToolCalls, late: LateValue[], answer: Delivery): void {
   const isLate = (name: string | undefined): boolean => late.some(({ into }) => into[0] === name);
   // Once one of two equal items is filled in, they differ.
-  calls.violations = calls.violations.filter((it) => it.keyword !== "uniqueItems" || !isLate(it.path[0]));
+  calls.violations = calls.violations.filter((it) =>
+    it.keyword !== "uniqueItems" || !isLate(it.path[0])
+  );
   calls.values = Object.fromEntries(Object.entries(calls.values).filter(([name]) => !isLate(name)));
-  const { control, bare, everything, optionals, edges, missingRequired, wrongTypes, violations } = calls;
-  for (const call of [control, bare, everything, optionals, edges, missingRequired, wrongTypes, violations].flat()) {
+  const { control, bare, everything, optionals, edges, missingRequired, wrongTypes, violations } =
+    calls;
+  for (
+    const call of [
+      control,
+      bare,
+      everything,
+      optionals,
+      edges,
+      missingRequired,
+      wrongTypes,
+      violations,
+    ].flat()
+  ) {
     if (!call) continue;
     call.args = withPlaceholders(call.args, late);
     calls.given.set(call.args, { ...bindingsFor(call.args, late), ...answer });
@@ -97,8 +119,12 @@ function addWritingCalls(calls: ToolCalls, all: ToolCalls): void {
   const tried = new Set(calls.edges.map(({ label }) => label));
   // A lone optional attribute is tried by the call with all attributes.
   const { everything } = all;
-  const lone = everything?.varies.length === 1 ? [{ ...everything, attribute: everything.varies[0]! }] : [];
-  const optionals = [...all.optionals, ...lone].filter((it) => harmful.delete(`optional '${it.attribute}'`));
+  const lone = everything?.varies.length === 1
+    ? [{ ...everything, attribute: everything.varies[0]! }]
+    : [];
+  const optionals = [...all.optionals, ...lone].filter((it) =>
+    harmful.delete(`optional '${it.attribute}'`)
+  );
   const edges = all.edges.filter(({ label }) => !tried.has(label) && harmful.delete(label));
   calls.optionals.push(...optionals.map((call) => ({ ...call, writes: true })));
   calls.edges.push(...edges.map((call) => ({ ...call, writes: true })));

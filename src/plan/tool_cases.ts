@@ -17,7 +17,7 @@ import { matchGlobs } from "./globs.ts";
 import { toolsListing } from "./listing_findings.ts";
 import { folder, label, type Planner, REFUSED } from "./planner.ts";
 import { type Case, casesIn, type Folder } from "../engine/model/case.ts";
-import { toolCalls } from "./tool_calls.ts";
+import { type ToolCalls, toolCalls } from "./tool_calls.ts";
 
 /** A name that no server has. */
 export const UNKNOWN_NAME = "mcp2postman_no_such_name";
@@ -79,7 +79,7 @@ export function toolsFolder(planner: Planner): Folder | undefined {
 
 function toolFolder(
   tool: Named,
-  calls: Calls,
+  calls: ToolCalls,
   permit: ToolPermit["permit"],
   readOnly: boolean,
   planner: Planner,
@@ -94,7 +94,13 @@ function toolFolder(
 
   const make = (what: string, args: JsonObject, expect: Expectation, writes = false): Case => {
     const body = planner.request("tools/call", { name: tool.name, arguments: args });
-    const made = planner.case(`${title} - ${what}`, body, expect, writes ? writing : delivery);
+    const [own, given] = [writes ? writing : delivery, calls.given.get(args)];
+    const made = planner.case(
+      `${title} - ${what}`,
+      body,
+      expect,
+      given ? { ...own, ...given } : own,
+    );
     made.shared = calls.values;
     return made;
   };

@@ -1,5 +1,5 @@
 import { HOW_TO_ALLOW_WRITES } from "../engine/model/access.ts";
-import type { JsonObject } from "../common/json.ts";
+import { getOwn, type JsonObject } from "../common/json.ts";
 import { eraOf } from "../protocol/era.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
 import type { Suite } from "../plan/suite.ts";
@@ -23,6 +23,8 @@ export interface CollectionOptions {
   urlSecrets: Record<string, string>;
   /** The user's headers, each with the name that it wants for its variable. */
   headers: { name: string; variable: string; value: string }[];
+  /** The secrets of the values files are written out too. */
+  embedsSecrets?: boolean;
   bodyVariables: boolean;
   allowWrites: boolean;
   strict: boolean;
@@ -51,6 +53,13 @@ export function collectionOf(
     ...Object.entries(options.urlSecrets).map(([key, value]) => ({ key, value, secret: true })),
     ...oauthVariables(snapshot.protection),
   ];
+  const taken = new Set([...Object.values(VARIABLE), ...own.map(({ key }) => key)]);
+  for (const [name, { kind }] of suite.values?.sources ?? []) {
+    // Postman makes the value of a variable such as $guid itself.
+    if (kind !== "variable" || taken.has(name) || name.startsWith("$")) continue;
+    const value = options.embedsSecrets ? getOwn(suite.values!.variables, name) : undefined;
+    own.push({ key: names.claim(name), value: value ?? "", secret: true });
+  }
   const secrets = own.filter(({ secret }) => secret);
   const variables = [
     baseUrl,

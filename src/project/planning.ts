@@ -8,8 +8,8 @@ import { VERSIONS } from "../protocol/versions.ts";
 import { compile } from "../schema/validate/validator.ts";
 import { readText, readTextIfPresent } from "../system/files.ts";
 import { parseJsonc } from "../system/jsonc.ts";
-import { parseValues, type Values } from "../values/values.ts";
 import type { Context } from "./context.ts";
+import { type LateNames, valuesOf } from "./values.ts";
 
 const VERSIONS_CHECKED = 3;
 
@@ -24,26 +24,13 @@ export async function baselineOf({ settings }: Context): Promise<Baseline | unde
   return text === undefined ? undefined : parseBaseline(await parseJsonc(text, path), path);
 }
 
-/** The values that the options name, checked against the server. */
-async function valuesOf(
-  { settings: { values: path } }: Context,
-  snapshot: Snapshot,
-): Promise<Values | undefined> {
-  if (path === undefined) return undefined;
-  return parseValues(
-    await parseJsonc(readText(path, "values file"), path),
-    path,
-    snapshot,
-    compile,
-  );
-}
-
 /** The suite that `generate` writes and `test` runs. */
 export async function suiteFor(
   context: Context,
   snapshot: Snapshot,
   reach: Reach,
   origin?: ContractOrigin,
+  late?: LateNames,
 ): Promise<Suite> {
   const { settings } = context;
   const version = knownVersion(snapshot.protocol_version, "The snapshot's protocol_version");
@@ -53,7 +40,7 @@ export async function suiteFor(
     excludeTools: settings["exclude-tool"],
     allowWrites: settings["allow-writes"],
     allowTools: settings["allow-tool"],
-    values: await valuesOf(context, snapshot),
+    values: await valuesOf(context, snapshot, late),
     baseline: await baselineOf(context),
     drift: settings.drift,
     hosts: settings.host,

@@ -6,7 +6,7 @@ import { textOf } from "../target/expansion.ts";
 import type { Sources } from "../values/placeholders.ts";
 import type { Values } from "../values/values.ts";
 import type { Context } from "./context.ts";
-import { hasVariables, variablesOf } from "./server/target.ts";
+import { hasVariables, variablesOf } from "./server/variables.ts";
 
 /** What the placeholders of values files can refer to, beyond the variables that the user set. */
 export interface LateNames {

@@ -1,3 +1,5 @@
+import { getOwn } from "../common/json.ts";
+import { dynamicValue } from "../target/variables.ts";
 import { accessTo } from "../engine/model/access.ts";
 import { casesIn, type Folder } from "../engine/model/case.ts";
 import type { ValidateOutput } from "../engine/model/facts.ts";
@@ -45,6 +47,7 @@ export async function runSuite(suite: Suite, options: RunOptions): Promise<Run> 
     allowWrites,
     validate: cachingValidator(),
     secrets: () => secrets,
+    variable: (name) => getOwn(suite.values?.variables ?? {}, name) ?? dynamicValue(name),
   }, PARTS);
   const connection = new Connection(options.open, state.talk, options.signal);
   const cases = placedCases(suite.folders);

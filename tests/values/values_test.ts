@@ -41,7 +41,11 @@ function read(documents, scope = {}, contract = CONTRACT) {
 function prepared({ body, delivery }, { variables }, slots = {}) {
   const run = new RunState({ version: "2026-07-28", variable: (name) => variables[name] }, PARTS);
   for (const [slot, value] of Object.entries(slots)) run.slots.set(slot, { value });
-  const { value } = prepare(JSON.stringify(body), { ...delivery, tool: undefined, session: "own" }, run).next();
+  const { value } = prepare(
+    JSON.stringify(body),
+    { ...delivery, tool: undefined, session: "own" },
+    run,
+  ).next();
   return { ...JSON.parse(value.outgoing.body).params, answer: value.delivery.answer };
 }
 
@@ -70,12 +74,18 @@ Deno.test("each further example is one valid case, with its own answer", () => {
     ],
   );
   assert.deepEqual(shown(named("get_time - valid, all attributes")), [{}, "decline"]);
-  assert.deepEqual(shown(named("get_quiz - valid, required + optional '$answer'"))[0], { $answer: "42" });
+  assert.deepEqual(shown(named("get_quiz - valid, required + optional '$answer'"))[0], {
+    $answer: "42",
+  });
 });
 
 Deno.test("files are merged, and a later one wins argument by argument", () => {
   const { calls, prompts } = read([
-    { get_log: [{ repo: "a", depth: 1 }, { depth: 2 }], get_blame: { id: 1 }, $prompts: { greet: { who: "A" } } },
+    {
+      get_log: [{ repo: "a", depth: 1 }, { depth: 2 }],
+      get_blame: { id: 1 },
+      $prompts: { greet: { who: "A" } },
+    },
     { get_log: { repo: "b" }, $prompts: {} },
     { get_log: [{ depth: 3 }, { depth: 4 }] },
   ]);
@@ -110,7 +120,9 @@ Deno.test("prompts, templates and answers take variables, each in its own form",
     $templates: { doc: { name: "{{v}}", rest: "x/{{v}}" } },
     get_time: { $answer: { password: "swordfish", city: "{{v}}" } },
   }]);
-  assert.deepEqual(prepared(named("prompts/get greet - all arguments"), values).arguments, { who: "Dr a b/c" });
+  assert.deepEqual(prepared(named("prompts/get greet - all arguments"), values).arguments, {
+    who: "Dr a b/c",
+  });
   const template = named("resources/read template doc");
   assert.equal(template.body.params.uri, "doc://{{v}}/x/{{v}}");
   assert.equal(prepared(template, values).uri, "doc://a%20b%2Fc/x/a%20b/c");
@@ -123,7 +135,8 @@ Deno.test("what a setup saved keeps its type, and becomes text only where the sc
   const saved = new Map([["made", { kind: "slot", slot: "setup made" }]]);
   const { named, values, warnings } = read([{ "*": { id: "{{made}}" } }], { saved, inPlay: false });
   const sent = ["get_log", "get_blame"].map((name) =>
-    prepared(named(`${name} - valid, required + optional 'id'`), values, { "setup made": 12 }).arguments
+    prepared(named(`${name} - valid, required + optional 'id'`), values, { "setup made": 12 })
+      .arguments
   );
   assert.deepEqual([sent, warnings], [[{ id: "12" }, { id: 12 }], []]);
 });

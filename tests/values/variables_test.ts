@@ -29,8 +29,12 @@ function recording(tools, refuses = false) {
 Deno.test("a variable reaches the server whole and with its type, in both runners", async () => {
   using dir = scratch();
   const signed = { ...TEXT, pattern: "^k" };
-  await using server = recording({ a: { proof: signed, size: { type: "integer" }, note: { type: "object" } } });
-  const values = dir.write("v.json", { a: { proof: "{{k}}", size: "{{n}}", note: { by: ["is {{k}}"] } } });
+  await using server = recording({
+    a: { proof: signed, size: { type: "integer" }, note: { type: "object" } },
+  });
+  const values = dir.write("v.json", {
+    a: { proof: "{{k}}", size: "{{n}}", note: { by: ["is {{k}}"] } },
+  });
   const flags = [...server.flags, "--values", values];
   const expected = { proof: AWKWARD, size: 7, note: { by: [`is ${AWKWARD}`] } };
 
@@ -39,7 +43,14 @@ Deno.test("a variable reaches the server whole and with its type, in both runner
   assert.deepEqual(direct[0], expected);
   assert.ok(direct.some((args) => !("proof" in args)) && direct.some((args) => args.proof?.wrong));
 
-  const generated = await cli(["generate", ...flags, "--env-var", `k=${AWKWARD}`, "-o", dir.file("c.json")]);
+  const generated = await cli([
+    "generate",
+    ...flags,
+    "--env-var",
+    `k=${AWKWARD}`,
+    "-o",
+    dir.file("c.json"),
+  ]);
   assert.equal(generated.code, 0, generated.stderr);
   const environment = dir.json("c.postman_environment.json");
   assert.deepEqual(environment.values.slice(1).map(({ key, value, type }) => [key, value, type]), [
@@ -50,7 +61,10 @@ Deno.test("a variable reaches the server whole and with its type, in both runner
   await runNewman(dir.file("c.json"), { variables: { k: AWKWARD, n: "7" } });
   assert.deepEqual(server.taken(), direct);
 
-  const unset = await runNewman(dir.file("c.json"), { folder: "a - valid, all attributes", variables: { n: "7" } });
+  const unset = await runNewman(dir.file("c.json"), {
+    folder: "a - valid, all attributes",
+    variables: { n: "7" },
+  });
   assert.deepEqual([unset.green, server.taken()], [false, []]);
   assert.match(JSON.stringify(unset.requests), /\{\{k\}\} is not set/);
 });
@@ -60,7 +74,10 @@ Deno.test("without variables braces stay text, with a warning; with them, an uns
   await using server = recording({ a: { text: TEXT, size: { type: "integer" } } });
   const flags = [...server.flags, "--no-negative-tests", "--values"];
   const values = dir.write("v.json", { a: { text: "Dear {{name}}" } });
-  assert.match((await runTest(...flags, values)).stderr, /\{\{name\}\} in .*v\.json is sent as it is/);
+  assert.match(
+    (await runTest(...flags, values)).stderr,
+    /\{\{name\}\} in .*v\.json is sent as it is/,
+  );
   assert.equal(server.taken()[0].text, "Dear {{name}}");
 
   const sized = dir.write("n.json", { a: { size: "{{n}}" } });
@@ -68,7 +85,10 @@ Deno.test("without variables braces stay text, with a warning; with them, an uns
     const [args, message] of [
       [[values, "--env-var", "nane=Ann"], /\{\{name\}\} in .*v\.json is not set[^]*"nane"/],
       [[values, "--env-var", "NO_SUCH_NAME"], /NO_SUCH_NAME .* not in the environment/],
-      [[sized, "--env-var", "n=hunter2x"], /"size" must be integer, not string\. It is given as \{\{n\}\}/],
+      [
+        [sized, "--env-var", "n=hunter2x"],
+        /"size" must be integer, not string\. It is given as \{\{n\}\}/,
+      ],
     ]
   ) {
     const { code, stderr } = await cli(["test", ...flags, ...args]);
@@ -80,9 +100,18 @@ Deno.test("without variables braces stay text, with a warning; with them, an uns
 
 Deno.test("a credential that is written out is sent, and is in no output", async () => {
   using dir = scratch();
-  await using server = recording({ a: { password: TEXT, handle: TEXT, issue_key: TEXT, id: TEXT } }, true);
+  await using server = recording(
+    { a: { password: TEXT, handle: TEXT, issue_key: TEXT, id: TEXT } },
+    true,
+  );
   const given = { password: "opensesame", handle: "tk8Fh20dkQ93mZx1", issue_key: "APP-7" };
-  const flags = [...server.flags, "--values", dir.write("v.json", { a: given }), "-H", `X-Token: ${given.handle}`];
+  const flags = [
+    ...server.flags,
+    "--values",
+    dir.write("v.json", { a: given }),
+    "-H",
+    `X-Token: ${given.handle}`,
+  ];
   const reports = ["--report-junit", dir.file("r.xml"), "--report-html", dir.file("r.html")];
   const runs = [
     await cli(["test", ...flags, ...reports, "--debug", "--values-out", dir.file("out.json")]),
@@ -97,7 +126,11 @@ Deno.test("a credential that is written out is sent, and is in no output", async
   assert.deepEqual(server.taken()[0], expected);
 
   const files = ["r.xml", "r.html", "out.json", "b.json", "c.json", "c.postman_environment.json"];
-  const outputs = [...runs.map((it) => it.stdout + it.stderr), ...files.map(dir.read), JSON.stringify(run)];
+  const outputs = [
+    ...runs.map((it) => it.stdout + it.stderr),
+    ...files.map(dir.read),
+    JSON.stringify(run),
+  ];
   for (const output of outputs) assert.doesNotMatch(output, /opensesame|tk8Fh20dkQ93mZx1/);
   assert.match(outputs[0], /Cannot use .*APP-7/);
 
@@ -109,9 +142,15 @@ Deno.test("a credential that is written out is sent, and is in no output", async
 Deno.test("{{$unique}} is new for each call, and generate stays the same", async () => {
   using dir = scratch();
   await using server = recording({ a: { title: TEXT, id: TEXT } });
-  const flags = [...server.flags, "--values", dir.write("v.json", { a: { title: "t-{{$unique}}" } })];
+  const flags = [
+    ...server.flags,
+    "--values",
+    dir.write("v.json", { a: { title: "t-{{$unique}}" } }),
+  ];
   const generated = [];
-  for (const _ of [1, 2]) generated.push((await cli(["generate", ...flags, "-o", "-"], { cwd: dir.path })).stdout);
+  for (const _ of [1, 2]) {
+    generated.push((await cli(["generate", ...flags, "-o", "-"], { cwd: dir.path })).stdout);
+  }
   assert.equal(generated[0], generated[1]);
   await runTest(...flags);
   await runNewman(JSON.parse(generated[0]));

@@ -26,6 +26,8 @@ export interface Delivery {
   capture?: Capture[];
   /** What the user says when the server asks back: an action, or the fields of a form. */
   answer?: "accept" | "decline" | "cancel" | JsonObject;
+  /** Like `bind`, into the fields of `answer`. */
+  bindAnswer?: Binding[];
   /** Once its folder has begun, the case is sent even after Ctrl+C. */
   cleanup?: boolean;
 }
@@ -59,7 +61,7 @@ export interface Capture {
 }
 
 /** Where a value comes from. Each kind has a resolver in the engine's parts. */
-export type Source = SlotSource | UniqueSource | TextSource;
+export type Source = SlotSource | UniqueSource | TextSource | VariableSource | ConvertedSource;
 
 /** What an earlier request captured. */
 export interface SlotSource {
@@ -78,4 +80,17 @@ export interface UniqueSource {
 export interface TextSource {
   kind: "text";
   pieces: (string | Source)[];
+}
+
+/** The text of one of the user's variables. */
+export interface VariableSource {
+  kind: "variable";
+  name: string;
+}
+
+/** Another source's text, read as JSON, or encoded for a whole URI or for a part of one. */
+export interface ConvertedSource {
+  kind: "converted";
+  to: "json" | "uri" | "uri-part";
+  from: Source;
 }

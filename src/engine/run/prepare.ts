@@ -40,6 +40,12 @@ export function* prepare(
   const message = messageIn(body);
   const bound = delivery.bind ? yield* bind(asObject(message.params), delivery, run) : [];
   if (!Array.isArray(bound)) return bound;
+  if (delivery.bindAnswer) {
+    const answer = messageIn(exactText(asObject(delivery.answer)));
+    const unbound = yield* bind(answer, { ...delivery, bind: delivery.bindAnswer }, run);
+    if (!Array.isArray(unbound)) return unbound;
+    delivery = { ...delivery, answer };
+  }
   yield* talk.rateLimit.pause();
   const context = { sessionId: sessionFor(delivery, talk)?.id, mirrors: delivery.mirrors };
   const derived = delivery.session === "own" ? {} : talk.era.headers(message, context);

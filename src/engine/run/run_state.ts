@@ -19,6 +19,8 @@ export interface RunSettings {
   allowWrites: boolean;
   validate: ValidateOutput;
   secrets(): Secrets;
+  /** The text of one of the user's variables, if it is set. */
+  variable?(name: string): string | undefined;
 }
 
 /** How one kind of expectation is tested, once its request has been answered. */

@@ -14,7 +14,7 @@ import { isLegacyVersion } from "../../protocol/versions.ts";
 import { type ScriptSettings, VARIABLE, withoutVariables } from "../names.ts";
 import { Driver } from "./driver.ts";
 import { exchangeOf, type Io } from "./io.ts";
-import { type Host, type Pm, variable } from "./pm.ts";
+import { type Host, type Pm, resolved, variable } from "./pm.ts";
 import { report, reportMended } from "./report.ts";
 import { Routes } from "./routes.ts";
 import {
@@ -153,6 +153,9 @@ export class CollectionRun {
       allowWrites: isOn(VARIABLE.allowWrites),
       validate: this.validate,
       secrets: () => this.secretsOf(pm),
+      // A dynamic variable, such as $guid, has a value only in a text.
+      variable: (name) =>
+        (name[0] === "$" ? resolved(pm, `{{${name}}}`) : variable(pm, name)) || undefined,
     };
   }
 

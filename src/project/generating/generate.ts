@@ -49,6 +49,8 @@ export async function generate(context: Context): Promise<Generated> {
     context,
     snapshot,
     needsBridge(snapshot) ? "bridge" : "http",
+    undefined,
+    { isDeferred: true },
   );
   const name = settings.name ?? `${oneLine(serverName(snapshot))} (MCP)`;
   const stored = await storedCollection(paths.collection, suite);
@@ -56,6 +58,7 @@ export async function generate(context: Context): Promise<Generated> {
   const collection = collectionOf(suite, snapshot, {
     name,
     ...await collectionAddress(context, snapshot, target),
+    embedsSecrets: settings["embed-header-values"],
     bodyVariables: settings["body-variables"],
     allowWrites: settings["allow-writes"],
     strict: settings.strict,

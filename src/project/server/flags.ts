@@ -4,7 +4,7 @@ import type { Target } from "../../target/target.ts";
 import { splitUrl } from "../../target/url.ts";
 import type { Context } from "../context.ts";
 import type { OptionName } from "../settings/options.ts";
-import { type Layer, optionFlags, pairsOf, type Settings } from "../settings/settings.ts";
+import { type Layer, optionFlags, type Settings } from "../settings/settings.ts";
 
 const REPEATED_FLAGS = [
   "ca-file",
@@ -35,7 +35,9 @@ export function targetFlags({ settings, project }: Context, target: Target): str
 /** The settings that name the same target again, with a `{{variable}}` for each secret. */
 export function targetLayer(settings: Settings, target: Target): Layer {
   // Left out, variables would give way to a file's values, which may name another server.
-  const hasFile = (settings.request ?? settings.config ?? settings.environment) !== undefined;
+  const hasFile =
+    (settings.request ?? settings.config ?? settings.environment ?? settings.values[0]) !==
+      undefined;
   return { ...serverOf(settings, target), ...connectionOf(settings, target, hasFile) };
 }
 
@@ -49,9 +51,10 @@ function serverOf({ request, url }: Settings, target: Target): Layer {
 
 function connectionOf(settings: Settings, target: Target, withVariables: boolean): Layer {
   const hidden = (flag: "env-var" | "input", prefix: string): string[] =>
-    Object.keys(pairsOf(settings, flag)).map((name) =>
-      `${name}={{${placeholderName(prefix, name)}}}`
-    );
+    settings[flag].map((given) => {
+      const name = given.split("=")[0]!;
+      return name === given ? name : `${name}={{${placeholderName(prefix, name)}}}`;
+    });
   const headers = target.kind === "http" && settings.url !== undefined
     ? Object.keys(target.headers)
     : settings.header.map((header) => header.split(":")[0]!.trim());

@@ -5,11 +5,11 @@ import { buildTarget, resolveHeaders } from "../../target/build.ts";
 import { splitCommand } from "../../target/command.ts";
 import { textOf } from "../../target/expansion.ts";
 import type { Description, Target } from "../../target/target.ts";
-import { Variables } from "../../target/variables.ts";
 import type { Context } from "../context.ts";
 import { TARGET_OPTIONS } from "../settings/options.ts";
-import { namesTarget, pairsOf } from "../settings/settings.ts";
+import { namesTarget } from "../settings/settings.ts";
 import { headersOf, inputsOf, overridesOf, type Resolve } from "./overrides.ts";
+import { hasVariables, variablesOf } from "./variables.ts";
 
 /** A target that is read and allowed, but whose variables a script may still set. */
 export interface PendingTarget {
@@ -33,9 +33,7 @@ export async function readTarget(context: Context): Promise<PendingTarget> {
   const variables = await variablesOf(context);
   const always: Resolve = (text, place) => variables.resolve(text, place);
   // Programs have their own uses for braces, so these are left alone unless variables are in play.
-  const inPlay = settings.project ?? settings.request ?? settings.environment ??
-    settings["env-var"][0];
-  const ifInPlay: Resolve = inPlay === undefined ? (text) => [{ text }] : always;
+  const ifInPlay: Resolve = hasVariables(settings) ? always : (text) => [{ text }];
   const overrides = overridesOf(settings, always, ifInPlay);
   const substitute = (text: string): string => textOf(ifInPlay(text, "an argument"));
 
@@ -136,17 +134,6 @@ function checkTransport({ settings }: Context, kind: Target["kind"]): void {
       "Nothing was started. Add --allow-stdio to allow it.",
     );
   }
-}
-
-async function variablesOf({ settings, secrets }: Context): Promise<Variables> {
-  const given = pairsOf(settings, "env-var");
-  const inFile = settings.environment === undefined
-    ? {}
-    : await (await import("../../target/environment_file.ts"))
-      .readEnvironment(settings.environment, secrets);
-  const variables = new Variables(secrets);
-  variables.replace({ environment: { ...inFile, ...given } });
-  return variables;
 }
 
 function describedByFlags(

@@ -66,7 +66,11 @@ const CONNECTION = {
     value: "FILE",
     help: "Resolve {{variables}} from a Postman environment",
   },
-  "env-var": { value: "KEY=VALUE", repeatable: true, help: "Set a {{variable}}; overrides -e" },
+  "env-var": {
+    value: "KEY[=VALUE]",
+    repeatable: true,
+    help: "Set a {{variable}}, or take it from the environment",
+  },
   "client-id": {
     value: "ID",
     help: "The OAuth client; its secret is read from MCP2POSTMAN_CLIENT_SECRET",
@@ -93,7 +97,11 @@ const SUITE = {
     repeatable: true,
     help: "Call the tools that match, even if they may write",
   },
-  values: { value: "FILE", help: "Real argument values, in place of invented ones" },
+  values: {
+    value: "FILE",
+    repeatable: true,
+    help: "Real argument values, in place of invented ones",
+  },
   baseline: { value: "FILE", help: "Known failures, which do not fail the run" },
   drift: {
     value: "LEVEL",
