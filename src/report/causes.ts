@@ -53,6 +53,7 @@ export function whyWanting({ finding: { server, message = "" } }: Occurrence): s
 export function extentOf({ occurrences, mixed }: Cause): string {
   if (occurrences.length === 1) return "";
   const tools = new Set(occurrences.flatMap(({ result }) => calledTool(result) ?? [])).size;
+  if (tools === occurrences.length && !mixed) return `in ${tools} tools`;
   const times = `${occurrences.length} ${mixed ? "more of this check" : "times"}`;
   return tools > 1 ? `${times}, in ${tools} tools` : times;
 }

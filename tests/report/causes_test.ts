@@ -18,7 +18,10 @@ const skipped = (reason) => ({
 
 function printed(report) {
   const lines = [];
-  printReport({ print: (text) => lines.push(text), paint: (_style, text) => text }, report);
+  printReport(
+    { note() {}, print: (text) => lines.push(text), paint: (_style, text) => text },
+    report,
+  );
   return lines.join("\n");
 }
 

@@ -91,7 +91,7 @@ Deno.test("one cause in many tools is shown once, with a count, examples and a c
   const { code, stdout } = await cli(["test", ...server.target, ...TOOLS_ONLY]);
   assert.equal(code, 1);
   assert.equal(stdout.match(/✗/g).length, 2, stdout);
-  assert.match(stdout, /^✗ get_a - missing .*\(3 times, in 3 tools\)\n.*\[call.rejected]\n/);
+  assert.match(stdout, /^✗ get_a - missing .*\(in 3 tools\)\n.*\[call.rejected]\n/);
   assert.match(stdout, /also +get_b .*\n +get_c .*\n +\$ mcp2postman tools call get_a --args '?{}/);
   assert.match(stdout, /\n3 of 4 tools answered; 1 switched off\n\d+ passed, 6 failed/);
 });

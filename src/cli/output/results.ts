@@ -21,7 +21,7 @@ import {
   skipCounts,
   staleNotes,
 } from "../../report/report.ts";
-import { columns } from "./layout.ts";
+import { columns, wrap } from "./layout.ts";
 import type { Paint, Terminal } from "./terminal.ts";
 
 const INDENT = "    ";
@@ -29,6 +29,7 @@ const LABEL_WIDTH = "expected  ".length;
 const MOST_EXAMPLES = 4;
 const MOST_LISTED = 10;
 const LONGEST_NOTE = 100;
+const NARROWEST = 40;
 
 const COLOURS = { pass: "green", fail: "red", warning: "yellow", skipped: "dim" } as const;
 
@@ -38,9 +39,10 @@ export function printReport(terminal: Terminal, report: Report): void {
   const printBlock = (lines: string[]): void => {
     if (lines.length > 0) terminal.print(`${lines.join("\n")}\n`);
   };
+  terminal.note("");
   for (const verdict of ["warning", "fail"] as const) {
     for (const cause of causesOf(report.results, verdict)) {
-      printBlock(causeLines(cause, report, paint));
+      printBlock(causeLines(cause, report, terminal));
     }
   }
   printBlock(valuesLines(report, paint));
@@ -60,7 +62,7 @@ export function serverLines(reports: Report[], paint: Paint): string {
   ])).join("\n");
 }
 
-function causeLines(cause: Cause, report: Report, paint: Paint): string[] {
+function causeLines(cause: Cause, report: Report, { paint, width }: Terminal): string[] {
   const [{ result, finding }, ...others] = examplesOf(cause, MOST_EXAMPLES) as [
     Occurrence,
     ...Occurrence[],
@@ -69,10 +71,11 @@ function causeLines(cause: Cause, report: Report, paint: Paint): string[] {
   const labelled = (label: string, text: string): string =>
     INDENT + paint("dim", label.padEnd(LABEL_WIDTH)) + indented(text, INDENT.length + LABEL_WIDTH);
   const extent = extentOf(cause);
+  const sentence = fitted(`${message} [${check}]`, width && width - INDENT.length);
   const lines = [
     `${sign(verdict, paint)} ${paint("bold", oneLine(result.case.name))}` +
     (extent && paint(COLOURS[verdict], ` (${extent})`)),
-    `${INDENT}${indented(message, INDENT.length)} ${paint("dim", `[${check}]`)}`,
+    `${INDENT}${indented(sentence, INDENT.length).replace(/\S+$/, (it) => paint("dim", it))}`,
     ...detailsOf(finding, result).map(([label, text]) => labelled(label, text)),
   ];
   if (verdict !== "fail") return lines;
@@ -90,14 +93,19 @@ function valuesLines({ results, valuesAdvice }: Report, paint: Paint): string[] 
   const wanting = wantingValues(results);
   if (wanting.length === 0 || !valuesAdvice) return [];
   const rows = wanting.slice(0, MOST_LISTED).map((it) => [
-    `${SIGNS[it.finding.verdict]} ${oneLine(groupOf(it.result))}`,
+    oneLine(groupOf(it.result)),
     clip(whyWanting(it), LONGEST_NOTE),
   ]);
   const lines = columns(rows, (cell, column) => column === 0 ? cell : paint("dim", cell));
   return [
     `${sign(wanting[0]!.finding.verdict, paint)} ${paint("bold", "Needs values")} ` +
     paint("dim", "[call.needs-values]"),
-    ...listed(lines.map((line) => INDENT + line), wanting.length),
+    ...listed(
+      lines.map((line, index) =>
+        `${INDENT}${sign(wanting[index]!.finding.verdict, paint)} ${line}`
+      ),
+      wanting.length,
+    ),
     INDENT + oneLine(valuesAdvice.text),
     commandLine(valuesAdvice.command, paint),
   ];
@@ -131,4 +139,12 @@ function commandLine(command: string, paint: Paint): string {
 
 function indented(text: string, by: number): string {
   return harmless(text).replaceAll("\n", `\n${" ".repeat(by)}`);
+}
+
+/** Breaks only lines that are too long, so that a diff keeps its layout. */
+function fitted(text: string, room: number | undefined): string {
+  if (!room || room < NARROWEST) return text;
+  return text.split("\n").flatMap((line) => line.length > room ? wrap(line, room) : line).join(
+    "\n",
+  );
 }

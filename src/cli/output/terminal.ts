@@ -20,6 +20,8 @@ export class Terminal implements Log {
   readonly paint: Paint = painterFor(Deno.stdout);
   /** Whether stdout is a terminal, and not a pipe or a file. */
   readonly isScreen: boolean = Deno.stdout.isTerminal();
+  /** The columns of stdout, when it is a terminal that reports them. */
+  readonly width: number | undefined = (this.isScreen && Deno.consoleSize().columns) || undefined;
   /** Whether anything has gone to stdout. */
   hasPrinted = false;
   private readonly paintError: Paint = painterFor(Deno.stderr);

@@ -20,11 +20,10 @@ export function causeCard(cause: Cause, id: string, report: Report): string {
     `${
       others.map((it) => article(it, report, it.finding.message !== message)).join("")
     }${rest}</details>`;
-  return `<section class="card" id="${id}"><h3>${mark(verdict)} ${text(message)} ` +
-    `<small><code>${check}</code></small>${
-      extent && ` <span class="count ${verdict}">${extent}</span>`
-    }` +
-    `</h3>\n${article(first, report, false)}${more}</section>\n`;
+  const title = `${mark(verdict)} ${text(message)} <small><code>${check}</code></small>`;
+  const count = extent && `<span class="count ${verdict}">${extent}</span>`;
+  return `<section class="card" id="${id}"><h3><span>${title}</span>${count}</h3>\n` +
+    `${article(first, report, false)}${more}</section>\n`;
 }
 
 /** Where every finding is. */
@@ -35,7 +34,7 @@ export function valuesCard(wanting: Occurrence[], id: string, { valuesAdvice }: 
   if (wanting.length === 0 || !valuesAdvice) return [];
   const items = wanting.slice(0, MOST_WANTING).map((it) =>
     `${mark(it.finding.verdict)} <b>${text(groupOf(it.result))}</b> ` +
-    `<small>${text(whyWanting(it))}</small>`
+    `${text(whyWanting(it))}<br><small><code>${text(it.result.sent?.request ?? "")}</code></small>`
   );
   if (wanting.length > MOST_WANTING) items.push(`And ${wanting.length - MOST_WANTING} more.`);
   return [

@@ -20,8 +20,9 @@ body {
 }
 h1 { margin: 0; font-size: 1.6rem; }
 h2 { margin: 2.25rem 0 .75rem; font-size: 1.15rem; }
-h3 { margin: 0; padding: .6rem 1rem; font-size: 1rem; }
-a { color: inherit; }
+h3 { display: flex; gap: 1rem; justify-content: space-between; align-items: baseline; margin: 0; padding: .6rem 1rem; font-size: 1rem; }
+a { color: inherit; text-decoration-color: var(--line); text-underline-offset: 3px; }
+a:hover { text-decoration-color: inherit; }
 code, pre, dd { font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace; }
 small, dt { color: var(--faint); font-weight: normal; }
 header { display: flex; gap: .75rem; align-items: center; }
@@ -37,13 +38,13 @@ header { display: flex; gap: .75rem; align-items: center; }
 .tested > b { font-size: 1.35rem; }
 .tested p { margin: .5rem 0 0; }
 .count {
-  float: right; margin-left: 1rem; padding: 0 .6rem; border-radius: 1rem; font-size: .85rem;
+  flex: none; padding: 0 .6rem; border-radius: 1rem; font-size: .85rem;
   color: var(--tone); background: color-mix(in srgb, var(--tone) 14%, transparent);
 }
 .bar { display: flex; gap: 2px; height: 8px; margin: .4rem 0; border-radius: 4px; overflow: hidden; }
 .bar span { min-width: 4px; background: var(--tone); }
 article { padding: .75rem 1rem; border-top: 1px solid var(--line); }
-dl { display: grid; grid-template-columns: 5rem 1fr; margin: .35rem 0; align-items: baseline; }
+dl { display: grid; grid-template-columns: 5.5rem 1fr; margin: .35rem 0; align-items: baseline; }
 dd { margin: 0; white-space: pre-wrap; }
 pre {
   margin: .6rem 0 0; padding: .5rem .75rem; border-radius: 6px; background: var(--page);
@@ -60,7 +61,7 @@ table { width: 100%; border-collapse: collapse; font-size: 14px; }
 th, td { padding: .3rem 1rem; border-top: 1px solid var(--line); text-align: left; vertical-align: top; }
 tbody th { min-width: 10rem; font-weight: 500; }
 thead th { position: sticky; top: 0; border: 0; background: var(--card); color: var(--faint); font-size: 12px; }
-td:last-child { width: 50%; }
+td:last-child { width: 55%; }
 .state { color: var(--tone); font-weight: 600; }
 .state, .tally { white-space: nowrap; }
 .tally .mark { margin-right: .35rem; font-weight: 500; }

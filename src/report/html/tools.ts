@@ -16,11 +16,11 @@ const TONES: Record<ToolState, Verdict> = {
   untested: "skipped",
 };
 
-/** A bar that shows the share of each state among the tools. */
+/** A bar that shows the share of each colour among the tools. */
 export function coverageBar(tools: ToolCoverage[]): string {
-  const byState = Map.groupBy(tools, ({ state }) => state);
-  const parts = Object.entries(TONES).flatMap(([state, tone]) => {
-    const count = byState.get(state as ToolState)?.length;
+  const byTone = Map.groupBy(tools, toneOf);
+  const parts = [...new Set(Object.values(TONES))].flatMap((tone) => {
+    const count = byTone.get(tone)?.length;
     return count ? `<span class="${tone}" style="flex: ${count}"></span>` : [];
   });
   return tools.length > 0 ? `<div class="bar">${parts.join("")}</div>` : "";
@@ -29,7 +29,7 @@ export function coverageBar(tools: ToolCoverage[]): string {
 /** A row for each tool, those that want attention first. `anchors` has the place of each failure. */
 export function* toolTable(tools: ToolCoverage[], anchors: Map<Finding, string>): Iterable<string> {
   if (tools.length === 0) return;
-  yield '<h2>Tools</h2>\n<div class="card scrolls"><table>\n' +
+  yield `<h2>Tools <small>${tools.length}</small></h2>\n<div class="card scrolls"><table>\n` +
     "<thead><tr><th>Tool<th>Result<th>Cases<th>Notes<tbody>\n";
   const ranked = tools.map((tool) => ({ ...tool, telling: tellingFinding(tool) }));
   const rankOf = ({ telling }: typeof ranked[0]): number =>
@@ -39,10 +39,18 @@ export function* toolTable(tools: ToolCoverage[], anchors: Map<Finding, string>)
       `<small>${text(it)}</small>`
     );
     const notes = [...telling ? [noteOn(telling, anchors.get(telling))] : [], ...origins];
-    yield `<tr><th>${text(name)}<td class="state ${TONES[state]}">${TOOL_STATES[state][0]}` +
+    const tone = toneOf({ name, state, results });
+    const words = tone === TONES[state] ? TOOL_STATES[state][0] : "answered, but fails";
+    yield `<tr><th>${text(name)}<td class="state ${tone}">${words}` +
       `<td class="tally">${tally(results)}<td>${notes.join("<br>")}\n`;
   }
   yield "</table></div>\n";
+}
+
+/** A tool that answered is not shown green while it has a failure. */
+function toneOf({ state, results }: ToolCoverage): Verdict {
+  const fails = state === "answered" && results.some(({ verdict }) => verdict === "fail");
+  return fails ? "fail" : TONES[state];
 }
 
 /** A tool's first failure or warning, or else why it gave no answer. */
@@ -54,6 +62,7 @@ function tellingFinding({ state, results }: ToolCoverage): Finding | undefined {
 }
 
 function noteOn(finding: Finding, anchor: string | undefined): string {
+  if (finding.reason === "switched-off") return "<small>It may write; see --allow-writes.</small>";
   const words = (needsValues(finding) ? finding.server : undefined) ?? finding.message ?? "";
   const note = text(clip(oneLine(words), LONGEST_NOTE));
   return anchor ? `<a href="#${anchor}">${note}</a>` : note;
