@@ -107,7 +107,7 @@ Deno.test("secrets stay out of every file, yet the collection runs once they are
   const refused = JSON.stringify(await runNewman(dir.file("c.json"), wrong));
   assert.match(refused, /no entry for \[redacted\]/);
 
-  Deno.chmodSync(dir.write("e.json", "readable by all"), 0o644);
+  Deno.chmodSync(dir.write("e.json", ""), 0o644);
   await cli([...args, "-o", "e.json", "--embed-header-values"], { cwd: dir.path });
   assert.equal(Deno.statSync(dir.file("e.json")).mode! & 0o777, 0o600);
   assert.ok((await runNewman(dir.file("e.json"), { folder: "tool: add" })).green);
@@ -117,9 +117,14 @@ Deno.test("a collection with body variables, run without them, says so and sends
   using dir = scratch();
   await using demo = demoHttp();
   await cli(["generate", ...demo.target, "--body-variables", "-o", dir.file("c.json")]);
-  const [request] =
-    (await runNewman(dir.file("c.json"), { folder: "add - valid, all attributes" })).requests;
-  assert.equal(request!.sent, false);
+  const bodies: string[] = [];
+  await using relay = serve(async (request) => {
+    bodies.push(await request.clone().text());
+    return await fetch(demo.url, request);
+  });
+  const options = { folder: "add - valid, all attributes", variables: { baseUrl: relay.url } };
+  const [request] = (await runNewman(dir.file("c.json"), options)).requests;
+  assert.doesNotMatch(bodies.join(), /tools\/call/);
   assert.match(request!.assertions[0]!.message!, /\{\{add_a\}\} is not set.*-e/);
 });
 
