@@ -1,6 +1,6 @@
 /** Picks the keys of one kind of record out of what a source answered. */
 import { exactNumber } from "../../common/exact_json.ts";
-import type { Json } from "../../common/json.ts";
+import { asObject, getOwn, type Json } from "../../common/json.ts";
 import type { Fit, Key } from "../model/recipe.ts";
 import { IDS, NAMES } from "../wording/keys.ts";
 import { mayPassOn } from "./passable.ts";
@@ -22,12 +22,14 @@ export interface FoundKey {
 export function keysIn(records: DataRecord[], wanted: Key, fit: Fit): FoundKey[] {
   const own = new Set(recordsOfKind(records, wanted, fit));
   const keys = records.flatMap((record) => {
-    const found = own.has(record) ? keyOf(record, wanted) : referenceIn(record, wanted);
-    if (!found) return [];
+    const keys = own.has(record) ? keysOf(record, wanted) : [referenceIn(record, wanted)];
     const isListed = own.has(record) && (fit === "such" || isUnder(record, wanted.noun));
     const isLive = !isPutAway(record);
-    const rank = Number(!own.has(record)) + Number(!found.field) + 4 * Number(!isLive);
-    return { ...found, sure: found.sure && isListed && isLive, rank };
+    return keys.filter((found) => found !== undefined).map((found) => ({
+      ...found,
+      sure: found.sure && isListed && isLive,
+      rank: Number(!own.has(record)) + Number(!found.field) + 4 * Number(!isLive),
+    }));
   }).sort((one, other) => one.rank - other.rank);
   const seen = new Set<string>();
   return keys.filter(({ text }) => !seen.has(text) && seen.add(text));
@@ -53,6 +55,13 @@ export function mainList(records: DataRecord[]): DataRecord[] {
   return [...lists.values()].sort((one, other) => weight(other) - weight(one))[0] ?? [];
 }
 
+/** An argument that is only named for its noun may take the id or the name. */
+function keysOf(record: DataRecord, wanted: Key): (FoundKey | undefined)[] {
+  const ways = wanted.key === "" ? [{ ...wanted, key: "id" }, wanted] : [wanted];
+  const keys = ways.map((way) => keyOf(record, way));
+  return wanted.key === "" ? keys.map((it) => it && { ...it, sure: false }) : keys;
+}
+
 /** The key of a record that is of the wanted kind. */
 export function keyOf(record: DataRecord, wanted: Key): FoundKey | undefined {
   const { noun, key } = wanted;
@@ -71,7 +80,10 @@ export function keyOf(record: DataRecord, wanted: Key): FoundKey | undefined {
 /** The key by which a record of another kind points at one of the wanted kind: `project_id`. */
 export function referenceIn(record: DataRecord, wanted: Key): FoundKey | undefined {
   const { noun, key } = wanted;
-  return noun === "" ? undefined : firstOf(record, wanted, [noun + key]);
+  if (noun === "") return undefined;
+  const inner = asObject(getOwn(record.fields, noun));
+  return firstOf(record, wanted, [noun + key]) ??
+    firstOf({ ...record, fields: inner }, wanted, key === "" ? [...NAMES, "id"] : [key]);
 }
 
 function isUnder({ under }: DataRecord, noun: string): boolean {

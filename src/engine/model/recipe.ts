@@ -1,5 +1,6 @@
 /** How a request finds real data for its arguments. The planner writes it, and the run follows it. */
-import type { JsonObject } from "../../common/json.ts";
+import type { Json, JsonObject } from "../../common/json.ts";
+import type { Mirror } from "../../protocol/mirrored_headers.ts";
 
 /** A key of some kind of record. */
 export interface Key {
@@ -17,16 +18,16 @@ export interface Key {
  */
 export type Fit = "such" | "likely" | "may";
 
-/** An argument that needs a real key. */
+/** An argument that needs a real key, or a query that finds something. */
 export interface Need extends Key {
   /** The place within the arguments. */
   into: string[];
+  /** The made-up value. Any other value in its place is the user's, and stays. */
+  sample?: Json;
   /** Sources, best first, by their index in the recipe. */
-  from: [lookup: number, fit: Fit][];
+  from?: [lookup: number, fit: Fit][];
   /** What to try when no source has a key, such as "." for a folder. */
   tries?: string[];
-  /** The user gave its value, which the sources of other keys then get too. */
-  given?: true;
 }
 
 /** A read-only call whose answer may hold keys. */
@@ -35,13 +36,26 @@ export interface Lookup {
   name: string;
   /** Absent for a resource. */
   args?: JsonObject;
+  mirrors?: Mirror[];
   needs?: Need[];
-  /** The argument that a search requires, and short common texts for it. */
-  query?: [name: string, tries: string[]];
 }
 
 /** All that one request needs, with every source that it may come to. */
 export interface Recipe {
   needs: Need[];
   lookups: Lookup[];
+}
+
+/** Keys from the server's own listings. They are chosen together, so that they fit each other. */
+export interface ListedSource extends Recipe {
+  kind: "listed";
+  /** The request reads a template, whose variables stand for its arguments. */
+  template?: { text: string; values: JsonObject };
+}
+
+/** The cursor of the page that the same call gives without one. */
+export interface CursorSource {
+  kind: "cursor";
+  /** Arguments that make that page short, so that there is another. */
+  short: JsonObject;
 }

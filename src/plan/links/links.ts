@@ -28,7 +28,7 @@ export interface Sourced {
 }
 
 /** The one that needs a key: a tool, a prompt or a template. */
-export type User = Pick<Profile, "noun" | "keys" | "verb"> & Partial<Pick<Profile, "tool">>;
+export type User = Pick<Profile, "noun" | "keys" | "verb"> & Partial<Pick<Profile, "tool" | "effect">>;
 
 /** The links between the tools of one server. */
 export class Links {
@@ -69,6 +69,11 @@ export class Links {
       );
       for (const source of ready) this.levels.set(source, level);
     }
+  }
+
+  /** How many calls it takes to get the answer of a source. */
+  levelOf(source: Profile): number {
+    return this.levels.get(source) ?? 0;
   }
 
   /** The sources for an argument of a source itself, which never lead back to it. */

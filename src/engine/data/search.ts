@@ -1,0 +1,172 @@
+/** Follows a recipe: asks sources, and the sources behind them, until keys turn up that fit together. */
+import { canonical, type Json, type JsonObject } from "../../common/json.ts";
+import type { Task } from "../conversation/task.ts";
+import { valueAt, withValue } from "../model/path.ts";
+import type { Fit, Key, Lookup, Need } from "../model/recipe.ts";
+import type { RunState } from "../run/run_state.ts";
+import { IDS } from "../wording/keys.ts";
+import { type FoundKey, keysIn, referenceIn } from "./keys.ts";
+import { pathsAmong } from "./paths.ts";
+import { read, type Reading } from "./reading.ts";
+import type { DataRecord } from "./record.ts";
+
+/** How many calls one search may make, and how many keys it takes from one answer. */
+const MOST_CALLS = 12;
+const MOST_KEYS = 4;
+const MOST_KEPT_RECORDS = 100;
+
+/** A value for one need. */
+export interface Choice {
+  need: Need;
+  value: Json;
+  /** Absent for a value that the user gave. */
+  origin?: string;
+  found?: FoundKey;
+  /** The server lists it as such a key, or as belonging with one. */
+  sure?: boolean;
+}
+
+/** Arguments as far as they are filled in. */
+export interface Filled {
+  args: JsonObject;
+  choices: Choice[];
+  /** Every choice that led here, those for sources too, the latest first. */
+  context: Choice[];
+}
+
+/** Takes one outcome of a search, and says whether that will do. */
+export type Visit = (filled: Filled) => Task<boolean>;
+
+/** The records that sources have answered with. They live in memory only. */
+export class Listings {
+  private readonly records = new Map<string, DataRecord[]>();
+
+  /** The records of a call that has been made. */
+  of(name: string, args: JsonObject = {}): DataRecord[] | undefined {
+    return this.records.get(canonical([name, args]));
+  }
+
+  /** Remembers an answer. */
+  keep({ name, args, records }: Reading): DataRecord[] {
+    this.records.set(canonical([name, args]), records.slice(0, MOST_KEPT_RECORDS));
+    return this.of(name, args)!;
+  }
+}
+
+/** One search, with its own allowance of calls. */
+export class Search {
+  constructor(
+    private readonly lookups: Lookup[],
+    private readonly run: RunState,
+    private readonly listings = run.store(Listings),
+    private calls = MOST_CALLS,
+  ) {}
+
+  /**
+   * Visits each way to meet some needs, best first, until one will do. A need that nothing meets
+   * keeps its sample, but a source is not asked with a made-up id.
+   */
+  *fill([need, ...rest]: Need[], filled: Filled, visit: Visit, isSource = false): Task<boolean> {
+    if (!need) return yield* visit(filled);
+    let offered = false;
+    const offer = (choice: Choice, context = filled.context): Task<boolean> => {
+      offered = true;
+      return this.fill(rest, withChoice({ ...filled, context }, choice), visit, isSource);
+    };
+    const known = knownIn(filled.context, need);
+    if (known) return yield* offer(known);
+    if (need.sample === undefined) return yield* offer({ need, value: valueAt(filled.args, need.into)! });
+
+    // Two records that were picked apart from each other need not belong together.
+    const isFirst = !filled.choices.some(({ found }) => found);
+    for (const [index, fit] of need.from ?? []) {
+      const lookup = this.lookups[index]!;
+      const origin = `the answer of ${lookup.name}`;
+      const take = (found: FoundKey, context: Choice[]): Task<boolean> =>
+        offer({ need, value: found.value, origin, found, sure: found.sure && isFirst }, context);
+      if (yield* this.ask(lookup, need, fit, filled.context, take)) return true;
+    }
+    for (const value of offered ? [] : need.tries ?? []) {
+      if (yield* offer({ need, value, origin: "a common value" })) return true;
+    }
+    if (offered || (isSource && IDS.has(need.key))) return false;
+    return yield* this.fill(rest, filled, visit, isSource);
+  }
+
+  /** The first few ways to meet some needs. */
+  *first(count: number, needs: Need[], filled: Filled): Task<Filled[]> {
+    const ways = new Map<string, Filled>();
+    // deno-lint-ignore require-yield
+    yield* this.fill(needs, filled, function* (way) {
+      if (!ways.has(canonical(way.args))) ways.set(canonical(way.args), way);
+      return ways.size === count;
+    });
+    return [...ways.values()];
+  }
+
+  /** Offers the keys that a source gives, under each way to call it. */
+  private ask(
+    lookup: Lookup,
+    need: Need,
+    fit: Fit,
+    context: Choice[],
+    take: (found: FoundKey, context: Choice[]) => Task<boolean>,
+    depth = 0,
+  ): Task<boolean> {
+    const start = { args: lookup.args ?? {}, choices: [], context };
+    return this.fill(lookup.needs ?? [], start, (filled) => keysFrom.call(this, filled), true);
+
+    function* keysFrom(this: Search, { args, choices, context }: Filled): Task<boolean> {
+      const records = yield* this.recordsOf({ ...lookup, args: lookup.args && args });
+      const folder = choices.find((it) => it.need.noun === "directory");
+      const isPath = need.key === "path" && /^(?:file|directory)$/.test(need.noun);
+      // What this run made itself may be gone in a moment.
+      const listed = keysIn(records, need, fit)
+        .filter(({ record }) => !(record.text ?? canonical(record.fields)).includes(this.run.mark));
+      const keys = isPath ? pathsAmong(listed, need.noun, folder?.value as string) : listed;
+      for (const found of keys.slice(0, MOST_KEYS)) if (yield* take(found, context)) return true;
+      if (!folder || !isPath || depth === 2) return false;
+      for (const { value } of pathsAmong(listed, "directory", folder.value as string).slice(0, MOST_KEYS)) {
+        if (yield* this.ask(lookup, need, fit, [{ ...folder, value }, ...context], take, depth + 1)) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  private *recordsOf(lookup: Lookup): Task<DataRecord[]> {
+    const known = this.listings.of(lookup.name, lookup.args);
+    return known ?? (this.calls-- > 0 ? this.listings.keep(yield* read(lookup, this.run)) : []);
+  }
+}
+
+/** Arguments with one more value in its place. */
+export function withChoice({ args, choices, context }: Filled, choice: Choice): Filled {
+  return {
+    args: withValue(args, choice.need.into, choice.value),
+    choices: [...choices, choice],
+    context: [choice, ...context],
+  };
+}
+
+/** The value that goes with the choices made so far: the same key, or one that a record names. */
+function knownIn(context: Choice[], need: Need): Choice | undefined {
+  const same = context.find((it) => isSameKey(it.need, need));
+  if (same) {
+    const value = need.type === "integer" || !same.found ? same.value : same.found.text;
+    return { ...same, need, value, sure: true };
+  }
+  if (need.sample === undefined) return undefined;
+  for (const { found: chosen, origin } of context) {
+    const found = chosen && referenceIn(chosen.record, need);
+    if (found) return { need, value: found.value, origin, found, sure: true };
+  }
+  return undefined;
+}
+
+function isSameKey(one: Key, other: Key): boolean {
+  return one.noun !== "" && one.noun === other.noun &&
+    (one.key === other.key || one.key === "" || other.key === "") &&
+    (other.type !== "integer" || one.type === "integer");
+}

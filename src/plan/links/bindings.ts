@@ -1,0 +1,64 @@
+/** Writes into planned cases where their keys come from. */
+import { asObject, type JsonObject } from "../../common/json.ts";
+import type { Case } from "../../engine/model/case.ts";
+import type { Binding, Delivery } from "../../engine/model/delivery.ts";
+import { valueAt } from "../../engine/model/path.ts";
+import type { ListedSource } from "../../engine/model/recipe.ts";
+import { isPlainlyKey, type User } from "./links.ts";
+import type { Recipes, Wish } from "./recipes.ts";
+
+/** What the cases of one tool, prompt or template need. */
+export interface Wanted {
+  user: User;
+  /** The values that are real already. */
+  given: JsonObject;
+  wishes: Wish[];
+  /** The binding of a tool's cursor. */
+  paged?: Binding;
+  template?: ListedSource["template"];
+}
+
+/** Gives each case the recipe for the samples that it holds, and says which of them are keys. */
+export function bindCases(cases: Case[], wanted: Wanted, recipes: Recipes): void {
+  const { user, given, wishes, paged, template } = wanted;
+  // Cases with the same needs share a delivery, which a collection then writes once.
+  const deliveries = new Map<string, Delivery>();
+  const sourced = new Set(wishes.flatMap(({ links, into }) => links?.length ? into[0]! : []));
+  const keys = user.keys
+    .filter((it) => isPlainlyKey(it) || sourced.has(it.into[0]!) || (!it.required && !it.type))
+    .map(({ into }) => into[0]!).concat(paged ? String(paged.into[1]) : [])
+    .filter((name) => !Object.hasOwn(given, name));
+  for (const one of cases) {
+    const { expect } = one;
+    const args = template?.values ?? argumentsOf(one);
+    // A real key must not mend what a case breaks, such as two items that are alike.
+    const broken = expect.kind === "rejection" && expect.path.length > 0 ? expect.path : undefined;
+    const held = wishes.filter(({ into, sample }) =>
+      !broken?.every((step, at) => step === into[at]) && (sample === undefined || valueAt(args, into) === sample)
+    );
+    const isListed = held.some(({ links, tries }) => links?.length || tries);
+    const isPaged = paged && expect.kind === "success" && !expect.edge && valueAt({ arguments: args }, paged.into) !== undefined;
+    const kind = `${held.map((it) => wishes.indexOf(it))} ${isPaged}`;
+    if (!deliveries.has(kind)) {
+      const bind: Binding[] = isPaged ? [paged] : [];
+      if (isListed) bind.unshift({ into: [], from: { kind: "listed", ...recipes.recipeFor(held), template } });
+      deliveries.set(kind, { ...one.delivery, bind });
+    }
+    if (isListed || isPaged) one.delivery = deliveries.get(kind)!;
+    if (expect.kind !== "success") continue;
+    const own = [...new Set(keys.filter((name) => Object.hasOwn(args, name)))];
+    if (own.length > 0) expect.keys = own;
+    if (expect.control && user.effect === "list") expect.lists = true;
+    if (own.length === Object.keys(args).length && isPlainGet(user, wishes)) expect.fetches = true;
+  }
+}
+
+/** Whether a tool or a template is there to fetch the very record whose key it takes. */
+function isPlainGet({ effect, verb, noun }: User, [first]: Wish[]): boolean {
+  return verb !== undefined && (effect ?? "get") === "get" && first?.noun === noun.at(-1) && first?.links?.[0]?.fit === "such";
+}
+
+/** The arguments in the body of a case. */
+export function argumentsOf({ body }: Case): JsonObject {
+  return asObject(asObject(asObject(body).params).arguments);
+}

@@ -1,0 +1,76 @@
+/** Gives the planned cases that only read their way to real data, and adds those of behaviour. */
+import { asString, getOwn } from "../../common/json.ts";
+import { REDACTED } from "../../common/secrets.ts";
+import { type Case, casesIn, type Folder, isFolder } from "../../engine/model/case.ts";
+import type { Binding } from "../../engine/model/delivery.ts";
+import type { Named } from "../../protocol/snapshot.ts";
+import type { Planner } from "../planner.ts";
+import { toolCalls } from "../tool_calls.ts";
+import { behaviourFolder, pagingOf } from "./behaviour_cases.ts";
+import { argumentsOf, bindCases } from "./bindings.ts";
+import { type Profile, profilesOf, readName } from "./profile.ts";
+import { Recipes, type Sample } from "./recipes.ts";
+import { bindPromptsAndTemplates } from "./text_users.ts";
+
+/** A tool that only reads, with its cases, the control first. */
+interface Reader extends Sample {
+  folder: Folder;
+  cases: Case[];
+}
+
+/** Changes the folders in place. Only a tool that the suite calls anyway is asked for keys. */
+export function addRealData(folders: Folder[], planner: Planner): void {
+  const readers = readersIn(folders, planner);
+  const recipes = new Recipes(new Map<Profile, Sample>([...readers, ...listingResources(planner)]));
+  readers.forEach((reader, profile) => {
+    const { cases, folder, given } = reader;
+    const [control] = cases;
+    if (!profile.takesListedKeys) return bindCases(cases, { user: profile, given, wishes: [] }, recipes);
+    const wishes = recipes.wishesOf(profile, { args: control!.shared, given });
+    const { cursor, limit } = pagingOf(profile, control!.shared!, given);
+    const paged = cursor === undefined ? undefined : {
+      into: ["arguments", cursor],
+      from: { kind: "cursor", short: limit ? { [limit[0]]: limit[1] } : {} },
+    } satisfies Binding;
+    bindCases(cases, { user: profile, given, wishes, paged }, recipes);
+    const behaviour = behaviourFolder(profile, control!, given, wishes, recipes, planner);
+    if (behaviour) folder.items.splice(1, 0, behaviour);
+  });
+  bindPromptsAndTemplates(casesIn(folders), recipes, planner);
+}
+
+function readersIn(folders: Folder[], planner: Planner): Map<Profile, Reader> {
+  const inner = folders.flatMap(({ items }) => items.filter(isFolder));
+  const byName = new Map(inner.map((it) => [it.tool?.name, it]));
+  const readers = new Map<Profile, Reader>();
+  for (const profile of profilesOf(planner.snapshot.tools)) {
+    const { name } = profile.tool;
+    const folder = byName.get(name);
+    if (!folder?.tool?.readOnly || !byName.delete(name)) continue;
+    const cases = casesIn(folder.items).filter(({ delivery }) => delivery.tool?.permit !== "allowWrites");
+    const { skip, tool, mirrors } = cases[0]!.delivery;
+    if (skip !== undefined || (tool?.permit === "allowed" && offersHarm(profile.tool, planner))) continue;
+    const given = getOwn(planner.options.values?.tools ?? {}, name) ?? {};
+    readers.set(profile, { folder, cases, args: argumentsOf(cases[0]!), given, mirrors });
+  }
+  return readers;
+}
+
+/** A tool that is allowed by its name is also called with the values that make it write. */
+function offersHarm(tool: Named, planner: Planner): boolean {
+  const { leftOut, optionals, edges, control } = toolCalls(tool, true, planner);
+  return leftOut.some(({ why }) => why === "harm") || [control, ...optionals, ...edges].some((it) => it?.writes);
+}
+
+/** The resources that are named like a listing, such as notes://all. */
+function listingResources({ snapshot, options }: Planner): [Profile, Sample][] {
+  return (options.resources ? snapshot.resources : []).flatMap(({ uri, name }) => {
+    const named = [asString(name) ?? "", uri.replace(/[?#].*/, "").replace(/^.*?:\/\/(?=.*\/)/, "")]
+      .map((it) => readName(it)).find((it) => it.isPlural || it.verb === "list");
+    if (!named || /^(?:https?|file):/i.test(uri) || uri.includes(REDACTED)) return [];
+    const { noun } = named;
+    const profile: Profile = { tool: { name: uri }, effect: "list", noun, readOnly: true, takesListedKeys: true, keys: [] };
+    return [[profile, { given: {} }]];
+  });
+}
+
