@@ -1,3 +1,5 @@
+import { BEHAVIOURS } from "./data/behaviour/behaviours.ts";
+import { cursor, listed } from "./data/listed.ts";
 import { slot, text, unique } from "./data/sources.ts";
 import { converted, variable } from "./data/variables.ts";
 import { coverage, rejection, success, unknown } from "./procedures/calls.ts";
@@ -8,6 +10,7 @@ import type { Parts } from "./run/run_state.ts";
 /** The procedure of each kind of expectation, and the resolver of each kind of source. */
 export const PARTS: Parts = {
   procedures: {
+    ...BEHAVIOURS,
     opening,
     version,
     rule,
@@ -18,5 +21,5 @@ export const PARTS: Parts = {
     unknown,
     coverage,
   },
-  resolvers: { slot, unique, text, variable, converted },
+  resolvers: { listed, cursor, slot, unique, text, variable, converted },
 };

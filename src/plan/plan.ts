@@ -1,6 +1,7 @@
 import type { Snapshot } from "../protocol/snapshot.ts";
 import type { Compile } from "../schema/types.ts";
 import { lifecycleFolder, teardownFolder, versionsFolder } from "./lifecycle_cases.ts";
+import { addRealData } from "./links/real_data.ts";
 import { Planner } from "./planner.ts";
 import { promptsFolder } from "./prompt_cases.ts";
 import { protocolFolder } from "./protocol_cases.ts";
@@ -14,6 +15,7 @@ export function planSuite(snapshot: Snapshot, options: SuiteOptions, compile: Co
   const planner = new Planner(snapshot, options, compile);
   const features = [lifecycleFolder, toolsFolder, resourcesFolder, promptsFolder]
     .flatMap((plan) => plan(planner) ?? []);
+  if (options.realData) addRealData(features, planner);
   const rules = [
     protocolFolder(planner, casesIn(features)),
     versionsFolder(planner),

@@ -57,6 +57,8 @@ export interface SuiteOptions {
   wrongTypeTests: boolean;
   constraintTests: boolean;
   optionalVariants: boolean;
+  /** Keys come from the server's own answers, and what tools do with them is checked. */
+  realData: boolean;
   protocolTests: boolean;
   /** The versions of the "91 Protocol versions" folder; none leaves it out. */
   protocolVersions: string[];

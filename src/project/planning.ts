@@ -49,6 +49,7 @@ export async function suiteFor(
     wrongTypeTests: !settings["no-wrong-type-tests"],
     constraintTests: !settings["no-constraint-tests"],
     optionalVariants: !settings["no-optional-variants"],
+    realData: !settings["no-real-data"],
     protocolTests: !settings["no-protocol-tests"],
     protocolVersions: versionsToCheck(settings["protocol-versions"], version),
     resources: !settings["no-resources"],

@@ -14,7 +14,9 @@ export async function drive<T>(
     let exchange: Exchange = { messages: [], noise: [] };
     try {
       if ("send" in effect) exchange = await send(effect.send);
-      else await pause(effect.waitMs, signal);
+      else if ("sendAll" in effect) {
+        effect.answers.push(...await Promise.all(effect.sendAll.map((it) => send(it))));
+      } else await pause(effect.waitMs, signal);
     } catch (error) {
       // The task's own `finally` blocks run, and may still have something to send.
       step = task.throw(error);

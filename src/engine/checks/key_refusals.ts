@@ -18,23 +18,37 @@ export function judgeKeyRefusal(
   if (keys.length === 0) return undefined;
   const { kind, name } = expect.subject;
   const args = asObject(asObject(messageIn(outgoing.body).params).arguments);
-  const real = bound.filter(({ into, listed }) => listed && (into[0] === "uri" || keys.includes(`${into[1]}`)));
+  const real = bound.filter(({ into, listed }) =>
+    listed && (into[0] === "uri" || keys.includes(`${into[1]}`))
+  );
   const isAllReal = real.length >= (kind === "template" ? 1 : keys.length);
   const isSure = isAllReal && real.every(({ listed }) => listed === "sure");
-  const details = { expected: "success", actual: kind === "template" ? undefined : shownCall({ name, args }), server };
+  const details = {
+    expected: "success",
+    actual: kind === "template" ? undefined : shownCall({ name, args }),
+    server,
+  };
   const listedKey = `a key from ${real[0]?.origin}`;
 
   if (saysCrash(server)) {
-    return isAllReal ? fail("data.fetch", `the ${kind} crashes on ${listedKey}`, details) : undefined;
+    return isAllReal
+      ? fail("data.fetch", `the ${kind} crashes on ${listedKey}`, details)
+      : undefined;
   }
   const values = keys.map((key) => args[key]).filter((it) => typeof it === "string");
   const isAnswer = isAboutKey(server, [...keys, ...values]);
   if (isSure && isFirst && (expect.fetches || !(isAnswer || saysDenied(server)))) {
     const verdict = saysDenied(server) ? warn : fail;
-    return verdict("data.fetch", `a listed record cannot be fetched: ${listedKey} is refused`, details);
+    return verdict(
+      "data.fetch",
+      `a listed record cannot be fetched: ${listedKey} is refused`,
+      details,
+    );
   }
   if (!isAnswer && !(isAllReal && saysDenied(server))) return undefined;
-  const why = isAllReal ? "refused what its own answers suggested" : "refused a made-up one, and no real one was found";
+  const why = isAllReal
+    ? "refused what its own answers suggested"
+    : "refused a made-up one, and no real one was found";
   const message = `${kind} ${name} needs values for ${quotedNames(keys)}: the server ${why}`;
   return skip("call.needs-values", "needs-values", message, { server });
 }

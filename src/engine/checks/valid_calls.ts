@@ -3,23 +3,30 @@ import { quotedNames } from "../../common/text.ts";
 import { ERROR } from "../../protocol/jsonrpc.ts";
 import type { KnownFailure, SuccessExpectation } from "../model/expectation.ts";
 import type { Facts, SubjectFacts } from "../model/facts.ts";
-import { fail, type Finding, pass, skip, SKIP_REASONS } from "../model/finding.ts";
+import { fail, type Finding, pass, skip, SKIP_REASONS, warn } from "../model/finding.ts";
+import type { Trial } from "../model/trial.ts";
 import { textIn } from "../wording/describe.ts";
-import { missesSampleFile } from "../wording/refusals.ts";
+import { missesSampleFile, saysExclusive } from "../wording/refusals.ts";
 import type { Refusal } from "./call_outcome.ts";
 import { type CallEvidence, controlStopped, stoppedWorking } from "./control.ts";
+import { judgeKeyRefusal } from "./key_refusals.ts";
 import { judgeStructured } from "./results.ts";
 
 type Expected = SuccessExpectation & { known?: KnownFailure[] };
 
 /** Judges a valid call, in the light of its subject's control. One cause gives one failure. */
-export function judgeValidCall(expect: Expected, facts: Facts, evidence: CallEvidence): Finding[] {
+export function judgeValidCall(
+  trial: Trial<Expected>,
+  facts: Facts,
+  evidence: CallEvidence,
+): Finding[] {
+  const { expect } = trial;
   const { outcome } = evidence;
   const subject = facts.about(expect.subject);
   if (outcome.kind === "refused") {
     const finding = controlStopped(evidence)
       ? stoppedWorking(evidence)
-      : refusal(expect, outcome, subject);
+      : refusal(trial, outcome, subject);
     return [...outcome.findings, finding];
   }
   if (outcome.kind !== "accepted") return outcome.findings;
@@ -62,7 +69,8 @@ function reallyRequired(names: string[], server?: string): Finding {
   });
 }
 
-function refusal(expect: Expected, refused: Refusal, subject: SubjectFacts): Finding {
+function refusal(trial: Trial<Expected>, refused: Refusal, subject: SubjectFacts): Finding {
+  const { expect } = trial;
   const server = refused.words;
   const { kind, name } = expect.subject;
   if (subject.removed) {
@@ -88,6 +96,13 @@ function refusal(expect: Expected, refused: Refusal, subject: SubjectFacts): Fin
       });
   }
   const ranAlone = !expect.control && subject.control === undefined;
+  const ofKeys = refused.code !== ERROR.methodNotFound &&
+    judgeKeyRefusal(trial, server, expect.control || ranAlone);
+  if (ofKeys) return ofKeys;
+  if (expect.adds && saysExclusive(server, expect.varies ?? [])) {
+    const message = "optional attributes cannot be combined, and the schema does not say so";
+    return warn("call.accepted", message, { server });
+  }
   if ((!expect.invented && !ranAlone) || refused.code === ERROR.methodNotFound) {
     return fail("call.accepted", "a valid call is refused", { expected: "success", server });
   }

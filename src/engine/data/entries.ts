@@ -45,10 +45,14 @@ export function cursorIn({ records, text, args }: Reading): string | undefined {
   const sent = Object.values(args).filter((it) => typeof it === "string");
   const inFields = records.filter((it) => it.list === undefined && it.depth === 0)
     .flatMap(({ fields }) => Object.entries(fields))
-    .filter(([name]) => /^(?:next|end)?(?:page)?cursor$|^(?:next|page|continuation)+token$/.test(name))
+    .filter(([name]) =>
+      /^(?:next|end)?(?:page)?cursor$|^(?:next|page|continuation)+token$/.test(name)
+    )
     .map(([name, value]) => [name, scalarText(value) ?? ""]);
   const isText = records.some((it) => it.text !== undefined);
-  const found = isText ? [...inFields, ...[...text.matchAll(CURSOR)].map((it) => it.slice(1))] : inFields;
+  const found = isText
+    ? [...inFields, ...[...text.matchAll(CURSOR)].map((it) => it.slice(1))]
+    : inFields;
   // Beside a next cursor, even an empty one, a plain "cursor" is that of this page.
   const next = found.filter(([name]) => /^(?:next|end)/i.test(name!));
   return (next.length > 0 ? next : found.filter(([, cursor]) => !sent.includes(cursor!)))

@@ -34,16 +34,28 @@ export const listed: Resolver<ListedSource> = function* (source, { params, deliv
   const chosen = run.store(Chosen).get(userOf(source, params, delivery));
   const { needs, filled } = startOf(source, args, chosen);
   const [first = filled] = yield* new Search(source.lookups, run).first(1, needs, filled);
-  return boundBy(first, source);
+  return { value: null, values: boundBy(first, source) };
 };
 
 /** The cursor that the same call gives for its next page. */
-export const cursor: Resolver<CursorSource> = function* ({ short }, { into, params, delivery }, run) {
+export const cursor: Resolver<CursorSource> = function* (
+  { short },
+  { into, params, delivery },
+  run,
+) {
   const { [into[1]!]: sample, ...args } = asObject(params.arguments);
-  const call = { name: String(params.name), args: { ...short, ...args }, mirrors: delivery.mirrors };
+  const call = {
+    name: String(params.name),
+    args: { ...short, ...args },
+    delivery: { mirrors: delivery.mirrors },
+  };
   const next = cursorIn(yield* read(call, run));
   if (next === undefined || (typeof sample === "number" && !/^\d+$/.test(next))) return undefined;
-  return { value: typeof sample === "number" ? Number(next) : next, origin: "its previous page", listed: "guessed" };
+  return {
+    value: typeof sample === "number" ? Number(next) : next,
+    origin: "its previous page",
+    listed: "guessed",
+  };
 };
 
 /** The recipe of a request, if it has one. */
@@ -138,8 +150,20 @@ function userOf({ template }: ListedSource, params: JsonObject, { tool }: Delive
 }
 
 function boundBy({ args, choices }: Filled, { template }: ListedSource): BoundValue[] {
-  const bound = choices.filter(({ need, value, origin }) => origin && (value !== need.sample || !need.tries))
-    .map(({ need, value, origin, sure }) => ({ into: ["arguments", ...need.into], value, origin, listed: sure ? "sure" as const : "guessed" as const }));
+  const bound = choices.filter(({ need, value, origin }) =>
+    origin && (value !== need.sample || !need.tries)
+  )
+    .map(({ need, value, origin, sure }) => ({
+      into: ["arguments", ...need.into],
+      value,
+      origin,
+      listed: sure ? "sure" as const : "guessed" as const,
+    }));
   if (!template || !bound[0]) return bound;
-  return [{ into: ["uri"], value: expandTemplate(template.text, args), origin: bound[0].origin, listed: bound.every((it) => it.listed === "sure") ? "sure" : "guessed" }];
+  return [{
+    into: ["uri"],
+    value: expandTemplate(template.text, args),
+    origin: bound[0].origin,
+    listed: bound.every((it) => it.listed === "sure") ? "sure" : "guessed",
+  }];
 }

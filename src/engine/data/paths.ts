@@ -8,7 +8,8 @@ const TEXT_FILE = /\.(?:md|txt|csv|html?|rst)$/i;
 /** The files among some keys, or the folders, each with its way from the `folder` that was listed. */
 export function pathsAmong(keys: FoundKey[], noun: string, folder = ""): FoundKey[] {
   // Small text files are the cheapest to read, and the likeliest to be taken by any tool.
-  const rank = ({ text }: FoundKey): number => TEXT_FILE.test(text) ? 0 : /\.\w+$/.test(text) ? 1 : 2;
+  const rank = ({ text }: FoundKey): number =>
+    TEXT_FILE.test(text) ? 0 : /\.\w+$/.test(text) ? 1 : 2;
   return keys.filter((key) => noun === "file" ? !isFolder(key) : isFolder(key) ?? rank(key) === 2)
     .sort((one, other) => rank(one) - rank(other))
     .map((key) => {

@@ -32,14 +32,20 @@ export function onlyReads({ tool }: Delivery, { settings, facts }: RunState): bo
 }
 
 /** Calls a tool that only reads, or reads a resource. */
-export function* read({ name, args, mirrors }: Lookup, run: RunState): Task<Reading> {
-  const delivery: Delivery = args ? { tool: { name, permit: "read-only" }, mirrors } : {};
+export function* read({ name, args, delivery: own }: Lookup, run: RunState): Task<Reading> {
+  const delivery: Delivery = args ? { ...own, tool: { name, permit: "read-only" } } : {};
   const call = args
     ? { method: "tools/call", params: { name, arguments: args }, delivery }
     : { method: "resources/read", params: { uri: name }, delivery };
   const made = onlyReads(delivery, run) ? yield* makeCall(call, run) : undefined;
   if (made && "transcript" in made) return readingOf(made, run);
-  return { name, args: args ?? {}, outcome: { kind: "undecided", findings: [] }, records: [], text: "" };
+  return {
+    name,
+    args: args ?? {},
+    outcome: { kind: "undecided", findings: [] },
+    records: [],
+    text: "",
+  };
 }
 
 /** Reads a call that has been answered. */
@@ -51,7 +57,13 @@ export function readingOf({ outgoing, transcript, delivery }: Followed, run: Run
   const result = outcome.kind === "accepted" ? exactResultOf(lastRound(transcript)) : undefined;
   const value = result ? valueOf(result) : "";
   const text = typeof value === "string" ? value : exactText(value);
-  return { name, args: asObject(params.arguments), outcome, records: result ? recordsOf(result) : [], text };
+  return {
+    name,
+    args: asObject(params.arguments),
+    outcome,
+    records: result ? recordsOf(result) : [],
+    text,
+  };
 }
 
 /** A call as a report shows it: `list_notes {"limit":1}`. */

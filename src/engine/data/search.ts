@@ -75,7 +75,9 @@ export class Search {
     };
     const known = knownIn(filled.context, need);
     if (known) return yield* offer(known);
-    if (need.sample === undefined) return yield* offer({ need, value: valueAt(filled.args, need.into)! });
+    if (need.sample === undefined) {
+      return yield* offer({ need, value: valueAt(filled.args, need.into)! });
+    }
 
     // Two records that were picked apart from each other need not belong together.
     const isFirst = !filled.choices.some(({ found }) => found);
@@ -96,7 +98,6 @@ export class Search {
   /** The first few ways to meet some needs. */
   *first(count: number, needs: Need[], filled: Filled): Task<Filled[]> {
     const ways = new Map<string, Filled>();
-    // deno-lint-ignore require-yield
     yield* this.fill(needs, filled, function* (way) {
       if (!ways.has(canonical(way.args))) ways.set(canonical(way.args), way);
       return ways.size === count;
@@ -126,8 +127,15 @@ export class Search {
       const keys = isPath ? pathsAmong(listed, need.noun, folder?.value as string) : listed;
       for (const found of keys.slice(0, MOST_KEYS)) if (yield* take(found, context)) return true;
       if (!folder || !isPath || depth === 2) return false;
-      for (const { value } of pathsAmong(listed, "directory", folder.value as string).slice(0, MOST_KEYS)) {
-        if (yield* this.ask(lookup, need, fit, [{ ...folder, value }, ...context], take, depth + 1)) {
+      for (
+        const { value } of pathsAmong(listed, "directory", folder.value as string).slice(
+          0,
+          MOST_KEYS,
+        )
+      ) {
+        if (
+          yield* this.ask(lookup, need, fit, [{ ...folder, value }, ...context], take, depth + 1)
+        ) {
           return true;
         }
       }

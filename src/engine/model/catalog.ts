@@ -41,6 +41,14 @@ export const CHECKS = {
   "call.extra-property": "an undeclared property is rejected",
   "call.unknown": "an unknown tool, resource or prompt is an error",
 
+  "data.fetch": "a listed record can be fetched",
+  "data.same-record": "a get gives the record that is asked for",
+  "data.limit": "a limit takes effect",
+  "data.filter": "a filter takes effect",
+  "data.pages": "the next page holds other records",
+  "data.found": "a search finds a listed record",
+  "data.echo": "an echoed text is our own, and intact",
+
   "run.answered": "at least one tool gives a real answer",
 
   "completion.answer": "a declared completion is answered",

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../common/json.ts";
 import type { Mirror } from "../../protocol/mirrored_headers.ts";
+import type { CursorSource, ListedSource } from "./recipe.ts";
 
 /** How a request is sent, beyond its body. Plain data: a collection carries it on the request. */
 export interface Delivery {
@@ -61,7 +62,14 @@ export interface Capture {
 }
 
 /** Where a value comes from. Each kind has a resolver in the engine's parts. */
-export type Source = SlotSource | UniqueSource | TextSource | VariableSource | ConvertedSource;
+export type Source =
+  | SlotSource
+  | UniqueSource
+  | TextSource
+  | VariableSource
+  | ConvertedSource
+  | ListedSource
+  | CursorSource;
 
 /** What an earlier request captured. */
 export interface SlotSource {

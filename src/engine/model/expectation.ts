@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../../common/json.ts";
 import type { ListingName } from "../../protocol/listings.ts";
+import type { BehaviourExpectation } from "./behaviour.ts";
 import type { CheckId } from "./catalog.ts";
 import type { Finding } from "./finding.ts";
 
@@ -33,6 +34,7 @@ export type Expectation =
     | UndeclaredExpectation
     | RuleExpectation
     | CoverageExpectation
+    | BehaviourExpectation
   )
   & { known?: KnownFailure[] };
 
@@ -93,6 +95,12 @@ export interface SuccessExpectation {
   edge?: boolean;
   /** The call holds values that are made up, so that a correct server may refuse it. */
   invented?: boolean;
+  /** The attributes that take a key which the user has not given. */
+  keys?: string[];
+  /** The call does nothing but fetch the record of its keys. */
+  fetches?: boolean;
+  /** The answer is a listing, which shows more when it is not empty. */
+  lists?: boolean;
   outputSchema?: Json;
 }
 

@@ -9,7 +9,7 @@ export const SKIP_REASONS = {
   "not-callable": "the call cannot be made",
   "proves-nothing": "the answer proves nothing",
   "needs-input": "the server asked for input",
-  "needs-values": "the made-up file is missing; give a real one with --values",
+  "needs-values": "no real value was found; give one with --values",
   "already-reported": "the cause is already reported",
   "not-applicable": "the rule does not apply to this server",
   "known-failure": "known failure, listed in the baseline",

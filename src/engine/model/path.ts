@@ -22,3 +22,13 @@ export function putAt(root: JsonObject, [step, ...rest]: Path, value: Json): voi
   setOwn<Json | undefined>(root, String(step), inner);
   putAt(inner as JsonObject, rest, value);
 }
+
+/** A copy with a value at a place. What is not on the way there is shared. */
+export function withValue(root: JsonObject, [step, ...rest]: Path, value: Json): JsonObject {
+  const copy = (Array.isArray(root) ? [...root] : { ...root }) as JsonObject;
+  const inner = rest.length > 0
+    ? withValue((valueAt(root, [step!]) ?? {}) as JsonObject, rest, value)
+    : value;
+  setOwn<Json | undefined>(copy, String(step), inner);
+  return copy;
+}

@@ -1,6 +1,5 @@
 /** How a request finds real data for its arguments. The planner writes it, and the run follows it. */
 import type { Json, JsonObject } from "../../common/json.ts";
-import type { Mirror } from "../../protocol/mirrored_headers.ts";
 
 /** A key of some kind of record. */
 export interface Key {
@@ -36,7 +35,8 @@ export interface Lookup {
   name: string;
   /** Absent for a resource. */
   args?: JsonObject;
-  mirrors?: Mirror[];
+  /** What the tool's own cases are sent with, such as the user's variables. A Delivery, in part. */
+  delivery?: object;
   needs?: Need[];
 }
 

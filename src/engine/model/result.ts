@@ -55,7 +55,7 @@ export function toolOf({ folders }: PlacedCase): Folder["tool"] {
 
 /** The tool, prompt, resource or template that a case calls. */
 export function subjectOf({ expect }: Case): Subject | undefined {
-  const calls = expect.kind === "success" || expect.kind === "rejection";
+  const calls = "subject" in expect && expect.kind !== "unknown";
   return calls && expect.subject.name !== "" ? expect.subject : undefined;
 }
 

@@ -10,6 +10,8 @@ export interface BoundValue {
   value: Json;
   /** Where it came from, for a report. It never holds the value. */
   origin?: string;
+  /** It is real data: "sure" when the server itself lists it as such a key. */
+  listed?: "sure" | "guessed";
 }
 
 /** A request that may be sent. */

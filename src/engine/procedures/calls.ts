@@ -9,6 +9,7 @@ import {
 } from "../checks/invalid_calls.ts";
 import { isAccountedFor, judgeValidCall } from "../checks/valid_calls.ts";
 import type { Task } from "../conversation/task.ts";
+import { withBestKeys } from "../data/listed.ts";
 import type {
   CoverageExpectation,
   RejectionExpectation,
@@ -25,13 +26,16 @@ import { missesSampleFile } from "../wording/refusals.ts";
 
 /** A valid call. Its refusal is its own fault only if the control still succeeds. */
 export const success: Procedure<SuccessExpectation, CallEvidence> = {
+  *retry(trial, run) {
+    return trial.expect.control ? yield* withBestKeys(trial, run) : trial;
+  },
   gather: (trial, run) => {
     const { expect } = trial;
     const inDoubt = (): boolean =>
       !expect.control && !isAccountedFor(expect, run.facts.about(expect.subject));
     return gatherCall(trial, run, keyOf(expect.subject), inDoubt);
   },
-  judge: ({ expect }, facts, evidence) => judgeValidCall(expect, facts, evidence),
+  judge: judgeValidCall,
   learn(trial, run, evidence): void {
     const { expect } = trial;
     const { outcome } = evidence;

@@ -17,8 +17,10 @@ export function* bind(
     const found = yield* resolve(from, { into, delivery, params, bound }, run);
     if (!found) continue;
     if ("finding" in found) return found.finding;
-    putAt(params, into, found.value);
-    bound.push({ into, ...found });
+    for (const one of found.values ?? [{ into, ...found }]) {
+      putAt(params, one.into, one.value);
+      bound.push(one);
+    }
   }
   return bound;
 }

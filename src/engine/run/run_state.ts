@@ -25,6 +25,8 @@ export interface RunSettings {
 
 /** How one kind of expectation is tested, once its request has been answered. */
 export interface Procedure<E, Evidence = void> {
+  /** Sends the request again with other values, and gives the call that counts. */
+  retry?(trial: Trial<E>, run: RunState): Task<Omit<Trial<E>, "expect">>;
   /** Sends whatever else the judge needs to see. It may be repeated, so it changes no fact. */
   gather?(trial: Trial<E>, run: RunState): Task<Evidence>;
   /** Pure: it sends nothing and changes nothing. */
@@ -47,7 +49,13 @@ export interface BindingContext {
 }
 
 /** A value; or why the request must not be sent; or nothing, which leaves the sample in place. */
-export type Resolution = Omit<BoundValue, "into"> | { finding: Finding } | undefined;
+export type Resolution =
+  | Omit<BoundValue, "into"> & {
+    /** Values that were chosen together, each with its own place. They stand in for `value`. */
+    values?: BoundValue[];
+  }
+  | { finding: Finding }
+  | undefined;
 
 /** Finds the value of one kind of source. */
 export type Resolver<S> = (source: S, context: BindingContext, run: RunState) => Task<Resolution>;

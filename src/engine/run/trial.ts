@@ -30,8 +30,9 @@ export function* gather(
   first: Exchange,
   run: RunState,
 ): Task<Gathered> {
-  const trial = { ...yield* follow(prepared, run, first), expect };
   const procedure = procedureFor(expect, run);
+  let trial = { ...yield* follow(prepared, run, first), expect };
+  if (procedure.retry) trial = { ...yield* procedure.retry(trial, run), expect };
   const evidence = procedure.gather && (yield* procedure.gather(trial, run));
   return { trial, evidence, refusal: procedure.refusal?.(trial, run.facts, evidence) };
 }

@@ -3,8 +3,10 @@ import { namesAny, saysMissing, saysUnknown } from "./refusals.ts";
 
 const CRASH =
   /\bTraceback\b|\b(?:Type|Key|Attribute|Reference|Index|Name|ZeroDivision)Error\b|NullPointer|NullReference|Cannot read propert|is not (?:a function|defined|iterable)|NoneType|has no attribute|\bpanic|nil pointer|\binternal (?:server )?error\W*$|unhandled/i;
-const DENIAL = /denied|forbidden|unauthori[sz]ed|not (?:allowed|permitted|authori[sz]ed)|permission|\b40[13]\b/i;
-const UNFIT = /\binvalid\b|\bnot (?:an?|valid|supported)\b|\bunsupported\b|\b(?:is|has|have) no\b|\bno (?:\S+ ){1,3}(?:with|for|named|found|match)|outside|\b404\b/i;
+const DENIAL =
+  /denied|forbidden|unauthori[sz]ed|not (?:allowed|permitted|authori[sz]ed)|permission|\b40[13]\b/i;
+const UNFIT =
+  /\binvalid\b|\bnot (?:an?|valid|supported)\b|\bunsupported\b|\b(?:is|has|have) no\b|\bno (?:\S+ ){1,3}(?:with|for|named|found|match)|outside|\b404\b/i;
 
 /** Whether the words are those of a program that broke down, and no answer of its author's. */
 export function saysCrash(words: string): boolean {
@@ -18,5 +20,6 @@ export function saysDenied(words: string): boolean {
 
 /** Whether a refusal is about a key: there is no such record, or it will not do for this tool. */
 export function isAboutKey(words: string, namesAndValues: string[]): boolean {
-  return saysUnknown(words) || saysMissing(words) || UNFIT.test(words) || namesAny(words, namesAndValues);
+  return saysUnknown(words) || saysMissing(words) || UNFIT.test(words) ||
+    namesAny(words, namesAndValues);
 }

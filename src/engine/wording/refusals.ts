@@ -15,6 +15,17 @@ export function missesSampleFile(result: JsonObject): boolean {
   return text.length <= LONGEST_COMPLAINT && text.includes(SAMPLE_FILE) && SAYS_MISSING.test(text);
 }
 
+/** Whether a refusal says that something is not there. */
+export function saysMissing(words: string): boolean {
+  return SAYS_MISSING.test(words);
+}
+
+/** Whether a refusal says that two of these attributes do not go together. */
+export function saysExclusive(words: string, attributes: string[]): boolean {
+  return /\b(?:both|together|combined?|exclusive|either|only one|simultaneous)/i.test(words) &&
+    attributes.filter((name) => mentions(words, name)).length > 1;
+}
+
 /** Whether a refusal says that something is unknown. */
 export function saysUnknown(words: string): boolean {
   return SAYS_UNKNOWN.test(words);

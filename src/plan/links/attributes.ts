@@ -13,7 +13,10 @@ function inputOf(tool: Named): Schema {
 /** What a tool's input schema says of one attribute. */
 export function attributeSchema(tool: Named, name: string): { flat: Schema; required: boolean } {
   const root = plainForm(inputOf(tool));
-  return { flat: plainForm(propertySchema(root, name)), required: root.required?.includes(name) === true };
+  return {
+    flat: plainForm(propertySchema(root, name)),
+    required: root.required?.includes(name) === true,
+  };
 }
 
 /** The first alternative of a schema that is not null. */

@@ -33,20 +33,30 @@ export function bindCases(cases: Case[], wanted: Wanted, recipes: Recipes): void
     const args = template?.values ?? argumentsOf(one);
     // A real key must not mend what a case breaks, such as two items that are alike.
     const broken = expect.kind === "rejection" && expect.path.length > 0 ? expect.path : undefined;
+    // In one of the user's own examples, only what it leaves open is ours to fill in.
+    const isOurs = (name: string): boolean =>
+      expect.kind !== "success" || !/ - valid, example \d+$/.test(one.name) ||
+      expect.varies!.includes(name);
     const held = wishes.filter(({ into, sample }) =>
-      !broken?.every((step, at) => step === into[at]) && (sample === undefined || valueAt(args, into) === sample)
+      !broken?.every((step, at) => step === into[at]) &&
+      (sample === undefined || valueAt(args, into) === sample && isOurs(into[0]!))
     );
     const isListed = held.some(({ links, tries }) => links?.length || tries);
-    const isPaged = paged && expect.kind === "success" && !expect.edge && valueAt({ arguments: args }, paged.into) !== undefined;
-    const kind = `${held.map((it) => wishes.indexOf(it))} ${isPaged}`;
-    if (!deliveries.has(kind)) {
+    const isPaged = paged && expect.kind === "success" && !expect.edge &&
+      valueAt({ arguments: args }, paged.into) !== undefined;
+    const kind = `${held.map((it) => wishes.indexOf(it))} ${isPaged} ${
+      JSON.stringify(one.delivery)
+    }`;
+    if (!deliveries.has(kind) && (isListed || isPaged)) {
       const bind: Binding[] = isPaged ? [paged] : [];
-      if (isListed) bind.unshift({ into: [], from: { kind: "listed", ...recipes.recipeFor(held), template } });
-      deliveries.set(kind, { ...one.delivery, bind });
+      if (isListed) {
+        bind.unshift({ into: [], from: { kind: "listed", ...recipes.recipeFor(held), template } });
+      }
+      deliveries.set(kind, { ...one.delivery, bind: [...one.delivery.bind ?? [], ...bind] });
     }
     if (isListed || isPaged) one.delivery = deliveries.get(kind)!;
     if (expect.kind !== "success") continue;
-    const own = [...new Set(keys.filter((name) => Object.hasOwn(args, name)))];
+    const own = [...new Set(keys.filter((name) => Object.hasOwn(args, name) && isOurs(name)))];
     if (own.length > 0) expect.keys = own;
     if (expect.control && user.effect === "list") expect.lists = true;
     if (own.length === Object.keys(args).length && isPlainGet(user, wishes)) expect.fetches = true;
@@ -55,7 +65,8 @@ export function bindCases(cases: Case[], wanted: Wanted, recipes: Recipes): void
 
 /** Whether a tool or a template is there to fetch the very record whose key it takes. */
 function isPlainGet({ effect, verb, noun }: User, [first]: Wish[]): boolean {
-  return verb !== undefined && (effect ?? "get") === "get" && first?.noun === noun.at(-1) && first?.links?.[0]?.fit === "such";
+  return verb !== undefined && (effect ?? "get") === "get" && first?.noun === noun.at(-1) &&
+    first?.links?.[0]?.fit === "such";
 }
 
 /** The arguments in the body of a case. */

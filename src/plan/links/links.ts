@@ -28,7 +28,9 @@ export interface Sourced {
 }
 
 /** The one that needs a key: a tool, a prompt or a template. */
-export type User = Pick<Profile, "noun" | "keys" | "verb"> & Partial<Pick<Profile, "tool" | "effect">>;
+export type User =
+  & Pick<Profile, "noun" | "keys" | "verb">
+  & Partial<Pick<Profile, "tool" | "effect">>;
 
 /** The links between the tools of one server. */
 export class Links {

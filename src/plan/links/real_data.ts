@@ -25,8 +25,13 @@ export function addRealData(folders: Folder[], planner: Planner): void {
   readers.forEach((reader, profile) => {
     const { cases, folder, given } = reader;
     const [control] = cases;
-    if (!profile.takesListedKeys) return bindCases(cases, { user: profile, given, wishes: [] }, recipes);
-    const wishes = recipes.wishesOf(profile, { args: control!.shared, given });
+    if (!profile.takesListedKeys) {
+      return bindCases(cases, { user: profile, given, wishes: [] }, recipes);
+    }
+    const wishes = recipes.wishesOf(profile, {
+      args: { ...reader.args, ...control!.shared },
+      given,
+    });
     const { cursor, limit } = pagingOf(profile, control!.shared!, given);
     const paged = cursor === undefined ? undefined : {
       into: ["arguments", cursor],
@@ -46,12 +51,23 @@ function readersIn(folders: Folder[], planner: Planner): Map<Profile, Reader> {
   for (const profile of profilesOf(planner.snapshot.tools)) {
     const { name } = profile.tool;
     const folder = byName.get(name);
-    if (!folder?.tool?.readOnly || !byName.delete(name)) continue;
-    const cases = casesIn(folder.items).filter(({ delivery }) => delivery.tool?.permit !== "allowWrites");
-    const { skip, tool, mirrors } = cases[0]!.delivery;
-    if (skip !== undefined || (tool?.permit === "allowed" && offersHarm(profile.tool, planner))) continue;
-    const given = getOwn(planner.options.values?.tools ?? {}, name) ?? {};
-    readers.set(profile, { folder, cases, args: argumentsOf(cases[0]!), given, mirrors });
+    if (!folder || !profile.readOnly || !byName.delete(name)) continue;
+    const cases = casesIn(folder.items).filter(({ delivery }) =>
+      delivery.tool?.permit !== "allowWrites"
+    );
+    if (!cases[0]) continue;
+    const { skip, tool, mirrors, bind } = cases[0].delivery;
+    if (skip !== undefined || (tool?.permit === "allowed" && offersHarm(profile.tool, planner))) {
+      continue;
+    }
+    const given = getOwn(planner.options.values?.calls ?? {}, name)?.[0]?.args ?? {};
+    readers.set(profile, {
+      folder,
+      cases,
+      args: argumentsOf(cases[0]!),
+      given,
+      delivery: mirrors ?? bind ? { mirrors, bind } : undefined,
+    });
   }
   return readers;
 }
@@ -59,7 +75,8 @@ function readersIn(folders: Folder[], planner: Planner): Map<Profile, Reader> {
 /** A tool that is allowed by its name is also called with the values that make it write. */
 function offersHarm(tool: Named, planner: Planner): boolean {
   const { leftOut, optionals, edges, control } = toolCalls(tool, true, planner);
-  return leftOut.some(({ why }) => why === "harm") || [control, ...optionals, ...edges].some((it) => it?.writes);
+  return leftOut.some(({ why }) => why === "harm") ||
+    [control, ...optionals, ...edges].some((it) => it?.writes);
 }
 
 /** The resources that are named like a listing, such as notes://all. */
@@ -69,8 +86,14 @@ function listingResources({ snapshot, options }: Planner): [Profile, Sample][] {
       .map((it) => readName(it)).find((it) => it.isPlural || it.verb === "list");
     if (!named || /^(?:https?|file):/i.test(uri) || uri.includes(REDACTED)) return [];
     const { noun } = named;
-    const profile: Profile = { tool: { name: uri }, effect: "list", noun, readOnly: true, takesListedKeys: true, keys: [] };
+    const profile: Profile = {
+      tool: { name: uri },
+      effect: "list",
+      noun,
+      readOnly: true,
+      takesListedKeys: true,
+      keys: [],
+    };
     return [[profile, { given: {} }]];
   });
 }
-

@@ -12,7 +12,11 @@ import { readName } from "./profile.ts";
 import type { Recipes } from "./recipes.ts";
 
 /** A completion is real already, and wins like a value of the user's. */
-export function bindPromptsAndTemplates(cases: Case[], recipes: Recipes, { snapshot, options }: Planner): void {
+export function bindPromptsAndTemplates(
+  cases: Case[],
+  recipes: Recipes,
+  { snapshot, options }: Planner,
+): void {
   const prompts = new Map(snapshot.prompts.map((it) => [it.name, it]));
   for (const section of ["prompts", "templates"] as const) {
     const bySubject = Map.groupBy(cases, ({ expect, delivery }) => {

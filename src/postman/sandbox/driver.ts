@@ -1,5 +1,5 @@
 import type { Exchange } from "../../protocol/exchange.ts";
-import { exchangeOf, type HttpCall, type Io, nothing, requestOf } from "./io.ts";
+import { exchangeOf, type HttpCall, type Io, nothing, type Overlapping, requestOf } from "./io.ts";
 import type { Host, Pm } from "./pm.ts";
 
 /** Work under way, and what hears of its errors. */
@@ -47,15 +47,33 @@ export class Driver {
       const { done, value } = job.work.next(outcome());
       if (done) return;
       if (typeof value === "number") this.host.setTimeout(() => this.resume(job, nothing), value);
+      else if ("calls" in value) this.sendAll(job, value);
       else if (value.mayRedirect && this.comesBack) this.sendInPlace(job, value);
-      else {
-        this.host.pm.sendRequest(requestOf(value), (error, response) => {
-          this.resume(job, () => exchangeOf(value, error ? undefined : response, error?.message));
-        });
-      }
+      else this.send(value, (answer) => this.resume(job, answer));
     } catch (error) {
       job.onError(error);
     }
+  }
+
+  private send(call: HttpCall, then: (answer: () => Exchange) => void): void {
+    this.host.pm.sendRequest(requestOf(call), (error, response) => {
+      then(() => exchangeOf(call, error ? undefined : response, error?.message));
+    });
+  }
+
+  private sendAll(job: Job, { calls, answers }: Overlapping): void {
+    const pending: (() => Exchange)[] = [];
+    let open = calls.length;
+    const collect = (): Exchange => {
+      answers.push(...pending.map((answer) => answer()));
+      return nothing();
+    };
+    calls.forEach((call, at) =>
+      this.send(call, (answer) => {
+        pending[at] = answer;
+        if (--open === 0) this.resume(job, collect);
+      })
+    );
   }
 
   private sendInPlace(job: Job, call: HttpCall): void {

@@ -23,7 +23,13 @@ export interface HttpCall {
  * Work that sends requests or waits a number of milliseconds. Promises will not do: a script ends
  * without them, and newman dies of one that is rejected.
  */
-export type Io<T> = Generator<HttpCall | number, T, Exchange>;
+export type Io<T> = Generator<HttpCall | Overlapping | number, T, Exchange>;
+
+/** Requests that are sent at once, and where their answers go. */
+export interface Overlapping {
+  calls: HttpCall[];
+  answers: Exchange[];
+}
 
 /** A response that Postman has read to its end, as an exchange. */
 export function exchangeOf(

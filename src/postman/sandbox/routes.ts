@@ -24,9 +24,14 @@ export class Routes {
     return this.moved.get(url) ?? url;
   }
 
+  /** Whether a URL is known to answer without a redirect. */
+  isDirect(url: string): boolean {
+    return this.direct.has(keyOf(url));
+  }
+
   /** Sends a call that follows no redirect. `answer` is given when it has been sent. */
   *once(call: HttpCall, answer?: Exchange): Io<Exchange> {
-    const key = digest(call.url).slice(0, 12);
+    const key = keyOf(call.url);
     const known = this.direct.has(key);
     const exchange = answer ?? (yield { ...call, mayRedirect: !known });
     const status = exchange.http?.status;
@@ -64,6 +69,10 @@ export class Routes {
     }
     return unanswered(`the server redirects more than ${MOST_REDIRECTS} times`);
   }
+}
+
+function keyOf(url: string): string {
+  return digest(url).slice(0, 12);
 }
 
 function unanswered(broken: string): Exchange {

@@ -4,7 +4,7 @@ import { CONTENT_HEADERS, HEADER } from "../../protocol/era.ts";
 import type { Exchange, Outgoing } from "../../protocol/exchange.ts";
 import { mergeHeaders } from "../../protocol/headers.ts";
 import { withoutVariables } from "../names.ts";
-import type { Io } from "./io.ts";
+import type { HttpCall, Io } from "./io.ts";
 import { type Pm, resolved } from "./pm.ts";
 import type { Routes } from "./routes.ts";
 import { absoluteUrl } from "./saved_request.ts";
@@ -63,7 +63,9 @@ export class Wire {
       const effect = step.value;
       let exchange: Exchange;
       try {
-        exchange = "send" in effect ? yield* this.answer(pm, effect.send) : yield effect.waitMs;
+        if ("send" in effect) exchange = yield* this.answer(pm, effect.send);
+        else if ("waitMs" in effect) exchange = yield effect.waitMs;
+        else exchange = yield* this.sendAll(pm, effect.sendAll, effect.answers);
       } catch (error) {
         step = task.throw(error);
         continue;
@@ -83,9 +85,23 @@ export class Wire {
     return yield* this.send(outgoing, yield* this.headers(pm, outgoing, true));
   }
 
+  /** Calls that may be redirected take the saved request's place, and so go one after another. */
+  private *sendAll(pm: Pm, messages: Outgoing[], answers: Exchange[]): Io<Exchange> {
+    const url = this.routes.current(this.url);
+    const calls: HttpCall[] = [];
+    for (const outgoing of messages) {
+      if (!this.routes.isDirect(url)) answers.push(yield* this.answer(pm, outgoing));
+      else calls.push({ ...this.callOf(outgoing, yield* this.headers(pm, outgoing)), url });
+    }
+    return yield calls.length > 0 ? { calls, answers } : 0;
+  }
+
   private send(outgoing: Outgoing, headers: Sent["headers"], answer?: Exchange): Io<Exchange> {
+    return this.routes.follow(this.callOf(outgoing, headers), answer);
+  }
+
+  private callOf(outgoing: Outgoing, headers: Sent["headers"]): HttpCall {
     const { httpMethod: method = "POST", body, anonymous } = outgoing;
-    const call = { url: this.url, method, headers, body: withoutVariables(body), anonymous };
-    return this.routes.follow(call, answer);
+    return { url: this.url, method, headers, body: withoutVariables(body), anonymous };
   }
 }

@@ -120,6 +120,9 @@ const SUITE = {
   "no-wrong-type-tests": { help: "Leave out the calls with a value of the wrong type" },
   "no-constraint-tests": { help: "Leave out the calls that probe enums, bounds and patterns" },
   "no-optional-variants": { help: "Leave out the call for each optional attribute" },
+  "no-real-data": {
+    help: "Take no ids or names from the server's answers, and check no behaviour",
+  },
   "no-protocol-tests": { help: "Leave out the JSON-RPC and protocol version checks" },
   "protocol-versions": {
     value: "V1,V2",

@@ -27,7 +27,11 @@ export const echo: Behaviour<EchoExpectation, Echo[]> = {
       return run.talk.request("tools/call", params, delivery.mirrors);
     });
     for (const [at, exchange] of (yield* sendTogether(requests)).entries()) {
-      const followed = yield* follow({ delivery, outgoing: requests[at]!, bound: [] }, run, exchange);
+      const followed = yield* follow(
+        { delivery, outgoing: requests[at]!, bound: [] },
+        run,
+        exchange,
+      );
       echoes.push({ mark: marks[at]!, reading: readingOf(followed, run) });
     }
     return echoes;
@@ -43,11 +47,15 @@ export const echo: Behaviour<EchoExpectation, Echo[]> = {
       const actual = `${shownCall(first.reading)} gave other characters`;
       return fail(check, "text that is not ASCII comes back garbled", { expected, actual });
     }
-    const mixed = isStale ? first : echoes.find(({ mark, reading: { text } }) =>
-      !text.includes(mark) && echoes.some((other) => text.includes(other.mark))
-    );
+    const mixed = isStale
+      ? first
+      : echoes.find(({ mark, reading: { text } }) =>
+        !text.includes(mark) && echoes.some((other) => text.includes(other.mark))
+      );
     if (!mixed) return pass(check);
-    const actual = `${shownCall(mixed.reading)}${isStale ? "" : `, one of ${OVERLAPPING_CALLS} sent at once,`} gave another's`;
+    const actual = `${shownCall(mixed.reading)}${
+      isStale ? "" : `, one of ${OVERLAPPING_CALLS} sent at once,`
+    } gave another's`;
     return fail(check, "a call is answered with the text of another call", { expected, actual });
   },
 };

@@ -30,7 +30,9 @@ export const filter: Behaviour<FilterExpectation, Filtered[]> = {
   judge(expect, control, [first, second]) {
     const { argument } = expect;
     if (!first) return unproved(check, `no listed record shows its '${argument}'`);
-    if (first.reading.outcome.kind !== "accepted") return unproved(check, "the call with a filter did not succeed");
+    if (first.reading.outcome.kind !== "accepted") {
+      return unproved(check, "the call with a filter did not succeed");
+    }
     const isHeld = membersIn(control, expect).includes(first.member);
     if (!second) {
       if (!isHeld || entriesOf(first.reading).length > 0) return pass(check);
@@ -50,10 +52,12 @@ export const filter: Behaviour<FilterExpectation, Filtered[]> = {
 
 /** The members that the entries of a listing have: in a field of that name, or in brackets. */
 function membersIn(reading: Reading, { argument, members }: FilterExpectation): string[] {
-  const held = new Set(entriesOf(reading).flatMap((record) => {
-    const field = fieldText(record, plainName(argument));
-    const tags = field === undefined ? record.text?.match(/[[(][^[\]()]+[\])]/g) ?? [] : [field];
-    return tags.length === 1 ? tags.map(plainName) : [];
-  }));
+  const held = new Set(
+    entriesOf(reading).flatMap((record) => {
+      const field = fieldText(record, plainName(argument));
+      const tags = field === undefined ? record.text?.match(/[[(][^[\]()]+[\])]/g) ?? [] : [field];
+      return tags.length === 1 ? tags.map(plainName) : [];
+    }),
+  );
   return members.filter((member) => held.has(plainName(member)));
 }

@@ -18,10 +18,18 @@ export const found: Behaviour<FoundExpectation, { origin?: string; searches: Rea
     const start = { args: control.args, choices: [], context: [] };
     const searches: Reading[] = [];
     let origin: string | undefined;
-    for (const { args, choices } of yield* new Search(recipe.lookups, run).first(MOST_TITLES, recipe.needs, start)) {
+    for (
+      const { args, choices } of yield* new Search(recipe.lookups, run).first(
+        MOST_TITLES,
+        recipe.needs,
+        start,
+      )
+    ) {
       const title = choices[0]?.found;
       // Short words may be left out of an index.
-      const word = title?.text.match(/\p{L}{4,}/gu)?.sort((one, other) => other.length - one.length)[0];
+      const word = title?.text.match(/\p{L}{4,}/gu)?.sort((one, other) =>
+        other.length - one.length
+      )[0];
       if (!title || !word || IDS.has(title.field ?? "") || isPutAway(title.record)) continue;
       origin = choices[0]!.origin;
       const reading = yield* vary({ ...args, [query!.into[0]!]: word });
@@ -36,13 +44,18 @@ export const found: Behaviour<FoundExpectation, { origin?: string; searches: Rea
     if (last.outcome.kind !== "accepted") return unproved(check, "the search did not succeed");
     if (!isEmpty(last)) return pass(check);
     // One record may be too new for an index, or be hidden by a default filter.
-    return (promised && searches.length > 1 ? fail : warn)(check, `the search finds no record from ${origin} by its title`, {
-      expected: "a record",
-      actual: shownListings(...searches),
-    });
+    return (promised && searches.length > 1 ? fail : warn)(
+      check,
+      `the search finds no record from ${origin} by its title`,
+      {
+        expected: "a record",
+        actual: shownListings(...searches),
+      },
+    );
   },
 };
 
 function isEmpty(reading: Reading): boolean {
-  return reading.outcome.kind === "accepted" && entriesOf(reading).length === 0 && reading.text.length < 300;
+  return reading.outcome.kind === "accepted" && entriesOf(reading).length === 0 &&
+    reading.text.length < 300;
 }

@@ -25,7 +25,9 @@ export const pages: Behaviour<PagesExpectation, Paged> = {
       // Past its end, a listing may answer with its last page.
       const counted = seen < known ? (by === "page" ? pages.length + 1 : seen) : undefined;
       const next = by === "cursor" ? cursorIn(last) : counted;
-      if (next === undefined || entriesOf(last).length === 0 || (numeric && isNaN(Number(next)))) break;
+      if (next === undefined || entriesOf(last).length === 0 || (numeric && isNaN(Number(next)))) {
+        break;
+      }
       const page = yield* vary({ ...short, [argument]: numeric ? Number(next) : String(next) });
       pages.push(page);
       if (repeated(last, page)) return { pages, again: yield* vary(last.args) };
@@ -34,22 +36,33 @@ export const pages: Behaviour<PagesExpectation, Paged> = {
   },
   judge({ argument, by }, _control, { pages, again }) {
     const [before, last] = pages.slice(-2);
-    if (!before || !last) return unproved(check, "the server lists too few records for a second page");
+    if (!before || !last) {
+      return unproved(check, "the server lists too few records for a second page");
+    }
     const { outcome } = last;
     if (outcome.kind === "failed") return outcome.findings.find((it) => it.verdict === "fail")!;
     const details = { expected: "the next records", actual: shownListings(before, last) };
     if (outcome.kind === "refused" && by === "cursor") {
-      return fail(check, "the tool refuses the cursor of its own page", { ...details, server: outcome.words });
+      return fail(check, "the tool refuses the cursor of its own page", {
+        ...details,
+        server: outcome.words,
+      });
     }
-    if (outcome.kind !== "accepted") return unproved(check, "the call for the next page did not succeed");
+    if (outcome.kind !== "accepted") {
+      return unproved(check, "the call for the next page did not succeed");
+    }
     if (!again) return pass(check);
-    if (!listTheSame(before, again)) return unproved(check, "the listing changed between its pages");
+    if (!listTheSame(before, again)) {
+      return unproved(check, "the listing changed between its pages");
+    }
     const isIgnored = listTheSame(before, last);
     // Entries without ids may be alike, and an offset may count from one.
     const hasIds = entriesOf(last).every((it) => (idOf(it) ?? it.guesses?.id) !== undefined);
     const isPlain = isIgnored ? hasIds || before.text === last.text : hasIds && by !== "offset";
     if (!isIgnored && !hasIds) return unproved(check, "the records cannot be told apart");
-    const message = isIgnored ? `'${argument}' has no effect` : "a page repeats records of the one before";
+    const message = isIgnored
+      ? `'${argument}' has no effect`
+      : "a page repeats records of the one before";
     return (isPlain ? fail : warn)(check, message, details);
   },
 };

@@ -42,14 +42,20 @@ export function procedureOf<E extends BehaviourExpectation, Evidence>(
       const control = readingOf(trial, run);
       if (control.outcome.kind !== "accepted") return { control };
       const vary = (args: JsonObject): Task<Reading> =>
-        read({ name: control.name, args: { ...control.args, ...args }, mirrors: trial.delivery.mirrors }, run);
+        read({
+          name: control.name,
+          args: { ...control.args, ...args },
+          delivery: { mirrors: trial.delivery.mirrors },
+        }, run);
       return { control, evidence: yield* gather({ trial, control, run, vary }) };
     },
     judge({ expect }, facts, { control, evidence }): Finding[] {
       const { outcome } = control;
       if (outcome.kind === "accepted") return [judge(expect, control, evidence as Evidence)];
       const isNew = outcome.kind === "failed" && facts.about(expect.subject).control !== "failed";
-      return isNew ? outcome.findings : [unproved(check, "the simplest valid call did not succeed")];
+      return isNew
+        ? outcome.findings
+        : [unproved(check, "the simplest valid call did not succeed")];
     },
   };
 }
@@ -61,5 +67,6 @@ export function unproved(check: CheckId, why: string): Finding {
 
 /** The calls that prove a finding, each with the length of its listing. */
 export function shownListings(...readings: Reading[]): string {
-  return readings.map((it) => `${shownCall(it)} gave ${counted(entriesOf(it).length, "record")}`).join("; ");
+  return readings.map((it) => `${shownCall(it)} gave ${counted(entriesOf(it).length, "record")}`)
+    .join("; ");
 }

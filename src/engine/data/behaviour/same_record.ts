@@ -26,7 +26,8 @@ export const sameRecord: Behaviour<SameRecordExpectation, Fetched[]> = {
     const { needs, filled } = unfilled(trial, source);
     const waysIn = (listings: Listings, calls?: number): Task<Filled[]> =>
       new Search(source.lookups, run, listings, calls).first(MOST_RECORDS + 1, needs, filled);
-    const isSame = (way: Filled, reading: Reading): boolean => canonical(way.args) === canonical(reading.args);
+    const isSame = (way: Filled, reading: Reading): boolean =>
+      canonical(way.args) === canonical(reading.args);
     const fetched: Fetched[] = [];
     for (const way of yield* waysIn(run.store(Listings), 0)) {
       const key = way.choices.find(({ found }) => found);
@@ -57,19 +58,28 @@ function judgeOne(fetched: Fetched, all: Fetched[]): Finding | undefined {
   if (outcome.kind === "failed") return outcome.findings.find((it) => it.verdict === "fail");
   if (outcome.kind === "refused" && key.sure && !saysDenied(outcome.words)) {
     const message = `a listed record cannot be fetched: a key from ${key.origin} is refused`;
-    return fail("data.fetch", message, { expected: "success", actual: shownCall(reading), server: outcome.words });
+    return fail("data.fetch", message, {
+      expected: "success",
+      actual: shownCall(reading),
+      server: outcome.words,
+    });
   }
   if (outcome.kind !== "accepted") return undefined;
 
   const asked = key.found!;
-  const same = (text: string | undefined, other = asked.text): boolean => text?.toLowerCase() === other.toLowerCase();
+  const same = (text: string | undefined, other = asked.text): boolean =>
+    text?.toLowerCase() === other.toLowerCase();
   const outer = reading.records.filter(({ depth }) => depth === 0);
-  const own = outer.filter((it) => it.under === key.need.noun || it.under === "" || it.text !== undefined);
+  const own = outer.filter((it) =>
+    it.under === key.need.noun || it.under === "" || it.text !== undefined
+  );
   const keys = own.flatMap((it) => fieldText(it, asked.field ?? "id") ?? []);
   // A number such as 1 may stand anywhere in an answer by chance.
-  const shows = (text: string): boolean => !/^\d{1,5}$/.test(text) && namesAny(reading.text.toLowerCase(), [text.toLowerCase()]);
+  const shows = (text: string): boolean =>
+    !/^\d{1,5}$/.test(text) && namesAny(reading.text.toLowerCase(), [text.toLowerCase()]);
   const isRight = keys.some((it) => same(it)) ||
-    (keys.length === 0 && (shows(asked.text) || own.some((it) => same(scalarText(it.guesses?.id)))));
+    (keys.length === 0 &&
+      (shows(asked.text) || own.some((it) => same(scalarText(it.guesses?.id)))));
   if (isRight) return pass(check);
 
   const details = { expected: `the record '${asked.text}'` };
@@ -87,7 +97,9 @@ function judgeOne(fetched: Fetched, all: Fetched[]): Finding | undefined {
     if (isAnother || (key.sure && own[0]!.list === undefined)) return wrong(fail, got);
     return key.sure && !shows(title) ? wrong(warn, got) : undefined;
   }
-  const twin = all.find((it) => it.key.found!.record !== asked.record && it.reading.text === reading.text);
+  const twin = all.find((it) =>
+    it.key.found!.record !== asked.record && it.reading.text === reading.text
+  );
   const shown = twin && others.find((it) => shows(it.text));
   if (shown && !shows(asked.text)) return wrong(fail, shown.text);
   return shows(title) && !twin ? pass(check) : undefined;
