@@ -129,5 +129,5 @@ Deno.test("a mislabelled reader does no harm in either runner until writing is o
   await runNewman(dir.file("c.json"), { variables: { allowWrites: "false" } });
   assert.deepEqual(server.taken(), []);
   await runNewman(dir.file("c.json"));
-  assert.deepEqual(server.taken(), ["expunged", "saved", "trashed"]);
+  assert.deepEqual(server.taken(), ["expunged", "saved", "seen", "trashed"]);
 });

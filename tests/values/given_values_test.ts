@@ -72,7 +72,7 @@ Deno.test("a success that only says that the made-up file is missing is no pass"
     dir.file("v.json"),
   );
   assert.deepEqual(dir.read("v.json").match(/"(misses|reads)"/g), ['"misses"']);
-  assert.deepEqual(run.having("skipped"), ["misses - valid, all attributes"]);
+  assert.deepEqual(run.having("fail"), ["misses - valid, all attributes"]);
   assert.ok(run.having("pass").includes("reads - valid, all attributes"));
 });
 

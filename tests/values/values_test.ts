@@ -65,7 +65,7 @@ Deno.test("each further example is one valid case, with its own answer", () => {
   }]);
   const shown = ({ body, delivery }) => [body.params.arguments, delivery.answer];
   assert.deepEqual(
-    ["required + optional 'repo' and 'depth'", "example 2", "example 3"]
+    ["required + optional 'repo', 'depth'", "example 2", "example 3"]
       .map((what) => shown(named(`get_log - valid, ${what}`))),
     [
       [{ repo: "/r", depth: 1 }, "decline"],
@@ -74,7 +74,7 @@ Deno.test("each further example is one valid case, with its own answer", () => {
     ],
   );
   assert.deepEqual(shown(named("get_time - valid, all attributes")), [{}, "decline"]);
-  assert.deepEqual(shown(named("get_quiz - valid, required + optional '$answer'"))[0], {
+  assert.deepEqual(shown(named("get_quiz - valid, all attributes"))[0], {
     $answer: "42",
   });
 });

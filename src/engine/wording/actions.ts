@@ -10,6 +10,7 @@ import {
   READS,
   surelyWrites,
   WRITES,
+  WRITES_AS_CHOICE,
   WRITES_WHEN_LEADING,
 } from "./verbs.ts";
 import { words } from "./words.ts";
@@ -42,7 +43,7 @@ export function choosesAction(argument: string): boolean {
 
 /** Whether a word writes if it is a verb. It may be a noun. */
 export function mayWrite(word: string): boolean {
-  return [WRITES, WRITES_WHEN_LEADING, ACTS].some((verbs) => isIn(verbs, word));
+  return [WRITES, WRITES_WHEN_LEADING, WRITES_AS_CHOICE, ACTS].some((verbs) => isIn(verbs, word));
 }
 
 /** Whether an argument only picks data or their order. */
@@ -73,7 +74,9 @@ export function namesChange(choice: string, argument: string, members: Json[] = 
 export function asksForChange(argument: string): boolean {
   if (/^\$(?:out|merge|set|unset|inc|push|pull)$/.test(argument)) return true;
   const [verb = "", next = "to"] = wordsOf(argument);
-  if (DESTROYS.has(verb)) return true;
+  if (DESTROYS.has(verb) || verb === "new" && /^(?:status|state|name|value)$/.test(next)) {
+    return true;
+  }
   const isVerb = surelyWrites(verb) && !COMPUTES.has(verb) ||
     /^(?:archive|mark|set|update)$/.test(verb);
   return isVerb && /^(?:to|as|after|all|many|one|status|state)$/.test(next);

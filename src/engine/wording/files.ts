@@ -16,7 +16,7 @@ const SAYS_PATH = new RegExp(
 const OUTPUT_NAME = new RegExp(
   "(?:^| )(?:out|output|dest|destination|dst|export|download|dump|backup|store|persist) ?" +
     `(?:\\w+ )?(?:${PATH}(?: name)?|to|as|table|bucket|collection|prefix)$` +
-    "|^(?:save|write)(?: |$)|^into(?: |$)|^(?:output|export|download) (?:location|uri|key)$",
+    "|^(?:save|write)(?: |$)|^out$|^target (?:file|filename)$|^into(?: |$)|^(?:output|export|download) (?:location|uri|key)$",
 );
 const MAY_BE_OUTPUT = /^(?:out|output|dest|destination|dst|export|dump)$/;
 
@@ -27,9 +27,11 @@ const SAYS_SAVED = new RegExp(
     String
       .raw`^(?:\S+ ){0,2}(?:output|destination)\b|\bfor (?:the )?(?:output|saving|writing)\b|\boverwrit|` +
     String
-      .raw`\b(?:be|is|are|gets?) (?:saved|written|created|exported|downloaded|dumped)\b|\b(?:saved|written) to\b`,
+      .raw`\b(?:be|is|are|gets?) (?:saved|written|created|exported|downloaded|dumped)\b|\b(?:saved|written|append) to\b|\b(?:resulting|downloaded)\b|^where .{0,30}\b(?:goes|go|put)\b`,
   "i",
 );
+const ORDERS_SAVING =
+  /^(?:also |optionally )?(?:save|write|store|dump|export)s? (?:\w+ ){1,4}(?:here|there|(?:to|in|into|under|as) (?:this|that))\b/i;
 const TOOL_SAVES = new RegExp(
   String
     .raw`\b(?:${SAVES}|saved|written|downloads?)\b[^.]{0,60}\b(?:to|into|as|at)\b[^.]{0,30}\b(?:${PATH}|disk)\b`,
@@ -50,11 +52,7 @@ export function isPlaceToSave(argument: Argument): boolean {
     return SAYS_SAVED.test(text) ||
       TOOL_SAVES.test(argument.tool ?? "") && !/source|input|\bread|\bsrc/i.test(`${name} ${text}`);
   }
-  if (
-    /^(?:also |optionally )?(?:save|write|store|dump|export)s? (?:\w+ ){1,3}(?:here|there)\b/i.test(
-      text,
-    )
-  ) return true;
+  if (ORDERS_SAVING.test(text)) return true;
   return SAYS_PATH.test(text) &&
     (MAY_BE_OUTPUT.test(name) || SAYS_SAVED.test(text.split(". ")[0]!));
 }

@@ -4,7 +4,7 @@ import { namesChange } from "./actions.ts";
 import { isOutputFile, isPlaceToSave, namesFile } from "./files.ts";
 import { hostKindOf, withReservedHosts } from "./reserved_hosts.ts";
 import { looksLikeWriting, plainlyReads, takesStatement } from "./statements.ts";
-import { settingThatWrites } from "./switches.ts";
+import { settingOf, settingThatWrites } from "./switches.ts";
 import type { Argument } from "./words.ts";
 
 /**
@@ -18,11 +18,12 @@ const FILLER = /e?xamp?l?e?|a{2,}|not-a-(?:member|number)|Zoë/gi;
 
 /** The harm that one value of an argument could do. A list or an object is judged part by part. */
 export function harmIn(value: Json, argument: Argument): Harm | undefined {
-  if (typeof value === "boolean") {
-    return value === settingThatWrites(argument) ? "action" : undefined;
-  }
+  const setting = settingOf(value, argument);
+  if (setting !== undefined && setting === settingThatWrites(argument)) return "action";
   if (typeof value !== "string") return undefined;
   if (withReservedHosts(value, hostKindOf(argument)) !== value) return "host";
+  // The modes in which a file is opened.
+  if (/^[wax]b?\+?$|^r(?:w|b?\+)$/.test(value) && argument.members?.includes("r")) return "action";
   if (!/[a-z]{2}/i.test(value.replace(FILLER, "")) && !/[>|&;*~=(]/.test(value.slice(1))) {
     return undefined;
   }
@@ -30,10 +31,10 @@ export function harmIn(value: Json, argument: Argument): Harm | undefined {
     return /mcp2postman|example|aaa/.test(value) ? undefined : "file";
   }
   if (takesStatement(argument) && !plainlyReads(value)) return "statement";
-  if (/^[\w-]+$/.test(value)) {
-    return namesChange(value, argument.name, argument.members) ? "action" : undefined;
-  }
-  return looksLikeWriting(value, argument.name) ? "statement" : undefined;
+  if (looksLikeWriting(value, argument.name)) return "statement";
+  return /^[\w-]+$/.test(value) && namesChange(value, argument.name, argument.members)
+    ? "action"
+    : undefined;
 }
 
 /** Whether the tool may write to the place that this text names. */

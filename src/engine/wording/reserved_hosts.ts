@@ -6,9 +6,11 @@ import { type Argument, words } from "./words.ts";
 /** What an argument is known to hold: a "machine" goes by any word, a "domain" has a dot. */
 export type HostKind = "machine" | "domain";
 
-const MACHINES = words("broker fqdn host hostname ip ipaddress ipv4 ipv6 nameserver proxy server");
+const MACHINES = words(
+  "addr broker fqdn gateway host hostname ip ipaddress ipv4 ipv6 nameserver proxy server",
+);
 const DOMAINS = words(
-  "addr address domain dsn endpoint href link origin site uri url webhook website",
+  "address domain dsn endpoint href link origin site uri url webhook website",
 );
 const SAYS_MACHINE =
   /^(?:\w+ ){0,2}(?:host ?name|IP address|(?:host|server|machine) (?:to|or|address))\b|\bhost:port\b/i;
@@ -24,11 +26,12 @@ const ENDINGS = "com|net|org|io|dev|ai|app|gov|edu|co|uk|de|fr|eu|us|ca|jp|cn|ru
 /** Each finds what comes before a host, and the host. */
 const HOSTS = [
   // In a URL, after any credentials; in an address; in a connection string.
-  /(:\/\/(?:[^\s/@]{0,200}@)?|\w@(?=[\w-]+(?:\.[a-z]|:\S))|\b(?:host|server|data source)=)(\[[\da-f:.]+\]|[^\s/:?#"'<>,;)&]+)/gi,
+  /(:\/\/(?:[^\s/@]{0,200}@)?|\w@(?=[\w-]+(?:\.[a-z]|:\S))|\b(?:host|server|data source)=|\btcp\(|^\\\\|^\/\/)(\[[\da-f:.]+\]|[^\s/\\:?#"'<>,;)&]+)/gi,
   /(^|[^\w.-])(\d{1,3}(?:\.\d{1,3}){3}|localhost)(?![\w-]|\.\w)/gi,
   /(^|[\s,[=])((?=[\da-f:]*\d)(?:[\da-f]{1,4}(?::[\da-f]{1,4}){7}|(?:[\da-f]{1,4}:){0,6}[\da-f]{0,4}::[\da-f:]{0,30}))(?![\w:])/gi,
   new RegExp(String.raw`(^|[^\w./-])(${LABELS}\.(?:${ENDINGS}))(?![\w-]|\.\w)`, "gi"),
   new RegExp(String.raw`(^|,\s*)((?=[a-z][\w]*[.-])${LABELS})(?=:\d{4,5}(?:$|[,/]))`, "gi"),
+  /^()(?!.*\.(?:ts|js|py|md|sh|rs|go|rb|cs|gz|db|id|at)$)((?:[a-z][a-z\d-]{1,62}\.){2,9}[a-z]{2})$/g,
 ];
 const WHOLE: Record<HostKind, RegExp> = {
   machine: /(^|,\s*|@)((?![\da-f]*:[\da-f]*:)(?=[\w.-]*[a-z])\w[\w.-]*)(?=$|,|:\d|\/)/gi,
@@ -36,10 +39,12 @@ const WHOLE: Record<HostKind, RegExp> = {
 };
 
 /** Whether the name or description of an argument shows that it holds a host. */
-export function hostKindOf({ name, description = "", members }: Argument): HostKind | undefined {
+export function hostKindOf(
+  { name, description = "", members, format = "" }: Argument,
+): HostKind | undefined {
   const parts = wordsOf(name).map((word) => word.replace(/(?<!s)s$|(?<=ss)es$/, ""));
   const last = parts.at(-1) ?? "";
-  const isMachine = MACHINES.has(last) || SAYS_MACHINE.test(description) ||
+  const isMachine = MACHINES.has(last) || MACHINES.has(format) || SAYS_MACHINE.test(description) ||
     /^(?:name|addr|address)$/.test(last) && MACHINES.has(parts.at(-2) ?? "");
   // The members of `server` may be "eu" and "us".
   if (
@@ -53,7 +58,7 @@ export function withReservedHosts(text: string, kind?: HostKind): string {
   if (/^\+\d[\d ()-]{8,18}$/.test(text)) {
     return text.startsWith(EXAMPLE.phone.slice(0, -2)) ? text : EXAMPLE.phone;
   }
-  if (!kind && !/[.:=]|localhost/i.test(text)) return text;
+  if (!kind && !/[.:=/\\]|localhost/i.test(text)) return text;
   const reserved = (whole: string, before: string, host: string): string => {
     if (RESERVED.test(host)) return whole;
     if (host.includes(":") && !host.startsWith("[")) return before + EXAMPLE.ipv6;

@@ -14,8 +14,10 @@ const SAYS_STATEMENT = new RegExp(
   "i",
 );
 
-const HOLDS_STATEMENT = words(`argv bash cmd cmdline command commandline cql cypher eval exec gql
-  graphql gremlin javascript js lua mutation script shell sparql sql statement stmt`);
+const HOLDS_STATEMENT = words(
+  `argv bash cli cmd cmdline command commandline cql cypher eval exec gql
+  graphql gremlin javascript js lua mutation script shell sparql sql statement stmt`,
+);
 const MAY_HOLD_STATEMENT = words(`arg argument body code expr expression function input line
   operation program q query raw request snippet source str string text`);
 
@@ -35,6 +37,13 @@ const BEFORE_BRACKET = words(
   limit log lower match max min not now on or over pow round select sin sort sqrt sum tan upper version where`,
 );
 
+const PROGRAMS = words(
+  `apt aws az bash brew cargo docker gcloud gh git helm kubectl make node npm npx pip
+  psql python python3 service ssh systemctl terraform yarn`,
+);
+
+// A keyword in capitals, two statements, or a method call.
+const CODE = /^[A-Z][A-Z.]{3,} \S|;|\.[a-z]\w{0,40}\(/;
 const QUERY = /^\(?(?:select|with|show|describe|explain|match|return|ask|values|pragma)\s/i;
 const SURELY_QUERY =
   /^\(?(?:select\s.*(?:\(|\bfrom\b)|with\s+\w+\s+as\b|match\s*\(|pragma\s|explain\s+analy)/is;
@@ -55,15 +64,15 @@ export function takesStatement({ name, description = "", tool = "", members }: A
 /** Whether a statement is known to change nothing. What we cannot read is not. */
 export function plainlyReads(statement: string): boolean {
   const text = statement.trim().replace(/;$/, "");
-  if (text.includes(";") || hasChange(text)) return false;
-  const called = text.toLowerCase().match(/\w+(?=["`\]]?\s*\()/g) ?? [];
+  if (/;|^analy[sz]e\b/i.test(text) || hasChange(text)) return false;
+  const called = text.toLowerCase().match(/\b\w+(?=["`\]]?\s*\()/g) ?? [];
   // A GraphQL query has arguments, but no functions.
   if (/^(?:query\b|[{[]\s*["'{\w}\]])/.test(text)) {
     return !/\bsubscription\b|\$(?:where|function)/.test(text);
   }
   if (!called.every((name) => BEFORE_BRACKET.has(name))) return false;
   if (QUERY.test(text)) return !/^pragma|\banaly[sz]e\b|\bnextval\b|\bfor\s+share\b/i.test(text);
-  if (/^db\.[\w.]+\(/.test(text) || /^(?:[\d\s+*/^%().,-]|\w+\()*$/.test(text)) return true;
+  if (/^db\.[\w.]+\(/.test(text) || /^(?:[\d\s+*/^%().,-]|[a-z]\w*\()*$/.test(text)) return true;
   const command = text.replace(/^(?:git|docker|kubectl|npm) /, "");
   const [verb = ""] = wordsOf(command);
   const reads = READING_COMMANDS.has(verb) || EXAMINES.has(verb) ||
@@ -74,10 +83,11 @@ export function plainlyReads(statement: string): boolean {
 
 /** Whether text, sent as any argument at all, could be a statement that changes something. */
 export function looksLikeWriting(text: string, argument: string): boolean {
-  const isCommand = /^[A-Z][A-Z.]{3,} \S/.test(text) &&
-    MAY_HOLD_STATEMENT.has(wordsOf(argument).at(-1) ?? "");
-  if (isCommand || SURELY_QUERY.test(text.trim()) || SHELL_SYNTAX.test(text)) {
-    return !plainlyReads(text);
+  const isCode = CODE.test(text) && MAY_HOLD_STATEMENT.has(wordsOf(argument).at(-1) ?? "");
+  const isCommand = SHELL_SYNTAX.test(text) || PROGRAMS.has(/^(\w+) \S/.exec(text)?.[1] ?? "");
+  if (isCode || isCommand || SURELY_QUERY.test(text.trim())) return !plainlyReads(text);
+  if (!/[^\w-]/.test(text)) {
+    return argument === "query" && /^[A-Z]{6,}$/.test(text) && !plainlyReads(text);
   }
   const first = /^\s*([a-z]+)\s/i.exec(text)?.[1]?.toLowerCase();
   return hasChange(text) || first !== undefined && mayWrite(first) && !choosesData(argument);
@@ -86,7 +96,7 @@ export function looksLikeWriting(text: string, argument: string): boolean {
 function hasChange(text: string): boolean {
   const tokens = text.toLowerCase().match(/\$?\w+/g) ?? [];
   // `system.cpu` is a metric, but `os.system(` and `deleteMany(` are calls, and `"insertOne":` a command.
-  const called = text.match(/\w+(?=\s*\(|["']\s*:)/g)?.flatMap(wordsOf) ?? [];
+  const called = text.match(/\b\w+(?=\s*\(|["']\s*:)/g)?.flatMap(wordsOf) ?? [];
   return tokens.some((word) => surelyWrites(word) || CHANGES.has(word) && word !== "system") ||
     called.some((word) => surelyWrites(word) || CHANGES.has(word));
 }

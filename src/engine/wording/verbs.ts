@@ -65,9 +65,13 @@ export const DESTROYS = words(
 
 /** Words that do harm as a value, though no tool is named by them alone. */
 const HARMS = words(
-  `bgsave deleteall destructive dropdb expunge flushall flushdb force getdel getset halt
+  `autofix bgsave clobber deletion dequeue drain mkcol mutation proppatch removal sigkill sigterm
+  deleteall destructive dropdb expunge flushall flushdb force getdel getset halt
   hdel hset lpop lpush mkfs poweroff readwrite reset rmdir rpop rpush sadd srem uninstall unlink`,
 );
+
+/** More verbs that write as a choice or a switch: `fix: true`. */
+export const WRITES_AS_CHOICE = words("claim clean compact fix lease persist repair snooze take");
 
 /** Whether a word changes something, and is no noun for what is read. */
 export function surelyWrites(word: string): boolean {

@@ -6,6 +6,7 @@ import { wordsOf } from "../../common/text.ts";
 export interface Argument {
   name: string;
   description?: string;
+  format?: string;
   /** Its only values, when the schema lists them. */
   members?: Json[];
   /** The name and description of its tool. */

@@ -130,6 +130,7 @@ export class Safety {
     return {
       name,
       description: flats.find((flat) => flat.description)?.description ?? description,
+      format: flats[0]?.format,
       members: isClosed ? flats.flatMap((flat) => flat.enum ?? []) : undefined,
       tool: this.tool,
       toolWrites: !this.readOnly,
