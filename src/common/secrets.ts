@@ -75,6 +75,14 @@ export class Secrets {
     return this.known.size > 0 ? hide(text, this.foundIn(text), REACH.prose) : text;
   }
 
+  /** Whether text holds a value that is a credential by its name or form, and `except` does not. */
+  holdsCredential(text: string, except = ""): boolean {
+    return [...this.known.values()].some(({ spellings, reach, plain }) =>
+      reach > REACH.prose && !plain && spellings.some((it) => text.includes(it)) &&
+      !spellings.some((it) => except.includes(it))
+    );
+  }
+
   /** What a server published, without its secrets. The value itself when it holds none. */
   redactData<T extends Json>(data: T): T {
     const found = this.known.size > 0 ? this.foundIn(JSON.stringify(data)) : [];

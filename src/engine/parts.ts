@@ -2,9 +2,9 @@ import { BEHAVIOURS } from "./data/behaviour/behaviours.ts";
 import { cursor, listed } from "./data/listed.ts";
 import { slot, text, unique } from "./data/sources.ts";
 import { converted, variable } from "./data/variables.ts";
-import { coverage, rejection, success, unknown } from "./procedures/calls.ts";
+import { coverage, rejection, success, unknown, unusual } from "./procedures/calls.ts";
 import { listing, undeclared } from "./procedures/listing.ts";
-import { opening, rule, version } from "./procedures/protocol.ts";
+import { exit, opening, rule, version } from "./procedures/protocol.ts";
 import type { Parts } from "./run/run_state.ts";
 
 /** The procedure of each kind of expectation, and the resolver of each kind of source. */
@@ -20,6 +20,8 @@ export const PARTS: Parts = {
     rejection,
     unknown,
     coverage,
+    unusual,
+    exit,
   },
   resolvers: { listed, cursor, slot, unique, text, variable, converted },
 };

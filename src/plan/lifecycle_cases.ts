@@ -78,7 +78,15 @@ function offer(version: string, spoken: VersionExpectation["spoken"], planner: P
 /** The folder "99 Teardown". Only a legacy server behind HTTP has a session to end. */
 export function teardownFolder(planner: Planner): Folder | undefined {
   const { era, options } = planner;
-  if (!options.teardown || !era.hasSessions || options.reach === "channel") return undefined;
+  if (!options.teardown) return undefined;
+  if (options.reach === "channel") {
+    const isProcess = options.protocolTests && planner.snapshot.source.stdio !== undefined;
+    return folder({ name: "99 Teardown" }, [
+      isProcess &&
+      planner.case("exit when the input closes", planner.request(era.idleMethod), { kind: "exit" }),
+    ]);
+  }
+  if (!era.hasSessions) return undefined;
   return folder({ name: "99 Teardown" }, [
     planner.case(
       "terminate session (DELETE)",

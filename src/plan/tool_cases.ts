@@ -17,7 +17,9 @@ import { matchGlobs } from "./globs.ts";
 import { toolsListing } from "./listing_findings.ts";
 import { folder, label, type Planner, REFUSED } from "./planner.ts";
 import { type Case, casesIn, type Folder } from "../engine/model/case.ts";
+import { resultRules } from "./result_rules.ts";
 import { type ToolCalls, toolCalls } from "./tool_calls.ts";
+import { unusualCalls } from "./unusual_calls.ts";
 
 /** A name that no server has. */
 export const UNKNOWN_NAME = "mcp2postman_no_such_name";
@@ -92,9 +94,15 @@ function toolFolder(
 
   const writing: Delivery = { ...delivery, tool: { name: tool.name, permit: "allowWrites" } };
 
-  const make = (what: string, args: JsonObject, expect: Expectation, writes = false): Case => {
+  const make = (
+    what: string,
+    args: JsonObject | undefined,
+    expect: Expectation,
+    writes = false,
+    like = args,
+  ): Case => {
     const body = planner.request("tools/call", { name: tool.name, arguments: args });
-    const [own, given] = [writes ? writing : delivery, calls.given.get(args)];
+    const [own, given] = [writes ? writing : delivery, like && calls.given.get(like)];
     const made = planner.case(
       `${title} - ${what}`,
       body,
@@ -114,6 +122,15 @@ function toolFolder(
   const valid = validCalls(tool, calls, readOnly, planner).map((
     { what, args, writes, ...expect },
   ) => make(`valid, ${label(what)}`, args, { kind: "success", subject, ...expect }, writes));
+
+  const tried = readOnly && planner.options.constraintTests
+    ? unusualCalls(tool.inputSchema, calls, planner.compile)
+    : [];
+  for (const { what, args, check, like } of tried) {
+    valid.push(
+      make(`valid, ${label(what)}`, args, { kind: "unusual", subject, check }, false, like),
+    );
+  }
 
   const description = [asString(tool.title), asString(tool.description)].filter(Boolean);
   return folder(
@@ -159,6 +176,7 @@ function validCalls(
     what: everything || !control || calls.restricted ? simplest : "all attributes",
     args: control?.args ?? {},
     control: true,
+    results: resultRules(tool, options.hosts),
     // Values can mend the refusal of any call that has attributes, until the user has given them.
     invented: (isGiven ? control?.invented : Object.keys(calls.values).length > 0) || undefined,
     outputSchema,

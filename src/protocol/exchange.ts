@@ -11,6 +11,8 @@ export interface Outgoing {
   headers?: Record<string, string>;
   /** POST unless given. */
   httpMethod?: "DELETE";
+  /** Sends nothing, but closes the input of a stdio server and waits for its end. */
+  closesInput?: boolean;
   /** Leaves out the user's `Authorization` header and token, and never tries to get one. */
   anonymous?: boolean;
   /** It calls a tool that may write, so it must not reach the server twice. */
@@ -33,6 +35,8 @@ export interface Exchange {
   broken?: string;
   /** The server hung up on a connection in use, and this is the answer to a second try. */
   dropped?: boolean;
+  /** After `closesInput`: whether the process ended. */
+  exited?: boolean;
   /** The kind of that silence. "unreachable": nothing was sent. "closed": it died or hung up. */
   silence?: "unreachable" | "timeout" | "closed";
   /** The server closed a stream that can be resumed, and this runner cannot resume it. */

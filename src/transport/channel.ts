@@ -10,6 +10,8 @@ export interface Channel {
    * the rate, and throws when the server would not take the message for another reason.
    */
   write(text: string): Promise<Exchange | void>;
+  /** Closes the input of a process, and says whether it then ended by itself. */
+  closeInput?(): Promise<boolean>;
   /** Ends the connection and all that was started for it. Safe to call twice. */
   close(): Promise<void>;
 }

@@ -78,6 +78,10 @@ export class ChannelTransport implements Transport {
   }
 
   async send(outgoing: Outgoing, options: RelayOptions = {}): Promise<Exchange> {
+    if (outgoing.closesInput) {
+      const exited = this.ending ? undefined : await this.channel?.closeInput?.();
+      return { messages: [], noise: [], exited };
+    }
     using deadline = new Deadline(
       options.timeoutMs ?? this.settings.timeoutMs,
       [options.uninterrupted ? undefined : this.settings.context.signal, options.signal],

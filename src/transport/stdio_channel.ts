@@ -8,8 +8,8 @@ import { StderrTail } from "./stderr_tail.ts";
 import { NoAnswer, type TransportContext } from "./transport.ts";
 import { within } from "./waiting.ts";
 
-/** How long a server gets to exit after its input closes, and then after SIGTERM. */
-const EXIT_MS = { unasked: 500, asked: 1_000 };
+/** How long a server gets to exit after its input closes, and then after SIGTERM; and in a test. */
+const EXIT_MS = { unasked: 500, asked: 1_000, tested: 3_000 };
 /** How long the exit and the end of the output wait for each other. */
 const LAST_WORDS_MS = 250;
 
@@ -46,6 +46,11 @@ export class StdioChannel implements Channel {
     const line = this.encoder.encode(`${text.replace(/[\r\n]/g, " ")}\n`);
     // A closed pipe means an exit, which the listener hears of with its cause.
     await this.stdin.write(line).catch(() => {});
+  }
+
+  async closeInput(): Promise<boolean> {
+    this.stdin.close().catch(() => {});
+    return await within(this.tree.child.status, EXIT_MS.tested) !== undefined;
   }
 
   close(): Promise<void> {

@@ -29,6 +29,15 @@ export const CHECKS = {
   "result.structured": "structuredContent is present, as outputSchema promises",
   "result.output-schema": "structuredContent matches outputSchema",
   "result.is-error": "a result that only states an error has isError",
+  "result.stack-trace": "an error holds no stack trace",
+  "result.credential": "no answer holds a credential of the run",
+  "result.size": "the result is small enough for a host",
+  "result.text-copy": "the text carries the structured content",
+  "result.format": "structuredContent keeps to its formats",
+  "result.error-structured": "an error's structuredContent matches outputSchema",
+  "result.json-text": "JSON in the text holds no NaN",
+  "result.large-id": "no id is an integer that JavaScript rounds",
+  "result.media-type": "bytes fit their media type",
   "result.input-required": "a request for input is well formed",
 
   "call.accepted": "a valid call is accepted",
@@ -36,6 +45,8 @@ export const CHECKS = {
   "call.optional": "an optional attribute is really optional",
   "call.repeatable": "a valid call that succeeded goes on succeeding",
   "call.concurrent": "calls that overlap are answered as they are alone",
+  "call.no-arguments": "a call needs no arguments where none is required",
+  "call.empty-text": "empty text does not crash the tool",
   "call.rejected": "an invalid call is rejected",
   "call.rejection-code": "the rejection has a fitting error code",
   "call.extra-property": "an undeclared property is rejected",
@@ -71,6 +82,7 @@ export const CHECKS = {
 
   "lifecycle.open": "the opening request succeeds",
   "lifecycle.notification": "a notification is answered 202 with no body",
+  "lifecycle.exit": "a stdio server ends when its input closes",
   "lifecycle.ping": "ping is answered with an empty result",
 
   "session.id": "the session id is visible ASCII",

@@ -34,6 +34,8 @@ export type Expectation =
     | UndeclaredExpectation
     | RuleExpectation
     | CoverageExpectation
+    | UnusualExpectation
+    | ExitExpectation
     | BehaviourExpectation
   )
   & { known?: KnownFailure[] };
@@ -102,6 +104,30 @@ export interface SuccessExpectation {
   /** The answer is a listing, which shows more when it is not empty. */
   lists?: boolean;
   outputSchema?: Json;
+  /** On a control: what else the results of its tool are held to. */
+  results?: ResultRules;
+}
+
+/** What hosts and clients ask of a tool's results, beyond their schema. */
+export interface ResultRules {
+  /** The places in `structuredContent` that have a format. "*" is each item of a list. */
+  formats?: { path: string[]; format: string; pattern: string }[];
+  /** The size that the tool declares for its results. */
+  mostCharacters?: number;
+  /** The checks that fail, since the user has named their host. */
+  failing?: CheckId[];
+}
+
+/** A valid call that is easily forgotten. The check's id says which, and what must become of it. */
+export interface UnusualExpectation {
+  kind: "unusual";
+  subject: Subject;
+  check: "call.no-arguments" | "call.empty-text";
+}
+
+/** A stdio server ends when its input closes. */
+export interface ExitExpectation {
+  kind: "exit";
 }
 
 /** A call that breaks one rule is rejected. */

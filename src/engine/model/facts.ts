@@ -1,6 +1,6 @@
 import type { Json } from "../../common/json.ts";
 import type { Era } from "../../protocol/era.ts";
-import type { Subject } from "./expectation.ts";
+import type { Subject, SuccessExpectation } from "./expectation.ts";
 
 /** The first way in which a value breaks a schema, in words. Throws for an unusable schema. */
 export type ValidateOutput = (schema: Json, value: Json) => string | undefined;
@@ -23,6 +23,8 @@ export class SubjectFacts {
   readonly refusedAttributes = new Set<string>();
   /** An optional attribute has been shown to be required. */
   needsOptional?: boolean;
+  /** What its control expected, which holds for all its results. */
+  promised?: SuccessExpectation;
   timeouts = 0;
 }
 
@@ -47,7 +49,12 @@ export class Facts {
   private readonly subjects = new Map<string, SubjectFacts>();
 
   /** `talk` is asked each time, since a changed server may negotiate an older revision. */
-  constructor(private readonly talk: { readonly era: Era }, readonly validate: ValidateOutput) {}
+  constructor(
+    private readonly talk: { readonly era: Era },
+    readonly validate: ValidateOutput,
+    /** Whether text holds a credential of the run that the request did not. */
+    readonly holdsCredential: (text: string, request?: string) => boolean = () => false,
+  ) {}
 
   /** The era as negotiated. */
   get era(): Era {

@@ -7,6 +7,7 @@ import {
   judgeInvalidCall,
   judgeUnknownCall,
 } from "../checks/invalid_calls.ts";
+import { judgeUnusualCall } from "../checks/unusual_calls.ts";
 import { isAccountedFor, judgeValidCall } from "../checks/valid_calls.ts";
 import type { Task } from "../conversation/task.ts";
 import { withBestKeys } from "../data/listed.ts";
@@ -16,6 +17,7 @@ import type {
   Subject,
   SuccessExpectation,
   UnknownExpectation,
+  UnusualExpectation,
 } from "../model/expectation.ts";
 import { keyOf } from "../model/facts.ts";
 import { lastRound } from "../model/transcript.ts";
@@ -68,9 +70,23 @@ export const rejection: Procedure<RejectionExpectation, CallEvidence> = {
     return gatherCall(trial, run, control, inDoubt);
   },
   judge: judgeInvalidCall,
-  learn({ expect }, { facts }, evidence): void {
-    if (controlStopped(evidence)) facts.about(expect.subject).control = "failed";
+  learn: noteStoppedControl,
+  refusal: (_trial, _facts, { control }) => control && complaintIn(control),
+};
+
+/** A valid call that is easily forgotten. */
+export const unusual: Procedure<UnusualExpectation, CallEvidence> = {
+  gather: (trial, run) => {
+    const { subject } = trial.expect;
+    return gatherCall(
+      trial,
+      run,
+      keyOf(subject),
+      () => run.facts.about(subject).control === "accepted",
+    );
   },
+  judge: ({ expect }, facts, evidence) => judgeUnusualCall(expect, facts, evidence),
+  learn: noteStoppedControl,
   refusal: (_trial, _facts, { control }) => control && complaintIn(control),
 };
 
@@ -105,12 +121,22 @@ function* gatherCall(
   return { outcome, control: readCall(subject, again.transcript, talk.era) };
 }
 
+function noteStoppedControl(
+  { expect }: Trial<{ subject: Subject }>,
+  { facts }: RunState,
+  evidence: CallEvidence,
+): void {
+  if (controlStopped(evidence)) facts.about(expect.subject).control = "failed";
+}
+
 function learnFromControl(
-  { expect: { subject }, delivery, outgoing, bound, transcript }: Trial<SuccessExpectation>,
+  { expect, delivery, outgoing, bound, transcript }: Trial<SuccessExpectation>,
   { facts, repeats, controls }: RunState,
   { kind }: CallOutcome,
 ): void {
+  const { subject } = expect;
   facts.forget(subject);
+  facts.about(subject).promised = expect;
   repeats.forget(subject);
   controls.delete(keyOf(subject));
   if (subject.kind === "tool") {

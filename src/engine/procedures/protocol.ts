@@ -6,10 +6,12 @@ import { judgeOpening, judgeVersion } from "../checks/lifecycle.ts";
 import { judgeRule } from "../checks/rules.ts";
 import { noteDeletion, sessionFrom } from "../conversation/session.ts";
 import type {
+  ExitExpectation,
   OpeningExpectation,
   RuleExpectation,
   VersionExpectation,
 } from "../model/expectation.ts";
+import { pass, skip, warn } from "../model/finding.ts";
 import { lastRound, resultOf } from "../model/transcript.ts";
 import type { Procedure } from "../run/run_state.ts";
 
@@ -50,5 +52,23 @@ export const rule: Procedure<RuleExpectation> = {
     if (check === "session.delete") noteDeletion(talk, got);
     // A server that breaks down on one method that it lacks will do so on the others too.
     if (check === "rpc.unknown-method" && obstacleIn(got)) facts.breaksOnUnknownMethod = true;
+  },
+};
+
+/** Closes the input of a process. Its evidence is whether the process then ended. */
+export const exit: Procedure<ExitExpectation, boolean | undefined> = {
+  *gather() {
+    return (yield { send: { body: "", closesInput: true } }).exited;
+  },
+  judge(_trial, _facts, exited) {
+    const check = "lifecycle.exit";
+    if (exited === undefined) {
+      return [skip(check, "not-applicable", "no process of ours is running")];
+    }
+    return [
+      exited
+        ? pass(check)
+        : warn(check, "the server stays alive after its input closes, so hosts leave it behind"),
+    ];
   },
 };

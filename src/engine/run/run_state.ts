@@ -83,7 +83,11 @@ export class RunState {
 
   constructor(public settings: RunSettings, readonly parts: Parts) {
     this.talk = new Conversation(settings.version, { idPrefix: "mcp2postman-" });
-    this.facts = new Facts(this.talk, settings.validate);
+    this.facts = new Facts(
+      this.talk,
+      settings.validate,
+      (text, request) => this.settings.secrets().holdsCredential(text, request),
+    );
   }
 
   /** Lower-case letters and digits that nobody else can have, and that differ each time. */

@@ -1,6 +1,8 @@
 import { type Exchange, strayOutputIn } from "../../protocol/exchange.ts";
+import { judgeContent } from "../checks/content.ts";
 import type { Task } from "../conversation/task.ts";
 import type { Expectation } from "../model/expectation.ts";
+import type { Facts } from "../model/facts.ts";
 import { fail, type Finding, warn } from "../model/finding.ts";
 import { lastRound, type Transcript } from "../model/transcript.ts";
 import type { Prepared, Trial } from "../model/trial.ts";
@@ -42,7 +44,11 @@ export function assess({ trial, evidence }: Gathered, run: RunState, stderr?: st
   const { expect, transcript, delivery: { tool } } = trial;
   const { facts } = run;
   const procedure = procedureFor(expect, run);
-  const judged = [...procedure.judge(trial, facts, evidence), ...asides(transcript)]
+  const judged = [
+    ...procedure.judge(trial, facts, evidence),
+    ...content(trial, facts),
+    ...asides(transcript),
+  ]
     .map((it) => stderr && it.verdict === "fail" ? { ...it, stderr } : it);
   procedure.learn?.(trial, run, evidence);
   if (tool && lastRound(transcript).got.silence === "timeout") {
@@ -57,6 +63,15 @@ export function assess({ trial, evidence }: Gathered, run: RunState, stderr?: st
 
 function procedureFor({ kind }: Expectation, run: RunState): Procedure<Expectation, unknown> {
   return run.parts.procedures[kind] as Procedure<Expectation, unknown>;
+}
+
+/** What the answer to any call says is judged, whatever its case expects. */
+function content({ expect, transcript }: Trial, facts: Facts): Finding[] {
+  if (!("subject" in expect)) return [];
+  const { subject } = expect;
+  const control = expect.kind === "success" && expect.control;
+  const { outputSchema, results } = (control ? expect : facts.about(subject).promised) ?? {};
+  return judgeContent(lastRound(transcript), { subject, control, outputSchema, ...results }, facts);
 }
 
 /** What any case may meet on its way, whatever it expects. */

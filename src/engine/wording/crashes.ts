@@ -1,0 +1,28 @@
+/** How a crash shows in a server's words. Line breaks may be escaped, as within JSON. */
+
+/** Two frames of JavaScript, Java or .NET; or the head of a trace of Python, Go, Rust, Ruby or PHP. */
+const STACK_TRACE = new RegExp(
+  [
+    String
+      .raw`(?:\n|\\n)(?:\s|\\t)+at [^\n]{1,300}?:(?:line )?\d+\)?(?:\r|\\r)?(?:\n|\\n)(?:\s|\\t)+at `,
+    String.raw`Traceback \(most recent call last\)`,
+    String.raw`goroutine \d+ \[running\]`,
+    "stack backtrace:",
+    String.raw`\.rb:\d+:in `,
+    String.raw`#0 \S+\.php\(\d+\)`,
+  ].join("|"),
+);
+
+/** The errors that a runtime throws at code which did not expect its input. */
+const RUNTIME_ERROR =
+  /\b(?:IndexError|AttributeError|ZeroDivisionError|NullPointerException|NullReferenceException|\w*IndexOutOf\w+)\b|cannot read propert|is not (?:a function|iterable)|index out of (?:range|bounds)|'NoneType' object|division by zero|nil pointer dereference/i;
+
+/** Whether text holds a stack trace. */
+export function hasStackTrace(text: string): boolean {
+  return STACK_TRACE.test(text);
+}
+
+/** Whether a refusal is the runtime's own complaint, and none that the server's author wrote. */
+export function soundsLikeCrash(words: string): boolean {
+  return RUNTIME_ERROR.test(words);
+}
