@@ -1,7 +1,7 @@
 /**
  * A legacy stdio server. A valid call to a tool whose name ends in "crash", "hang", "faulty", "chatter" or
  * "stutter" does that, and with "afterwards" the process ends just after its reply. With a tool
- * "nosy" it answers notifications, and with "forgetful" its replies have no id. It logs its starts
+ * "nosy" it answers notifications, and with "forgetful" its replies have no id, and with "clingy" it outlives its input. It logs its starts
  * and its valid calls, and exits when another copy holds its lock.
  */
 import { parseMessage } from "../../examples/demo_server/protocol.ts";
@@ -51,3 +51,4 @@ for await (const chunk of Deno.stdin.readable.pipeThrough(new TextDecoderStream(
   }
 }
 lock.close();
+if (tools.includes("clingy")) setInterval(() => {}, 1_000);

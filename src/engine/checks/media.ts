@@ -17,7 +17,7 @@ const SIGNATURES: Record<string, RegExp> = {
 /** A warning for an image, a sound or a blob whose bytes are not of its media type. */
 export function judgeMediaType(block: JsonObject): Finding | undefined {
   const { data, blob, mimeType } = block.type === "resource" ? asObject(block.resource) : block;
-  const declared = asString(mimeType)?.split(";")[0]!.trim().toLowerCase() ?? "";
+  const declared = asString(mimeType)?.split(";")[0]?.trim().toLowerCase() ?? "";
   const head = asString(data ?? blob)?.slice(0, 16);
   // What is no Base64 is a fault of the result's shape.
   if (!declared.includes("/") || !head || !/^[A-Za-z\d+/]{16}$/.test(head)) return undefined;

@@ -1,6 +1,7 @@
 /** Tells a success that only states an error from data that merely mentions one. */
 import { isObject, type Json, jsonIn, type JsonObject } from "../../common/json.ts";
 import { show, wordsOf } from "../../common/text.ts";
+import { hasStackTrace } from "./crashes.ts";
 import { textIn } from "./describe.ts";
 
 const LONGEST_STATEMENT = 2_000;
@@ -33,7 +34,7 @@ const FAILURE_FLAG = /^(?:success|ok|succeeded)$/i;
 const FAILURE_STATUS = /^(?:error|fail|failed|failure)$/i;
 /** The members of an envelope around an error. Any other member is data. */
 const ENVELOPE_MEMBER =
-  /^(?:(?:is_?)?err(?:or)?s?(?:_?(?:code|message|msg|type|description|details?))?|success|succeeded|ok|status(?:_?code)?|code|message|msg|details?|reason|hint|suggestions?|type|timestamp|stack|retryable|tool|operation|(?:request|trace)_?id)$/i;
+  /^(?:(?:is_?)?err(?:or)?s?(?:_?(?:code|message|msg|type|description|details?))?|success|succeeded|ok|status(?:_?code)?|code|message|msg|details?|reason|hint|suggestions?|type|timestamp|stack(?:_?trace)?|traceback|retryable|tool|operation|(?:request|trace)_?id)$/i;
 
 /** The words of a tool's result that has no `isError`, if all that it says is that the call failed. */
 export function statedError(result: JsonObject, tool: string, request: string): string | undefined {
@@ -43,7 +44,7 @@ export function statedError(result: JsonObject, tool: string, request: string): 
     return undefined;
   }
   const text = textIn(result, "\n").trim() || show(result.structuredContent ?? "");
-  if (text.length > LONGEST_STATEMENT) return undefined;
+  if (text.length > LONGEST_STATEMENT * (hasStackTrace(text) ? 10 : 1)) return undefined;
   const value = text[0] === "{" ? jsonIn(text) : undefined;
   const aboutErrors = wordsOf(tool).some((word) =>
     /^(?:logs?|errors?|exceptions?|console|diagnostics)$/.test(word)

@@ -4,7 +4,8 @@ import { Ajv2020 } from "../ajv.ts";
 import type { Contract } from "./contract.ts";
 import { edited, type Edits } from "./edits.ts";
 
-const BYTES = btoa("not really media");
+const BYTES = btoa("\x89PNG, but no more of one");
+const SOUND = btoa("RIFF....WAVE, but no more");
 const ROOMS = ["attic-7", "cellar-2"];
 
 /** One block of each type, with the revision that introduced it. */
@@ -12,7 +13,7 @@ const BLOCKS: [string, JsonObject][] = [
   ["2024-11-05", { type: "text", text: "One of each.", annotations: { priority: 0.5 } }],
   ["2024-11-05", { type: "image", data: BYTES, mimeType: "image/png" }],
   ["2024-11-05", { type: "resource", resource: { uri: "test://note", text: "A note." } }],
-  ["2025-03-26", { type: "audio", data: BYTES, mimeType: "audio/wav" }],
+  ["2025-03-26", { type: "audio", data: SOUND, mimeType: "audio/wav" }],
   ["2025-06-18", { type: "resource_link", uri: "test://logo", name: "logo" }],
 ];
 

@@ -195,7 +195,7 @@ export const VARIATIONS: Scenario[] = [
   ),
   scenario(
     "structuredContent is an array",
-    edit(media, { "result.structuredContent": [1] }),
+    edit(media, { "result.structuredContent": ["One", "each"] }),
     MODERN,
   ),
   scenario("it has no sessions", withoutSessionIds, assumeSession, ignoreDelete(405), LEGACY),
@@ -242,7 +242,8 @@ export const VARIATIONS: Scenario[] = [
     "its output schema needs 2020-12 and has formats",
     { publish: { "tools.get_media.outputSchema": DEMANDING_SCHEMA } },
     edit(media, {
-      "result.structuredContent": { name: "Zoë", price: 0.07, count: 3, mail: "none" },
+      "result.structuredContent": { name: "Zoë", price: 0.07, count: 3, mail: "z@example.com" },
+      "result.content.text.text": "Zoë pays 0.07 for 3.",
     }),
   ),
   scenario("its names are awkward", { publish: AWKWARD_NAMES, flags: ["--host", "none"] }),
