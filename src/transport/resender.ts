@@ -1,8 +1,8 @@
 import type { Fetch, FetchOptions } from "./fetch_options.ts";
 import { isHangUp, isUnprocessed } from "./network_errors.ts";
 
-/** No server closes a connection for being idle less than this. */
-const SHORTEST_KEEP_ALIVE_MS = 50;
+/** A connection that was unused for this long may have been closed as idle. */
+const IDLE_MS = 50;
 /** A close that crossed our request on the wire has arrived by then. */
 const LONGEST_ROUND_TRIP_MS = 1_000;
 const REMEMBERED_CONNECTIONS = 256;
@@ -15,6 +15,7 @@ export class Resender {
   /** When each kept connection last answered. The latest is the next to be used. */
   private readonly idleSince: number[] = [];
   private hasAnswered = false;
+  private keepsNone: Promise<boolean> | undefined;
 
   constructor(private readonly fetch: Fetch, private readonly debug: (line: string) => void) {}
 
@@ -32,11 +33,18 @@ export class Resender {
     } catch (error) {
       const unprocessed = isUnprocessed(error);
       if (init.signal.aborted || !(unprocessed || (mayReuse && isHangUp(error)))) throw error;
-      const crossed = idleMs >= SHORTEST_KEEP_ALIVE_MS &&
-        performance.now() - sentAt < LONGEST_ROUND_TRIP_MS;
-      if (!unprocessed && !crossed) onDropped?.();
+      const isPrompt = performance.now() - sentAt < LONGEST_ROUND_TRIP_MS;
       this.debug("the connection closed with no answer; sending the request again");
-      return this.fetch(url, { ...init, newConnection: true });
+      const response = await this.fetch(url, { ...init, newConnection: true });
+      if (unprocessed || !onDropped) return response;
+      if (!isPrompt || (idleMs < IDLE_MS && !await this.keepsNoConnection(url))) onDropped();
+      return response;
     }
+  }
+
+  /** To some servers a connection is idle as soon as they have answered. */
+  private keepsNoConnection(url: string): Promise<boolean> {
+    return this.keepsNone ??= import("./keep_alive_probe.ts")
+      .then(({ closesAfterAnswering }) => closesAfterAnswering(url, 2 * IDLE_MS));
   }
 }

@@ -7,12 +7,13 @@ import { Secrets } from "../../src/common/secrets.ts";
 import { CookieJar } from "../../src/transport/cookies.ts";
 import { failureOf, httpTarget, outgoing, reply, scripted, transportOf } from "./targets.ts";
 
-/** Hangs up on a request as often as its id is in `drops`. */
+/** Hangs up on a request as often as its id is in `drops`, and with "probe" after answering that. */
 async function hangingUp(...drops) {
   const seen = [];
   const server = http.createServer(async (request, response) => {
     const { id } = JSON.parse(await text(request));
-    seen.push(id);
+    if (typeof id === "number") seen.push(id);
+    else if (drops.includes("probe")) response.on("finish", () => request.socket.end());
     assert.ok(request.headers["content-length"]);
     if (drops[0] !== id) return response.end(JSON.stringify(reply(id)));
     drops.shift();
@@ -39,6 +40,12 @@ Deno.test("an idle connection that closes as it is used again is no fault", asyn
   await new Promise((resolve) => setTimeout(resolve, 80));
   const { messages, dropped } = await server.send(2);
   assert.deepEqual([messages, dropped], [[reply(2)], undefined]);
+});
+
+Deno.test("nor is it one when a server is found to close each connection after its answer", async () => {
+  using server = await hangingUp(2, "probe");
+  await server.send(1);
+  assert.equal((await server.send(2)).dropped, undefined);
 });
 
 Deno.test("a cookie is returned, but not anonymously, and is never shown", async () => {

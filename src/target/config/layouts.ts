@@ -64,7 +64,9 @@ function namedServers(root: Field): ConfigServer[] {
 
 function continueServers(root: Field): ConfigServer[] {
   const list = root.get("mcpServers");
-  return (Array.isArray(list.value) ? list.items() : []).filter(hasStart).map((field, index) => {
+  // An entry with "uses" stands for one on Continue's hub.
+  const isOwn = (field: Field): boolean => field.isMap && !field.get("uses").present;
+  return (Array.isArray(list.value) ? list.items() : []).filter(isOwn).map((field, index) => {
     const name = field.get("name").text() ?? String(index + 1);
     return { name, field, dialect: "continue", inputs: new Map() };
   });
