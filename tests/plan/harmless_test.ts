@@ -7,8 +7,8 @@ import { runNewman } from "../support/newman.ts";
 import { contractWith, plan } from "./planning.ts";
 
 /** The params of each call, prompt and template that a default run of a contract sends. */
-function sentByDefault(contract) {
-  const suite = plan(contractWith(contract));
+function sentByDefault(contract, options = {}) {
+  const suite = plan(contractWith(contract), options);
   return casesIn(suite.folders)
     .filter(({ delivery }) => !delivery.skip && delivery.tool?.permit !== "allowWrites")
     .filter(({ body, expect }) => body.params?.arguments || expect.subject?.kind === "template")
@@ -43,8 +43,8 @@ const OFFENCES = {
   },
 };
 
-function offencesIn(contract) {
-  return sentByDefault(contract).flatMap(({ name, args }) =>
+function offencesIn(contract, options) {
+  return sentByDefault(contract, options).flatMap(({ name, args }) =>
     [...leavesOf(args)].flatMap(([key, value]) =>
       Object.entries(OFFENCES).filter(([, test]) => typeof value === "string" && test(key, value))
         .map(([kind]) => `${name}: ${kind} ${key}=${value}`)
@@ -56,7 +56,11 @@ Deno.test("no default case for a real server could do harm", { ignore: noData },
   const contracts = dataFiles("servers").map((file) => readData("servers", file));
   contracts.push(readData("failing", "harmful-samples.snapshot.json"));
   assert.ok(contracts.length > 50);
-  assert.deepEqual(contracts.flatMap(offencesIn), []);
+  assert.deepEqual(contracts.flatMap((contract) => offencesIn(contract)), []);
+  assert.match(
+    offencesIn(contracts.at(-1), { allowTools: ["*"] }).join(),
+    /member after_read=delete/,
+  );
 });
 
 Deno.test("prompts and templates get harmless values, even from completions", () => {
