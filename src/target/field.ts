@@ -8,8 +8,13 @@ export class Field {
   constructor(
     readonly value: Json | undefined,
     private readonly locate: Locate,
-    private readonly at: JsonPath = [],
+    readonly at: JsonPath = [],
   ) {}
+
+  /** The file and the line, as `file:line`. */
+  get line(): string {
+    return this.locate(this.at).replace(/, line (\d+), column \d+$/, ":$1");
+  }
 
   /** Null counts as absent. */
   get present(): boolean {
