@@ -45,7 +45,13 @@ Deno.test("a given optional value is in every call, and its being required is on
 Deno.test("a known failure of the control does not hide that the call which worked is refused", async () => {
   using dir = scratch();
   await using server = needsFolder();
-  const flags = [...server.target, ...TOOLS_ONLY, "--baseline", dir.file("known.json")];
+  const flags = [
+    ...server.target,
+    ...TOOLS_ONLY,
+    "--no-real-data",
+    "--baseline",
+    dir.file("known.json"),
+  ];
   await runTest(...flags, "--update-baseline");
   assert.equal((await runTest(...flags)).code, 0);
   server.state.broken = true;
@@ -72,7 +78,7 @@ Deno.test("a success that only says that the made-up file is missing is no pass"
     dir.file("v.json"),
   );
   assert.deepEqual(dir.read("v.json").match(/"(misses|reads)"/g), ['"misses"']);
-  assert.deepEqual(run.having("fail"), ["misses - valid, all attributes"]);
+  assert.deepEqual(run.having("warning"), ["misses - valid, all attributes"]);
   assert.ok(run.having("pass").includes("reads - valid, all attributes"));
 });
 

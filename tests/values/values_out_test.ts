@@ -37,8 +37,8 @@ Deno.test("--values-out lists what refused, changes nothing until filled in, and
   assert.match(written, /\/\/ \(required\) Which one\n {4}\/\/ "id": /);
 
   const untouched = await runTest(...server.target, "--values", file, "--values-out", file);
-  assert.equal(first.having("fail").length, 3);
-  assert.deepEqual(untouched.having("fail"), first.having("fail"));
+  assert.equal(first.summary.skippedByReason["needs-values"], 3);
+  assert.deepEqual(untouched.having("skipped"), first.having("skipped"));
   assert.equal(dir.read("values.jsonc"), written);
 
   dir.write("values.jsonc", written.replace(/\/\/ "id": .*/g, '"id": "real",'));
@@ -102,7 +102,7 @@ Deno.test("the filesystem server is left untouched, and is green with values and
       { name },
     ) => [name, files.read(name), Deno.statSync(files.file(name)).mtime]).sort();
   const before = contents();
-  const { target } = await filesystemStdio(files.path);
+  const target = ["--no-real-data", ...(await filesystemStdio(files.path)).target];
 
   const first = await runTest(...target, "--values-out", dir.file("values.jsonc"));
   assert.equal(first.code, 1);
