@@ -160,6 +160,16 @@ export const HOST_RULES: readonly HostRule[] = [
     inTool: ({ output }) => uncompilable(output),
   },
   {
+    id: "output-tuple",
+    hosts: { "typescript-sdk": "loses" },
+    reason: 'the client reads an output schema as draft-07, and holds every item to "items"',
+    fix: 'leave "items" out, and close the tuple with "maxItems"',
+    source: SDK_RUN,
+    date: "2027-01",
+    inTool: ({ output }) =>
+      where(output, "items", (items, { prefixItems }) => items === false && prefixItems),
+  },
+  {
     id: "name-characters",
     hosts: { claude: "refuses", openai: "refuses" },
     reason: "a tool's name may hold only letters, digits, '_' and '-'",

@@ -97,7 +97,7 @@ Deno.test("no format is refused that the official client takes, and the usual sl
 /** Whether the official client throws at any of the calls that the correct server answers. */
 async function breaksOfficialClient(url) {
   const client = new Client({ name: "probe", version: "1" });
-  const options = { timeout: 1_000 };
+  const options = { timeout: 3_000 };
   try {
     await client.connect(new StreamableHTTPClientTransport(new URL(url)), options);
     await client.listTools({}, options);

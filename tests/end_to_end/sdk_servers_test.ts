@@ -13,11 +13,11 @@ Deno.test("a server built on the official SDK is green, in both runners", (conte
       await using server = await sdkHttp(era);
       const args = [...server.target, "--protocol-version", version];
       const newman = await underNewman(await generate(args));
-      // Zod closes a tuple with "items": false, which VS Code takes for no items.
-      const [tuple, ...problems] = newman.problems;
+      // Zod closes a tuple with "items": false, which VS Code and the 1.x client misread.
+      const [output, input, ...problems] = newman.problems;
       assert.match(
-        lines([tuple!]).join(),
-        /^warning listing.host .*point.items.*refused by vscode/,
+        lines([output!, input!]).join(),
+        /^warning listing.host .*range.items.*typescript-sdk.*point.items.*refused by vscode/,
       );
       assertClean({ ...newman, problems }, 45);
       assert.deepEqual((await directly(args)).cases, newman.cases);

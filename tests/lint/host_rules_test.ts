@@ -101,6 +101,12 @@ const ROWS = [
     output({ a: { $id: "x" }, b: { $id: "y", ...TEXT } }),
     ["warning outputSchema.properties.b.$id: typescript-sdk=refuses"],
   ],
+  [
+    "output-tuple",
+    output({ a: { type: "array", prefixItems: [TEXT], items: false } }),
+    output({ a: { type: "array", prefixItems: [TEXT], maxItems: 1 } }),
+    ["warning outputSchema.properties.a.items: typescript-sdk=loses"],
+  ],
   ["name-characters", toolWith({ name: "shop.get" }), toolWith({ name: "shop-get_2" }), [
     "warning name: claude=refuses openai=refuses",
   ]],

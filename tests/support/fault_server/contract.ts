@@ -32,7 +32,11 @@ export const CONTRACT: Contract = {
         type: "object",
         properties: {
           text: { type: "string" },
-          span: { type: "array", prefixItems: [{ const: 0 }, { type: "integer" }], items: false },
+          span: {
+            type: "array",
+            prefixItems: [{ const: 0 }, { type: "integer" }],
+            unevaluatedItems: false,
+          },
         },
         required: ["text", "span"],
         unevaluatedProperties: false,
