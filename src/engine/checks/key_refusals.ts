@@ -2,11 +2,13 @@
 import { asObject } from "../../common/json.ts";
 import { quotedNames } from "../../common/text.ts";
 import { shownCall } from "../data/reading.ts";
+import { scalarText } from "../data/record.ts";
 import type { SuccessExpectation } from "../model/expectation.ts";
 import { fail, type Finding, skip, warn } from "../model/finding.ts";
 import { messageIn } from "../model/transcript.ts";
 import type { Trial } from "../model/trial.ts";
 import { isAboutKey, saysCrash, saysDenied } from "../wording/key_refusals.ts";
+import { pagingRole } from "../wording/paging.ts";
 
 /** Nothing, when the refusal is not about a key. `isFirst`: no simpler call has been accepted. */
 export function judgeKeyRefusal(
@@ -35,8 +37,7 @@ export function judgeKeyRefusal(
       ? fail("data.fetch", `the ${kind} crashes on ${listedKey}`, details)
       : undefined;
   }
-  const values = keys.map((key) => args[key]).filter((it) => typeof it === "string");
-  const isAnswer = isAboutKey(server, [...keys, ...values]);
+  const isAnswer = isAboutKey(server, keys, keys.flatMap((key) => scalarText(args[key]) ?? []));
   if (isSure && isFirst && (expect.fetches || !(isAnswer || saysDenied(server)))) {
     const verdict = saysDenied(server) ? warn : fail;
     return verdict(
@@ -46,6 +47,15 @@ export function judgeKeyRefusal(
     );
   }
   if (!isAnswer && !(isAllReal && saysDenied(server))) return undefined;
+  // No value of the user's could mend these.
+  if (!isFirst && (expect.edge || keys.every((key) => pagingRole(key) === "cursor"))) {
+    return skip(
+      "call.accepted",
+      "proves-nothing",
+      "the server rightly refuses a made-up key or cursor",
+      { server },
+    );
+  }
   const why = isAllReal
     ? "refused what its own answers suggested"
     : "refused a made-up one, and no real one was found";

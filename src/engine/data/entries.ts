@@ -6,12 +6,15 @@ import { type DataRecord, fieldText, scalarText } from "./record.ts";
 
 const CURSOR =
   /\b((?:next|end)[ _-]?(?:page[ _-]?)?(?:cursor|token)|(?:continuation|page)[ _-]?token|cursor)[*"'`]*\s?[:=][\s*"'`]{0,5}([\w+/=:.%~-]*[\w+/=])/gi;
+const NOTHING_FOUND = /^\W*(?:no|0) .{0,80}\b(?:found|match|results?\b)/im;
 const NO_MORE = /\bhas[ _]?(?:more|next(?:[ _]?page)?)\W{1,5}false/i;
 
 /** The entries of a listing. In text, lines that do not look like the others are left out. */
-export function entriesOf({ records }: Reading): DataRecord[] {
+export function entriesOf({ records, text }: Reading): DataRecord[] {
   const list = mainList(records);
   if (list[0]?.text === undefined) return list;
+  // What follows such words is advice.
+  if (NOTHING_FOUND.test(text) && !list.some(idOf)) return [];
   const looks: ((record: DataRecord) => unknown)[] = [
     idOf,
     ({ guesses }) => guesses?.id,

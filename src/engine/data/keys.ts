@@ -73,7 +73,7 @@ export function keyOf(record: DataRecord, wanted: Key): FoundKey | undefined {
   const guessed = (which: "id" | "name"): FoundKey | undefined =>
     asKey(record, wanted, scalarText(record.guesses?.[which]));
   if (isId) return labelled([...IDS]) ?? guessed("id") ?? labelled([...NAMES]) ?? guessed("name");
-  return labelled(key === "path" ? ["name", "filename"] : ["", ...NAMES]) ?? guessed("name") ??
+  return labelled(key === "path" ? ["", "name", "filename"] : ["", ...NAMES]) ?? guessed("name") ??
     (key === "path" ? undefined : labelled([...IDS]));
 }
 

@@ -39,18 +39,20 @@ export const listed: Resolver<ListedSource> = function* (source, { params, deliv
 
 /** The cursor that the same call gives for its next page. */
 export const cursor: Resolver<CursorSource> = function* (
-  { short },
+  { short, dispensable },
   { into, params, delivery },
   run,
 ) {
   const { [into[1]!]: sample, ...args } = asObject(params.arguments);
   const call = {
     name: String(params.name),
-    args: { ...short, ...args },
+    args: { ...args, ...short },
     delivery: { mirrors: delivery.mirrors },
   };
   const next = cursorIn(yield* read(call, run));
-  if (next === undefined || (typeof sample === "number" && !/^\d+$/.test(next))) return undefined;
+  if (next === undefined || (typeof sample === "number" && !/^\d+$/.test(next))) {
+    return dispensable && { value: null, values: [{ into: ["arguments"], value: args }] };
+  }
   return {
     value: typeof sample === "number" ? Number(next) : next,
     origin: "its previous page",

@@ -10,7 +10,11 @@ export function pathsAmong(keys: FoundKey[], noun: string, folder = ""): FoundKe
   // Small text files are the cheapest to read, and the likeliest to be taken by any tool.
   const rank = ({ text }: FoundKey): number =>
     TEXT_FILE.test(text) ? 0 : /\.\w+$/.test(text) ? 1 : 2;
-  return keys.filter((key) => noun === "file" ? !isFolder(key) : isFolder(key) ?? rank(key) === 2)
+  return keys.filter((key) =>
+    noun === "file"
+      ? !(isFolder(key) ?? (folder === "" && rank(key) === 2))
+      : isFolder(key) ?? rank(key) === 2
+  )
     .sort((one, other) => rank(one) - rank(other))
     .map((key) => {
       const isWhole = /^\.?$/.test(folder) || /^(?:[a-z]:)?[/\\]/i.test(key.text) ||

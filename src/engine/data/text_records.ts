@@ -30,8 +30,8 @@ export function recordsInText(text: string): DataRecord[] {
     const cells = cellsOf(raw);
     if (RULE.test(raw)) {
       if (raw.trim() === "") columns = undefined;
-      // A blank line ends a record, but does not part a title from its fields.
-      if (open && raw.trim() === "" && open.text!.includes("\n")) open = undefined;
+      // A blank line ends a record, but not one that has only its title yet, or a heading.
+      if (raw.trim() === "" && /^[^#][^]*\n/.test(open?.text ?? "")) open = undefined;
     } else if (columns && cells.length === columns.length) {
       const { fields } = add(raw, { id: idIn(cells[0]!), name: cells[0] });
       columns.forEach((name, at) => setOwn(fields, name, cells[at]));

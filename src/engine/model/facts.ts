@@ -23,6 +23,8 @@ export class SubjectFacts {
   readonly refusedAttributes = new Set<string>();
   /** An optional attribute has been shown to be required. */
   needsOptional?: boolean;
+  /** It has been shown to miss or mix up listed records, which is reported. */
+  unreliable?: boolean;
   /** What its control expected, which holds for all its results. */
   promised?: SuccessExpectation;
   timeouts = 0;

@@ -58,4 +58,6 @@ export interface CursorSource {
   kind: "cursor";
   /** Arguments that make that page short, so that there is another. */
   short: JsonObject;
+  /** The call is about other arguments too, so without a next page it goes without a cursor. */
+  dispensable?: true;
 }

@@ -26,10 +26,12 @@ export const FOLDERS = words("directory folder root cwd");
 /** Arguments that take what to search for. */
 export const QUERIES = words("q query search term keyword text pattern phrase searchterm");
 
-const HINTS_AT_EFFECT =
-  /^[^.]*\bnext\b(?! (?:page|cursor|token|\d))|\b(?:claim(?:s|ed)?\b(?! (?:id|by))|mark(?:s|ed|ing)? (?:\w+ ){0,3}as|de ?queue|consumes?|acknowledges?|reserves?|locks|side.effects?|increments|one.time|burns?|and (?:then )?(?:delete|remove|update|clear|reset|archive)s?)\b/i;
+const NEXT_ONE = /^[^.]*\bnext\b(?! (?:page|cursor|token|\d))/i;
+const SIDE_EFFECT =
+  /\b(?:(?:claim|consume|acknowledge|reserve|lock|increment|burn)(?:s (?:it|them|an?|the|its|one)|ing (?:it|them))|mark(?:s|ed|ing)? (?:\w+ ){0,3}(?:as|read|seen)|de ?queue|side.effects?|one.time|and (?:then )?(?:claim|lock|delete|remove|update|clear|reset|archive)s?)\b/i;
+const DENIED = /\b(?:no|not|never|without)\b[^.,;]*/gi;
 
 /** Whether words hint that reading changes something: get_next_job, "marks it as read". */
 export function hintsAtEffect(text: string): boolean {
-  return HINTS_AT_EFFECT.test(text);
+  return NEXT_ONE.test(text) || SIDE_EFFECT.test(text.replace(DENIED, ""));
 }

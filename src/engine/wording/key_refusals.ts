@@ -19,7 +19,11 @@ export function saysDenied(words: string): boolean {
 }
 
 /** Whether a refusal is about a key: there is no such record, or it will not do for this tool. */
-export function isAboutKey(words: string, namesAndValues: string[]): boolean {
-  return saysUnknown(words) || saysMissing(words) || UNFIT.test(words) ||
-    namesAny(words, namesAndValues);
+export function isAboutKey(words: string, names: string[], values: string[]): boolean {
+  // A refusal in any language may quote the key.
+  const quotes = values.some((it) =>
+    it.length > 2 ? words.includes(it) : words.split(/\W+/).includes(it) && it !== ""
+  );
+  return quotes || namesAny(words, names) || saysUnknown(words) || saysMissing(words) ||
+    UNFIT.test(words);
 }

@@ -4,12 +4,12 @@ import type { BehaviourExpectation, Limit } from "../../engine/model/behaviour.t
 import type { Case, Folder } from "../../engine/model/case.ts";
 import { harmIn } from "../../engine/wording/harm.ts";
 import { termsOf } from "../../engine/wording/keys.ts";
+import { pagingRole } from "../../engine/wording/paging.ts";
 import { textHint } from "../../engine/wording/text_hints.ts";
 import { itemSchema } from "../../schema/read/alternatives.ts";
 import { folder, label, type Planner } from "../planner.ts";
 import { attributeSchema, plainForm } from "./attributes.ts";
 import { argumentsOf } from "./bindings.ts";
-import { pagingRole } from "./key_arguments.ts";
 import type { Profile } from "./profile.ts";
 import { queryArgument, type Recipes, type Wish } from "./recipes.ts";
 
@@ -144,6 +144,8 @@ function searchCases(
   const query = queryArgument(samples);
   const noun = profile.noun.at(-1);
   if (query === undefined || noun === undefined || profile.verb === "list") return [];
+  // In search_vault(vault, query), the noun is where the tool searches, and not what for.
+  if (profile.keys.some((key) => key.required && key.noun === noun)) return [];
   const { pattern, format, enum: members, description = "" } =
     attributeSchema(profile.tool, query).flat;
   if (pattern ?? format ?? members ?? termsOf(query).includes("pattern")) return [];

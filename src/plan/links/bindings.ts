@@ -3,7 +3,7 @@ import { asObject, type JsonObject } from "../../common/json.ts";
 import type { Case } from "../../engine/model/case.ts";
 import type { Binding, Delivery } from "../../engine/model/delivery.ts";
 import { valueAt } from "../../engine/model/path.ts";
-import type { ListedSource } from "../../engine/model/recipe.ts";
+import type { CursorSource, ListedSource } from "../../engine/model/recipe.ts";
 import { isPlainlyKey, type User } from "./links.ts";
 import type { Recipes, Wish } from "./recipes.ts";
 
@@ -14,7 +14,7 @@ export interface Wanted {
   given: JsonObject;
   wishes: Wish[];
   /** The binding of a tool's cursor. */
-  paged?: Binding;
+  paged?: Binding & { from: CursorSource };
   template?: ListedSource["template"];
 }
 
@@ -44,11 +44,12 @@ export function bindCases(cases: Case[], wanted: Wanted, recipes: Recipes): void
     const isListed = held.some(({ links, tries }) => links?.length || tries);
     const isPaged = paged && expect.kind === "success" && !expect.edge &&
       valueAt({ arguments: args }, paged.into) !== undefined;
-    const kind = `${held.map((it) => wishes.indexOf(it))} ${isPaged} ${
+    const dispensable = isPaged && (expect.varies?.length ?? 0) > 1 || undefined;
+    const kind = `${held.map((it) => wishes.indexOf(it))} ${isPaged} ${dispensable} ${
       JSON.stringify(one.delivery)
     }`;
     if (!deliveries.has(kind) && (isListed || isPaged)) {
-      const bind: Binding[] = isPaged ? [paged] : [];
+      const bind: Binding[] = isPaged ? [{ ...paged, from: { ...paged.from, dispensable } }] : [];
       if (isListed) {
         bind.unshift({ into: [], from: { kind: "listed", ...recipes.recipeFor(held), template } });
       }

@@ -4,6 +4,7 @@ import type { Key } from "../../engine/model/recipe.ts";
 import { FOLDERS, QUERIES, type ToolEffect } from "../../engine/wording/effects.ts";
 import { IDS, NAMES, termsOf } from "../../engine/wording/keys.ts";
 import { numberHint } from "../../engine/wording/number_hints.ts";
+import { pagingRole } from "../../engine/wording/paging.ts";
 import { isAboutCredentials } from "../../engine/wording/secret_names.ts";
 import { textHint } from "../../engine/wording/text_hints.ts";
 import { alternativesOf, itemSchema, namesIn } from "../../schema/read/alternatives.ts";
@@ -103,7 +104,10 @@ export function keyNamed(
   const { kind } = textHint(name, description);
   const isOwn = owner.includes(last);
   if (kind === "host" || QUERIES.has(last) || (kind === "prose" && !isOwn)) return undefined;
-  return make("", terms);
+  return make(
+    /\bID\b|\bid\b/.test(description.slice(0, 60)) && !/\bor\b/.test(description) ? "id" : "",
+    terms,
+  );
 }
 
 /** Whether an argument takes the path of a file or of a directory. */
@@ -125,23 +129,4 @@ function pathKind(
   if (effect === "list") return "directory";
   return said(owner) ?? said(termsOf(description).slice(0, 8).reverse()) ??
     (owner.length === 0 ? "file" : undefined);
-}
-
-/** The part that an argument plays in paging through a listing. */
-export function pagingRole(name: string): "limit" | "cursor" | "offset" | "page" | undefined {
-  const plain = termsOf(name).join(" ");
-  if (
-    /(?:^| )cursor$|^(?:next |page |continuation |pagination |skip ?)+token$|^(?:starting )?after$/
-      .test(plain)
-  ) {
-    return "cursor";
-  }
-  if (
-    /^(?:limit|top(?: [kn])?|first|take|count|per ?page|page ?size|(?:max|num) (?:result|item|record|row|count|entry)|result limit)$/
-      .test(plain)
-  ) {
-    return "limit";
-  }
-  if (/^(?:offset|skip|start (?:at|index))$/.test(plain)) return "offset";
-  return /^page(?: (?:number|num|no|index))?$/.test(plain) ? "page" : undefined;
 }

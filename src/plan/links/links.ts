@@ -123,11 +123,16 @@ export class Links {
     if (required && ranked.size === 0 && isPlainlyKey(argument) && noun !== "directory") {
       // A name in greet(name) is any name, but in open_nodes(names) one that the server knows.
       const isOwn = argument.bare && (IDS.has(key) || user.verb !== undefined);
+      const score = (it: Profile): number => it.effect === "list" ? 2 : 1;
+      // The listing of a parent may name the record, but does not hold it.
       offer(
-        this.listings,
-        isOwn || key === "path" ? "likely" : "may",
-        (it) => it.effect === "list" ? 2 : 1,
+        this.listings.filter((it) =>
+          user.keys.some((other) => other !== given && other.noun === it.noun.at(-1))
+        ),
+        "may",
+        () => 0,
       );
+      offer(this.listings, isOwn || key === "path" ? "likely" : "may", score);
     }
     const worth = (source: Profile): number => ranked.get(source)! - 3 * this.levels.get(source)!;
     const best = [...ranked.keys()].sort((one, other) => worth(other) - worth(one));

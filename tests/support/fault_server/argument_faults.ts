@@ -128,6 +128,7 @@ export const ARGUMENT_FAULTS: Fault[] = [
     "call.needs-values",
     "an optional value must name something that exists",
     enforcing("get_text", { "properties.code.const": "QXZ-4711" }, / - valid, /),
+    { flags: [...TOOLS_ONLY, "--no-real-data"] },
   ),
   fails(
     "call.accepted",

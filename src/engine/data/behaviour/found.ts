@@ -1,7 +1,7 @@
 import type { FoundExpectation } from "../../model/behaviour.ts";
 import { fail, pass, warn } from "../../model/finding.ts";
 import { IDS } from "../../wording/keys.ts";
-import { entriesOf } from "../entries.ts";
+import { entriesOf, idOf } from "../entries.ts";
 import { isPutAway } from "../keys.ts";
 import type { Reading } from "../reading.ts";
 import { Search } from "../search.ts";
@@ -57,5 +57,6 @@ export const found: Behaviour<FoundExpectation, { origin?: string; searches: Rea
 
 function isEmpty(reading: Reading): boolean {
   return reading.outcome.kind === "accepted" && entriesOf(reading).length === 0 &&
-    reading.text.length < 300;
+    reading.text.length < 1_000 &&
+    !reading.records.some((it) => idOf(it) ?? it.fields.title ?? it.fields.name);
 }

@@ -49,6 +49,13 @@ export function procedureOf<E extends BehaviourExpectation, Evidence>(
         }, run);
       return { control, evidence: yield* gather({ trial, control, run, vary }) };
     },
+    learn({ expect }, { facts }, { control, evidence }): void {
+      if (control.outcome.kind !== "accepted" || !/^(?:sameRecord|found)$/.test(expect.kind)) {
+        return;
+      }
+      const { verdict } = judge(expect, control, evidence as Evidence);
+      facts.about(expect.subject).unreliable = verdict === "fail" || verdict === "warning";
+    },
     judge({ expect }, facts, { control, evidence }): Finding[] {
       const { outcome } = control;
       if (outcome.kind === "accepted") return [judge(expect, control, evidence as Evidence)];
