@@ -1,3 +1,5 @@
+import { isLoopback } from "../protocol/tokens.ts";
+
 const MOST_COOKIES = 100;
 const LONGEST_COOKIE = 4_096;
 
@@ -25,7 +27,7 @@ export class CookieJar {
       const attributes = new Map(rest.map(([key, text = ""]) => [key.toLowerCase(), text]));
       const domain = attributes.get("domain")?.replace(/^\./, "").toLowerCase();
       if (domain && !`.${url.hostname}`.endsWith(`.${domain}`)) continue;
-      if (attributes.has("secure") && url.protocol !== "https:") continue;
+      if (attributes.has("secure") && url.protocol !== "https:" && !isLoopback(from)) continue;
       const given = attributes.get("path");
       const path = given?.startsWith("/") ? given : url.pathname.replace(/\/[^/]*$/, "") || "/";
       const cookie = { pair: `${name}=${value}`, path, expires: expiryOf(attributes) };

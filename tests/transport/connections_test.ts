@@ -77,4 +77,7 @@ Deno.test("a cookie's path, domain, lifetime and Secure are honoured", () => {
   for (const other of ["Path=/ap", "Path=/api/mcp/", "Domain=b.example", "Secure"]) {
     assert.equal(returned(`a=1; ${other}`, "flag"), undefined, other);
   }
+  const local = new CookieJar(() => {});
+  local.take(["a=1; Secure"], "http://localhost/");
+  assert.equal(local.addTo({}, "http://localhost/").cookie, "a=1", "as Postman has it");
 });

@@ -25,7 +25,7 @@ export async function storedCollection(
 ): Promise<StoredCollection | undefined> {
   if (path === "-" || !isStored(path)) return undefined;
   {
-    using file = Deno.openSync(path);
+    using file = reading(path, Deno.openSync);
     if (isSealed(file)) return undefined;
   }
   const stored = await readStored(path);
@@ -73,7 +73,7 @@ function isStored(path: string): boolean {
 
 /** Undefined for an empty file. A collection may be larger than any input, so there is no limit. */
 async function readStored(path: string): Promise<{ text: string; document: Json } | undefined> {
-  const text = new TextDecoder().decode(Deno.readFileSync(path));
+  const text = new TextDecoder().decode(reading(path, Deno.readFileSync));
   if (text.trim() === "") return undefined;
   try {
     return { text, document: await parseJsonc(text, path) };
@@ -82,6 +82,16 @@ async function readStored(path: string): Promise<{ text: string; document: Json 
     const hint =
       "It may hold your work, so it is not overwritten. Mend it, remove it, or name another.";
     throw new Failure("usage", error.message, hint);
+  }
+}
+
+function reading<T>(path: string, read: (path: string) => T): T {
+  try {
+    return read(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotCapable) throw error;
+    const message = `${path} cannot be read, so it is not overwritten.`;
+    throw new Failure("usage", message, "Check its permissions, or name another file.");
   }
 }
 
