@@ -1,4 +1,4 @@
-import { asObject, type JsonObject } from "../common/json.ts";
+import type { JsonObject } from "../common/json.ts";
 import { type Case, type Folder, isFolder } from "../engine/model/case.ts";
 import type { RequestWriter } from "./request.ts";
 import { byPredecessor, type OwnItems } from "./stored/own_work.ts";
@@ -37,9 +37,6 @@ export function* itemPieces(
           description: describe(item) || undefined,
           ...members,
         };
-        // Postman would follow a redirect to any origin; the script follows those that it may.
-        const behaviour = { ...asObject(head.protocolProfileBehavior), followRedirects: false };
-        if (path === "") head.protocolProfileBehavior = behaviour;
         add(`{${membersText(head)}, "item": [`);
         yield* write(item.items, within, `${path}\n${item.name}`, `${indent}  `);
         piece += `\n${indent}]}`;

@@ -66,8 +66,9 @@ export class RequestWriter {
     if (parts.auth) members.push(`"auth": {"type":"${parts.auth}"}`);
     if (description) members.push(`"description": ${quote(parts.description)}`);
     const script = quote(`${parts.script} // ${placeMark(path, name)}.${contentMark(parts)}`);
-    // A cookie may stand for a sign-in.
-    const behaviour = parts.auth && `${line}"protocolProfileBehavior": {"disableCookies":true},`;
+    // Postman would follow a redirect to any origin, and a cookie may stand for a sign-in.
+    const behaviour = `${line}"protocolProfileBehavior": {"followRedirects":false` +
+      `${parts.auth && ',"disableCookies":true'}},`;
     return `{${line}"name": ${quote(name)},${behaviour}` +
       `${line}"event": [{"listen":"test","script":{"type":"text/javascript","exec":[${script}]}}],` +
       `${line}"request": {${line}  ${members.join(`,${line}  `)}${line}}\n${indent}}`;

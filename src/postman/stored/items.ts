@@ -1,9 +1,18 @@
-import { asArray, asObject, asString, type Json, type JsonObject } from "../../common/json.ts";
+import {
+  asArray,
+  asObject,
+  asString,
+  getOwn,
+  type Json,
+  type JsonObject,
+} from "../../common/json.ts";
 import { contentMark, headerText, placeMark } from "../fingerprint.ts";
 import { VARIABLE } from "../names.ts";
 import type { OwnItem, OwnItems } from "./own_work.ts";
 
 const MARKS = / \/\/ ([a-z\d]{1,4})\.([a-z\d]{1,7})$/m;
+/** Those that are generated, and the one that an export adds. */
+const USUAL_SETTINGS = { followRedirects: false, disableCookies: true, disableBodyPruning: true };
 const NUMBERED_FOLDER = /^\n\d\d /;
 
 /** Whose a request is. `path` has a line for each folder around it. */
@@ -41,10 +50,7 @@ export class ItemSorter {
 
 /** What a user gave a generated folder, if anything. */
 function ownMembers(folder: JsonObject): JsonObject | undefined {
-  const { followRedirects: _ours, ...protocolProfileBehavior } = asObject(
-    folder.protocolProfileBehavior,
-  );
-  const { auth, variable } = folder;
+  const { auth, variable, protocolProfileBehavior } = folder;
   const members = Object.entries({
     event: eventsOf(folder),
     auth,
@@ -71,9 +77,9 @@ export function judgeByMarks(item: JsonObject, path: string): ReturnType<Judge> 
     description: textOf(request.description ?? item.description),
     script: scripts.join("\n").replace(marks, "").trim(),
   });
-  const { disableBodyPruning: _byExport, ...behaviour } = asObject(item.protocolProfileBehavior);
   const hasMore = asArray(item.response).length > 0 ||
-    Object.keys(behaviour).some((key) => key !== "disableCookies");
+    Object.entries(asObject(item.protocolProfileBehavior))
+      .some(([key, value]) => getOwn(USUAL_SETTINGS, key) !== value);
   return today === content && !hasMore && isAtBaseUrl(request.url) ? "generated" : "edited";
 }
 
