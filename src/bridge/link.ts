@@ -1,6 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import { asObject, type JsonObject } from "../common/json.ts";
-import { type Exchange, strayOutputIn } from "../protocol/exchange.ts";
+import { type Exchange, type Outgoing, strayOutputIn } from "../protocol/exchange.ts";
 import { isReply, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
 import type { ChannelTransport } from "../transport/channel_transport.ts";
 import { NoAnswer } from "../transport/transport.ts";
@@ -64,7 +64,12 @@ export class Link {
   async ask(posted: Posted, id: RequestId, caller: Caller): Promise<Reply> {
     const alias = this.gaveUp || this.inFlight.has(id) ? crypto.randomUUID() : undefined;
     const aliased = alias ? replaceId(posted.text, `"${alias}"`) : undefined;
-    const outgoing = { body: aliased?.text ?? posted.text, id: alias ?? id };
+    const outgoing: Outgoing & { id: RequestId } = {
+      body: aliased?.text ?? posted.text,
+      id: alias ?? id,
+      // A modern client sends no response.
+      respond: this.keepsSession ? undefined : () => undefined,
+    };
     let reply: Reply = { text: "" };
     let streamed = false;
     const answers = (method: string): boolean => !!caller.onEarlier && this.clientOffers(method);

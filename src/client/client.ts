@@ -2,6 +2,7 @@ import { Failure } from "../common/failure.ts";
 import { asObject, asString, type Json, type JsonObject, parseJson } from "../common/json.ts";
 import { LIMITS, MESSAGE_LIMIT } from "../common/limits.ts";
 import { show } from "../common/text.ts";
+import type { Conversation } from "../engine/conversation/conversation.ts";
 import { converse, MOST_ROUNDS } from "../engine/conversation/converse.ts";
 import { readPages } from "../engine/conversation/pages.ts";
 import { lastRound, type Round } from "../engine/model/transcript.ts";
@@ -19,7 +20,10 @@ import type { ClientConnection, Opened } from "./connection.ts";
 export { RpcError };
 
 /** What can differ from one request to the next. */
-export type RequestOptions = SendOptions & { mirrors?: Mirror[] };
+export type RequestOptions = SendOptions & {
+  mirrors?: Mirror[];
+  askUser?: Conversation["askUser"];
+};
 
 /** A listing, as far as it could be read. */
 export class Listed extends Pager {
@@ -49,6 +53,11 @@ export class Client {
     this.transportKind = connection.transport.kind;
   }
 
+  /** What this client has declared. */
+  get capabilities(): JsonObject {
+    return this.connection.talk.client.capabilities;
+  }
+
   /** The first stray output of the server, in a sentence. */
   get strayOutput(): string | undefined {
     return this.connection.strayOutput;
@@ -66,9 +75,11 @@ export class Client {
     options?: RequestOptions,
   ): Promise<JsonObject> {
     const { connection } = this;
-    const request = connection.talk.request(method, params, options?.mirrors);
-    request.mayWrite = method === "tools/call";
-    const transcript = await connection.drive(converse(connection.talk, request), options);
+    const { talk } = connection;
+    talk.askUser = options?.askUser;
+    const mayWrite = method === "tools/call";
+    const request = talk.answering({ ...talk.request(method, params, options?.mirrors), mayWrite });
+    const transcript = await connection.drive(converse(talk, request), options);
     const result = connection.resultOf(lastRound(transcript));
     if (transcript.endless) {
       const message = `The server had not finished ${method} after ${MOST_ROUNDS} rounds.`;
@@ -127,7 +138,7 @@ function unanswered(method: string, result: JsonObject): Failure {
     `To finish ${method} the server asks for ${
       quote([...new Set(asked)].join(", "))
     }, which was declined.`,
-    "mcp2postman offers no elicitation, sampling or roots. Use an interactive client for this.",
+    "Give a form its answer with --answer. No model is called, and no URL is opened.",
   );
 }
 

@@ -5,6 +5,7 @@ import { Conversation } from "../engine/conversation/conversation.ts";
 import { closeSession, greet, openSession } from "../engine/conversation/session.ts";
 import type { Task } from "../engine/conversation/task.ts";
 import type { Round } from "../engine/model/transcript.ts";
+import { clientCapabilities } from "../protocol/capabilities.ts";
 import { type Era, eraOf, type Greeting } from "../protocol/era.ts";
 import { type Exchange, type Outgoing, strayOutputIn } from "../protocol/exchange.ts";
 import { MODERN_VERSION, VERSIONS } from "../protocol/versions.ts";
@@ -14,7 +15,7 @@ import { nameOf } from "../transport/messages.ts";
 import type { SendOptions, Transport, TransportKind } from "../transport/transport.ts";
 import { COURTESY_MS } from "../transport/waiting.ts";
 import { isRevision } from "./published.ts";
-import { resultIn, RpcError, wordsIn } from "./replies.ts";
+import { NoReply, resultIn, RpcError, wordsIn } from "./replies.ts";
 
 /** What an opening request settled. */
 export interface Opened {
@@ -30,10 +31,12 @@ export class ClientConnection {
   readonly transport: Transport;
   readonly talk: Conversation;
 
-  constructor(readonly dialer: Dialer, kind: TransportKind) {
+  /** A `plain` client declares no capability. */
+  constructor(readonly dialer: Dialer, kind: TransportKind, private options = { plain: false }) {
     this.transport = dialer.transport(kind);
     const patienceMs = dialer.target.timeoutMs || undefined;
     this.talk = new Conversation(MODERN_VERSION, { patienceMs });
+    this.propose(MODERN_VERSION);
   }
 
   /** Runs a task, sending what it asks for. */
@@ -51,7 +54,7 @@ export class ClientConnection {
 
   /** The modern opening. A refusal that lists our version after all is worth one more try. */
   async discover(era: Era, options?: SendOptions): Promise<Greeting> {
-    this.talk.version = era.version;
+    this.propose(era.version);
     const ask = async (): Promise<JsonObject> =>
       this.resultOf(await this.drive(greet(this.talk), options));
     const result = await ask().catch((error) => {
@@ -64,14 +67,16 @@ export class ClientConnection {
   /** The legacy opening. Unless the version is `pinned`, a refusal of it leads to an older one. */
   async initialize(version: string, pinned: boolean): Promise<Opened> {
     const { talk } = this;
-    talk.version = version;
+    this.propose(version);
     let result: JsonObject;
     try {
       result = this.resultOf(await this.drive(greet(talk)));
     } catch (error) {
       const older = !pinned && error instanceof RpcError && olderVersion(version, error);
       if (older) return this.initialize(older, false);
-      throw error;
+      if (this.options.plain || !refusesCapabilities(error)) throw error;
+      this.options = { plain: true };
+      return this.initialize(version, pinned);
     }
     const era = agreedEra(result);
     talk.version = talk.session!.version = era.version;
@@ -86,6 +91,12 @@ export class ClientConnection {
     this.talk.session = undefined;
     await ending.catch(() => {});
     await this.transport.close();
+  }
+
+  private propose(version: string): void {
+    const capabilities = this.options.plain ? {} : clientCapabilities(version);
+    this.talk.version = version;
+    this.talk.client = { ...this.dialer.context.answers, capabilities };
   }
 
   private async send(outgoing: Outgoing, options?: SendOptions): Promise<Exchange> {
@@ -104,6 +115,12 @@ export class ClientConnection {
 /** The versions that an error says the server supports. */
 export function versionsIn(refusal: RpcError): string[] {
   return asArray(asObject(refusal.error.data).supported).filter((it) => typeof it === "string");
+}
+
+/** Some SDKs refuse a capability that is newer than they are. */
+function refusesCapabilities(error: unknown): boolean {
+  return (error instanceof RpcError || error instanceof NoReply) &&
+    /elicitation|sampling|roots|capabilit|unrecognized field/i.test(error.message);
 }
 
 /** The next version to propose when `initialize` was refused because of its version. */

@@ -1,18 +1,28 @@
+import { Failure } from "../common/failure.ts";
 import { mapStrings } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import { shellQuote } from "../common/shell.ts";
 import { clip, oneLine } from "../common/text.ts";
 import { type Listing, LISTINGS } from "../protocol/listings.ts";
-import { advertises, type Protection, type Snapshot, type Source } from "../protocol/snapshot.ts";
+import {
+  advertises,
+  hasDeclared,
+  type Protection,
+  type Snapshot,
+  type Source,
+} from "../protocol/snapshot.ts";
 import type { Client, Listed } from "./client.ts";
 import { warningsAbout } from "./published.ts";
 
 const LONGEST_WARNING = 400;
 
-/** Asks a server for all that it advertises. A listing that fails is recorded under `partial`. */
+/**
+ * Asks a server for all that it advertises. A listing that fails is recorded under `partial`.
+ * With `plain`, it is asked again by a client that declares nothing, which ends the connection.
+ */
 export async function discover(
   client: Client,
-  options: { completions: boolean; secrets: Secrets },
+  options: { completions: boolean; plain?: boolean; secrets: Secrets },
 ): Promise<Snapshot> {
   const { era, greeting } = client;
   const { secrets } = options;
@@ -22,6 +32,7 @@ export async function discover(
     server_info: greeting.serverInfo,
     capabilities: greeting.capabilities,
     instructions: greeting.instructions ?? null,
+    client_capabilities: client.capabilities,
     tools: [],
     resources: [],
     resource_templates: [],
@@ -44,6 +55,16 @@ export async function discover(
   }
   const protection = await client.protection();
   if (protection) snapshot.protection = withPlaceholders(protection, client, secrets);
+  if (options.plain && !snapshot.partial && hasDeclared(snapshot)) {
+    const { plainListings } = await import("./plain_listings.ts");
+    try {
+      const differences = await plainListings(client, snapshot);
+      if (differences) snapshot.without_capabilities = differences;
+    } catch (error) {
+      if (!(error instanceof Failure) || error.kind !== "failed") throw error;
+      warnings.push(`A client that declares no capability gets no listing: ${error.message}`);
+    }
+  }
   if (client.strayOutput) warnings.push(client.strayOutput);
   snapshot.warnings = warnings.map((text) => clip(oneLine(secrets.redact(text)), LONGEST_WARNING));
   return secrets.redactData(snapshot);

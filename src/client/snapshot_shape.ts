@@ -26,6 +26,14 @@ const SHAPES: Record<string, [Test, string]> = {
   supported_versions: [listOf(isText), "a list of strings"],
   server_info: [isObject, "an object"],
   capabilities: [isObject, "an object"],
+  client_capabilities: [isObject, "an object"],
+  without_capabilities: [
+    mapOf((value) => {
+      const { lacks, has } = asObject(value);
+      return listOf(isText)(lacks) && listOf((entry) => isText(asObject(entry).name))(has);
+    }),
+    '"lacks" (names) and "has" (entries) by listing name',
+  ],
   instructions: [isText, "a string"],
   completions: [mapOf(mapOf(mapOf(isText))), "strings by kind, name and argument"],
   unsupported: [listOf(isListingName), "a list of listing names"],

@@ -1,5 +1,6 @@
 import type { Snapshot } from "../protocol/snapshot.ts";
 import type { Compile } from "../schema/types.ts";
+import { withClosedAnswers } from "./closed_answers.ts";
 import { lifecycleFolder, teardownFolder, versionsFolder } from "./lifecycle_cases.ts";
 import { addRealData } from "./links/real_data.ts";
 import { Planner } from "./planner.ts";
@@ -21,11 +22,13 @@ export function planSuite(snapshot: Snapshot, options: SuiteOptions, compile: Co
     versionsFolder(planner),
     teardownFolder(planner),
   ].flatMap((planned) => planned ?? []);
-  return {
+  const suite = {
     version: planner.era.version,
+    client: planner.client,
     folders: [...features, ...rules],
     coverage: planner.coverage,
     breakage: planner.breakage,
     values: options.values,
   };
+  return options.closedAnswers ? withClosedAnswers(suite) : suite;
 }

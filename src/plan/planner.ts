@@ -1,12 +1,13 @@
+import type { ClientSide } from "../engine/answering/answers.ts";
 import type { Expectation, KnownFailure, Subject } from "../engine/model/expectation.ts";
 import type { Delivery } from "../engine/model/delivery.ts";
 import { isStrayOutput } from "../engine/model/finding.ts";
-import type { JsonObject } from "../common/json.ts";
+import { asObject, type JsonObject } from "../common/json.ts";
 import { clip, oneLine } from "../common/text.ts";
 import type { LintFinding } from "../lint/finding.ts";
 import { type Era, eraOf } from "../protocol/era.ts";
 import { type ListingName, LISTINGS } from "../protocol/listings.ts";
-import type { Snapshot } from "../protocol/snapshot.ts";
+import { plainView, type Snapshot } from "../protocol/snapshot.ts";
 import type { Compile } from "../schema/types.ts";
 import type { Coverage, SuiteOptions } from "./suite.ts";
 import type { Case, Folder } from "../engine/model/case.ts";
@@ -19,6 +20,8 @@ const LONGEST_LABEL = 160;
 /** What the parts of a suite share while it is planned: ids, names, and the tally of coverage. */
 export class Planner {
   readonly era: Era;
+  readonly snapshot: Snapshot;
+  readonly client: ClientSide;
   readonly coverage: Coverage = {
     tools: 0,
     validCases: 0,
@@ -28,16 +31,25 @@ export class Planner {
   };
   /** What the listings' cases will report of the contract itself. */
   breakage: LintFinding[] = [];
+  /** What the server lists only for a client that declares more than the suite does. */
+  private readonly unlisted: Record<string, Set<unknown>>;
   private lastId = 0;
   private readonly nameCounts = new Map<string, number>();
   private readonly knownEverywhere: KnownFailure[];
 
   constructor(
-    readonly snapshot: Snapshot,
+    contract: Snapshot,
     readonly options: SuiteOptions,
     readonly compile: Compile,
   ) {
-    this.era = eraOf(snapshot.protocol_version);
+    const version = contract.protocol_version;
+    // A server that asks in mid-stream would wait for Postman, and Postman for it.
+    const plain = options.closedAnswers && eraOf(version).serverMayAsk;
+    this.snapshot = plain ? plainView(contract, true) : contract;
+    const { tools, prompts } = plain && contract.without_capabilities || {};
+    this.unlisted = { tools: new Set(tools?.lacks), prompts: new Set(prompts?.lacks) };
+    this.client = { ...options.answers, capabilities: this.snapshot.client_capabilities ?? {} };
+    this.era = eraOf(version, this.client.capabilities);
     this.knownEverywhere = [...options.baseline?.values() ?? []].flat().filter(isStrayOutput).slice(
       0,
       1,
@@ -62,6 +74,11 @@ export class Planner {
       const numbered = name.replace(/( -> error)?$/, ` (${count})$1`);
       return this.case(numbered, body, expect, delivery);
     }
+    const { method, params } = asObject(body);
+    const unlisted = this.unlisted[method === "prompts/get" ? "prompts" : "tools"]!;
+    if (unlisted.has(asObject(params).name)) {
+      return { name, body, delivery, expect, requires: "streaming" };
+    }
     if (expect.kind === "success" && !delivery.skip) this.coverage.validCases++;
     if (expect.kind === "rejection" && !delivery.skip) this.coverage.invalidCases++;
     const known = [...this.options.baseline?.get(name) ?? [], ...this.knownEverywhere];
@@ -72,7 +89,8 @@ export class Planner {
   listing(name: ListingName, optional?: true): Case {
     const { method } = LISTINGS[name];
     const { drift, freshContract: fresh } = this.options;
-    const entries: JsonObject[] = this.snapshot[name];
+    const listed: JsonObject[] = this.snapshot[name];
+    const entries = listed.filter((entry) => !this.unlisted[name]?.has(entry.name));
     const absentFields = this.options.absentFields?.entries;
     const expect: Expectation = {
       kind: "listing",

@@ -1,3 +1,4 @@
+import type { ClientSide } from "../engine/answering/answers.ts";
 import type { AbsentFields } from "../engine/drift/snapshots.ts";
 import type { Folder } from "../engine/model/case.ts";
 import type { DriftLevel, Subject } from "../engine/model/expectation.ts";
@@ -10,6 +11,8 @@ import type { Values } from "../values/values.ts";
 export interface Suite {
   /** The revision that the suite speaks. */
   version: string;
+  /** What it declares, and says when the server asks. */
+  client?: ClientSide;
   folders: Folder[];
   coverage: Coverage;
   /** The invalid schemas and the broken host rules, which the listings' cases report. */
@@ -25,6 +28,8 @@ export interface Coverage {
   invalidCases: number;
   /** Selected tools that may write and were not switched on. */
   switchedOff: string[];
+  /** The subjects and cases that a collection leaves out, as only `test` can run them. */
+  directOnly?: string[];
   leftOut: { subject: Subject; what: string; why: CutReason | "unusable" }[];
 }
 
@@ -53,6 +58,9 @@ export interface SuiteOptions {
   freshContract?: boolean;
   /** Set when the contract was stored in another revision than the one that is tested. */
   absentFields?: AbsentFields;
+  /** The suite is for Postman, which cannot answer in mid-stream or keep a stream open. */
+  closedAnswers?: boolean;
+  answers?: Omit<ClientSide, "capabilities">;
   negativeTests: boolean;
   wrongTypeTests: boolean;
   constraintTests: boolean;

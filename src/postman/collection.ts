@@ -71,6 +71,7 @@ export function collectionOf(
   ];
   const script = collectionScript({
     version: suite.version,
+    client: suite.client,
     secrets: secrets.map(({ key }) => key),
     secretInBody: sendsSecretInBody(snapshot.protection) || undefined,
   });

@@ -1,5 +1,7 @@
 import { digest } from "../common/digest.ts";
 
+import type { ClientSide } from "../engine/answering/answers.ts";
+
 /** The variables that a collection and its script share. */
 export const VARIABLE = {
   baseUrl: "baseUrl",
@@ -33,6 +35,8 @@ export const GUARDED_TOOL = "{{guardedTool}}";
 export interface ScriptSettings {
   /** The revision of the suite. */
   version: string;
+  /** What is declared to the server, and said when it asks. */
+  client?: ClientSide;
   /** The variables whose values must not appear in a message. */
   secrets: string[];
   /** The token endpoint wants the client's secret in the body, not in a header. */

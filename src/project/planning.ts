@@ -9,12 +9,13 @@ import { compile } from "../schema/validate/validator.ts";
 import { readText, readTextIfPresent } from "../system/files.ts";
 import { parseJsonc } from "../system/jsonc.ts";
 import type { Context } from "./context.ts";
+import { answersOf } from "./settings/answers.ts";
 import { type LateNames, valuesOf } from "./values.ts";
 
 const VERSIONS_CHECKED = 3;
 
-/** Where the contract of a direct run comes from, as far as that bears on drift. */
-export type ContractOrigin = Pick<SuiteOptions, "freshContract" | "absentFields">;
+/** Where the contract of a direct run comes from, as far as that bears on drift, and who runs it. */
+export type ContractOrigin = Pick<SuiteOptions, "freshContract" | "absentFields" | "closedAnswers">;
 
 /** The baseline that the options name. A run that is to write it may start without one. */
 export async function baselineOf({ settings }: Context): Promise<Baseline | undefined> {
@@ -43,6 +44,7 @@ export async function suiteFor(
     values: await valuesOf(context, snapshot, late),
     baseline: await baselineOf(context),
     drift: settings.drift,
+    answers: answersOf(settings),
     hosts: settings.host,
     ...origin,
     negativeTests: !settings["no-negative-tests"],

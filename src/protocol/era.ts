@@ -57,17 +57,17 @@ export const CONTENT_HEADERS: Readonly<Record<string, string>> = {
 
 const CLIENT_INFO = { name: "mcp2postman", version: VERSION };
 
-/** The era that a revision belongs to. */
-export function eraOf(version: string): Era {
-  return since(version, MODERN_VERSION) ? modernEra(version) : legacyEra(version);
+/** The era that a revision belongs to, for a client that declares these capabilities. */
+export function eraOf(version: string, capabilities?: JsonObject): Era {
+  return (since(version, MODERN_VERSION) ? modernEra : legacyEra)(version, capabilities);
 }
 
 /** The stateless protocol: no handshake, and the version in every request. */
-export function modernEra(version: string): Era {
+export function modernEra(version: string, capabilities: JsonObject = {}): Era {
   const meta = {
     [META.protocolVersion]: version,
     [META.clientInfo]: CLIENT_INFO,
-    [META.clientCapabilities]: {},
+    [META.clientCapabilities]: capabilities,
   };
   const request: Era["request"] = (id, method, params) => ({
     jsonrpc: "2.0",
@@ -98,7 +98,7 @@ export function modernEra(version: string): Era {
 }
 
 /** The protocol that opens a session with `initialize`. */
-export function legacyEra(version: string): Era {
+export function legacyEra(version: string, capabilities: JsonObject = {}): Era {
   const request: Era["request"] = (id, method, params) => ({ jsonrpc: "2.0", id, method, params });
   return {
     ...LEGACY_RULES,
@@ -109,7 +109,7 @@ export function legacyEra(version: string): Era {
     opening: (id) =>
       request(id, "initialize", {
         protocolVersion: version,
-        capabilities: {},
+        capabilities,
         clientInfo: CLIENT_INFO,
       }),
     readGreeting: (result) => ({

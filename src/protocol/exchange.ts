@@ -17,6 +17,34 @@ export interface Outgoing {
   anonymous?: boolean;
   /** It calls a tool that may write, so it must not reach the server twice. */
   mayWrite?: boolean;
+  /** What the user says to a form that this request leads to. */
+  wish?: Wish;
+  /** Answers the server's own requests. Without it, all but a ping are refused. */
+  respond?: Respond;
+  /** The client has declared what a server may ask for, so over HTTP it keeps the GET stream open. */
+  listens?: boolean;
+}
+
+/** What a user says when the server asks back: an action, or the fields of a form. */
+export type Wish = "accept" | "decline" | "cancel" | JsonObject;
+
+/**
+ * The `result` or `error` for a request of the server; none in an era without such responses. `own`
+ * says that the request surely belongs to this message.
+ */
+export type Respond = (request: JsonObject, own: boolean) => JsonObject | undefined;
+
+/** A request of the server, and what became of it. */
+export interface Ask {
+  request: JsonObject;
+  /** The `result` or `error` that it got. */
+  answer?: JsonObject;
+  /** Its key among `inputRequests`. */
+  key?: string;
+  /** The HTTP status with which the server took the answer. */
+  status?: number;
+  /** It came on a stream that calls share, while this many were in flight. */
+  among?: number;
 }
 
 /** Everything that came back for one {@link Outgoing}. */
@@ -25,6 +53,8 @@ export interface Exchange {
   http?: { status: number; headers: Record<string, string> };
   /** Each JSON value received, in order: the reply, and whatever came before it. */
   messages: Json[];
+  /** The server's own requests that came meanwhile, if this runner can answer them. */
+  asks?: Ask[];
   /** The text of the last reply as it came, for what parsing loses, such as a large integer. */
   replyText?: string;
   /** Text that was not a message: a body, the data of an event, or a line on stdout. */

@@ -49,6 +49,10 @@ export type Snapshot = {
   resources: (JsonObject & { uri: string })[];
   resource_templates: (JsonObject & { uriTemplate: string })[];
   prompts: Named[];
+  /** What the client declared when it was shown all this. Nothing, if absent. */
+  client_capabilities?: JsonObject;
+  /** For a client that declares nothing: the names that it lacks, and what it has in another form. */
+  without_capabilities?: Partial<Record<"tools" | "prompts", { lacks: string[]; has: Named[] }>>;
   /** Real argument values that `completion/complete` offered. */
   completions?: { prompts?: CompletedValues; templates?: CompletedValues };
   /** Listings that the server advertises but does not implement. */
@@ -65,6 +69,23 @@ export type Snapshot = {
 export function serverName(snapshot: Snapshot): string {
   const { title, name } = snapshot.server_info;
   return asString(title) || asString(name) || "MCP server";
+}
+
+/** Whether the client that took a snapshot declared any capability. */
+export function hasDeclared({ client_capabilities = {} }: Snapshot): boolean {
+  return Object.keys(client_capabilities).length > 0;
+}
+
+/** A snapshot as a client that declares nothing would take it. `keepsAll` keeps what that lacks. */
+export function plainView(snapshot: Snapshot, keepsAll = false): Snapshot {
+  const plain = { ...snapshot, client_capabilities: {} };
+  for (const name of ["tools", "prompts"] as const) {
+    const { lacks = [], has = [] } = snapshot.without_capabilities?.[name] ?? {};
+    const entries = new Map([...snapshot[name], ...has].map((entry) => [entry.name, entry]));
+    if (!keepsAll) lacks.forEach((lacking) => entries.delete(lacking));
+    plain[name] = [...entries.values()];
+  }
+  return plain;
 }
 
 /** One argument of a prompt. */

@@ -1,6 +1,8 @@
+import { needsUser } from "../engine/model/asks.ts";
 import type { Case } from "../engine/model/case.ts";
 import { fail, type Finding, skip, verdictOf, warn } from "../engine/model/finding.ts";
 import { type CaseResult, groupOf, type PlacedCase, subjectOf } from "../engine/model/result.ts";
+import { resultOf } from "../engine/model/transcript.ts";
 import type { Prepared } from "../engine/model/trial.ts";
 import { prepare } from "../engine/run/prepare.ts";
 import type { RunState } from "../engine/run/run_state.ts";
@@ -86,6 +88,14 @@ export class CaseRunner {
     const { broken, silence } = attempt.exchange;
     if (broken !== undefined && (overlapped() || silence === "unreachable")) {
       return () => this.finish(placed, attempt);
+    }
+    // A shared stream does not say which call a server's request is for.
+    const asks = attempt.exchange.asks?.filter((it) => it.among && needsUser(it)) ?? [];
+    if (asks.some(({ among }) => among! > 1)) return () => this.finish(placed);
+    if (
+      asks.length > 0 || resultOf({ sent: attempt.prepared.outgoing, got: attempt.exchange })?.task
+    ) {
+      return async () => this.conclude(placed, attempt, await this.gather(placed, attempt));
     }
     const gathered = await this.gather(placed, attempt);
     if (!overlapped()) return await this.conclude(placed, attempt, gathered, stderr);

@@ -32,6 +32,8 @@ export interface RunOptions {
   concurrency: number;
   strict: boolean;
   allowWrites: boolean;
+  /** The longest that a task is followed; 0 for no limit. */
+  timeoutMs?: number;
   secrets: Secrets;
   signal: AbortSignal;
   /** Hears of each result as it comes, which is not in suite order. */
@@ -43,6 +45,8 @@ export async function runSuite(suite: Suite, options: RunOptions): Promise<Run> 
   const { strict, allowWrites, secrets } = options;
   const state = new RunState({
     version: suite.version,
+    client: suite.client,
+    timeoutMs: options.timeoutMs,
     strict,
     allowWrites,
     validate: cachingValidator(),

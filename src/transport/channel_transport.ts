@@ -5,7 +5,8 @@ import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { isReply, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
 import type { Channel, OpenChannel } from "./channel.ts";
 import { ExchangeBuilder, LONGEST_QUOTE, Noise, STRAY_REPLY_MS } from "./exchange_builder.ts";
-import { answerTo, cancellationOf, isMessage, nameOf, objectIn } from "./messages.ts";
+import { cancellationOf, isMessage, nameOf, objectIn } from "./messages.ts";
+import { type InFlight, Responder } from "./responder.ts";
 import { NoAnswer, type SendOptions, type Transport, type TransportContext } from "./transport.ts";
 import { COURTESY_MS, Deadline, within } from "./waiting.ts";
 
@@ -26,7 +27,7 @@ interface RelayOptions extends SendOptions {
 }
 
 /** A request that waits for its reply. */
-interface Pending {
+interface Pending extends InFlight {
   id: RequestId;
   body: string;
   options: RelayOptions;
@@ -58,6 +59,7 @@ export class ChannelTransport implements Transport {
   private readonly abandoned = new Set<Json | undefined>();
   private readonly answered = new Set<Json | undefined>();
   private readonly unsent = new Set<Promise<unknown>>();
+  private readonly responder = new Responder();
   private noise = new Noise();
   private stray: Stray | undefined;
   /** A reply that nothing asked for, and that no exchange has told of yet. */
@@ -98,6 +100,7 @@ export class ChannelTransport implements Transport {
       },
     });
     const { id, body } = outgoing;
+    this.responder.note(outgoing);
     const builder = new ExchangeBuilder(options);
     const outcome = Promise.withResolvers<Exchange | void>();
     deadline.signal.onabort = (): void => outcome.reject(deadline.signal.reason);
@@ -112,6 +115,9 @@ export class ChannelTransport implements Transport {
       body,
       options,
       builder,
+      outgoing,
+      deadline,
+      exchange: builder.exchange,
       outcome,
       followsNotification: this.notified,
     };
@@ -155,7 +161,7 @@ export class ChannelTransport implements Transport {
     if (!message && oldest && REPLY_START.test(text)) this.holdStray(text, message);
     else if (!isMessage(message)) this.keepNoise(text);
     else if (isRequest(message)) {
-      if (!oldest?.options.answers?.(message.method)) this.tell(answerTo(message));
+      if (!oldest?.options.answers?.(message.method)) this.respond(message);
       this.file(oldest, text, message);
     } else if (!isReply(message)) this.file(only ?? this.subjectOf(message), text, message);
     else {
@@ -168,6 +174,19 @@ export class ChannelTransport implements Transport {
       } else if (!this.abandoned.delete(message.id)) this.holdStray(text, message);
     }
     this.placeStray();
+  }
+
+  private respond(request: JsonObject): void {
+    const calls = [...this.pending];
+    const response = this.responder.respond(request, calls, true);
+    if (response) return this.tell(response.text);
+    // The era has no response, and the server may be waiting for one.
+    for (const call of calls) {
+      call.strayTimer ??= setTimeout(() => {
+        remember(this.abandoned, call.id);
+        this.settle(call);
+      }, STRAY_REPLY_MS);
+    }
   }
 
   /** The one request, among several, that a notification names by its token or its id. */

@@ -1,5 +1,6 @@
 import { parseExactJson } from "../common/exact_json.ts";
 import { Failure } from "../common/failure.ts";
+import type { JsonObject } from "../common/json.ts";
 import { LIMITS } from "../common/limits.ts";
 import { messagesIn } from "../protocol/batch.ts";
 import { CONTENT_HEADERS, eraOf, HEADER } from "../protocol/era.ts";
@@ -10,7 +11,9 @@ import { SseParser } from "../protocol/sse.ts";
 import { headOf, isEventStream, readBody, TextReader } from "./bodies.ts";
 import { discard, type Endpoint } from "./endpoint.ts";
 import { ExchangeBuilder, STRAY_REPLY_MS } from "./exchange_builder.ts";
-import { answerTo, cancellationOf, isMessage, nameOf } from "./messages.ts";
+import { cancellationOf, isMessage, nameOf, objectIn } from "./messages.ts";
+import { type InFlight, Responder } from "./responder.ts";
+import { StandingStream } from "./standing_stream.ts";
 import { NoAnswer, type SendOptions, type Transport } from "./transport.ts";
 import { COURTESY_MS, Deadline, pause, within } from "./waiting.ts";
 
@@ -18,10 +21,11 @@ const DEFAULT_RETRY_MS = 1_000;
 const MOST_RESUMPTIONS = 1_000;
 /** How long a stream may stay open after its reply before its connection is dropped. */
 const LINGER_MS = 100;
+/** How long the server gets to take a response that belongs to no call. */
+const RESPONSE_MS = 10_000;
 
 /** One send in progress. */
-interface Call {
-  outgoing: Outgoing;
+interface Call extends InFlight {
   builder: ExchangeBuilder;
   signal: AbortSignal;
 }
@@ -29,7 +33,9 @@ interface Call {
 /** Streamable HTTP, in either era. */
 export class HttpTransport implements Transport {
   readonly kind = "http";
-  private readonly waiting = new Set<Deadline>();
+  private readonly waiting = new Set<Call>();
+  private readonly responder = new Responder();
+  private standing: { session: string; stream: StandingStream } | undefined;
   private readonly lingering = new Set<TextReader>();
   private cancellations: Promise<unknown> | undefined;
 
@@ -47,10 +53,13 @@ export class HttpTransport implements Transport {
     );
     const { signal } = deadline;
     signal.throwIfAborted();
-    this.waiting.add(deadline);
     const builder = new ExchangeBuilder(options);
+    const call = { outgoing, builder, signal, deadline, exchange: builder.exchange };
+    this.waiting.add(call);
+    this.responder.note(outgoing);
     try {
-      return await this.exchange({ outgoing, builder, signal });
+      if (outgoing.listens) await this.listen(outgoing);
+      return await this.exchange(call);
     } catch (error) {
       if (signal.aborted) this.cancel(outgoing);
       const failure = this.endpoint.explain(error, signal);
@@ -59,16 +68,57 @@ export class HttpTransport implements Transport {
       if (!unreachable || !builder.exchange.http) throw failure;
       throw new NoAnswer("closed", failure.message, failure.hint);
     } finally {
-      this.waiting.delete(deadline);
+      this.waiting.delete(call);
     }
   }
 
   async close(): Promise<void> {
-    for (const deadline of this.waiting) {
+    for (const { deadline } of this.waiting) {
       deadline.end(new NoAnswer("closed", "The connection was closed."));
     }
     for (const reader of this.lingering) reader.cancel();
-    await this.cancellations;
+    await Promise.all([this.cancellations, this.standing?.stream.close()]);
+  }
+
+  /** Keeps the GET stream of the message's session open. A call waits until the server has it. */
+  private async listen(outgoing: Outgoing): Promise<void> {
+    const { [HEADER.session]: session, [HEADER.version]: version = "" } = outgoing.headers ?? {};
+    const method = nameOf(outgoing);
+    if (session && method === "notifications/initialized" && session !== this.standing?.session) {
+      this.standing?.stream.close();
+      const headers = { [HEADER.session]: session, [HEADER.version]: version };
+      const stream = new StandingStream(
+        this.endpoint,
+        headers,
+        (text) => this.heard(text, headers),
+      );
+      this.standing = { session, stream };
+    }
+    if (/\/(?:call|get|read)$/.test(method)) await this.standing?.stream.ready;
+  }
+
+  /** Takes what comes on the GET stream. */
+  private async heard(text: string, headers: Record<string, string>): Promise<void> {
+    const message = objectIn(text);
+    if (!isRequest(message)) return;
+    const calls = [...this.waiting].filter(({ outgoing }) => outgoing.id !== undefined);
+    await this.respond(message, calls, { body: "", headers }, true);
+  }
+
+  /** Posts the response to a request of the server. False when the era has none. */
+  private async respond(
+    request: JsonObject,
+    calls: Call[],
+    like: Outgoing,
+    shared = false,
+  ): Promise<boolean> {
+    const response = this.responder.respond(request, calls, shared);
+    if (!response) return false;
+    const signal = shared ? AbortSignal.timeout(RESPONSE_MS) : calls[0]!.signal;
+    const taken = await this.request({ ...like, body: response.text }, signal);
+    response.ask.status = taken.status;
+    discard(taken);
+    return true;
   }
 
   private async exchange(call: Call): Promise<Exchange> {
@@ -136,8 +186,12 @@ export class HttpTransport implements Transport {
           if (event.type === "endpoint") return true;
           for (const text of messagesIn(event, call.outgoing, parseExactJson)) {
             const message = call.builder.take(text);
-            if (isRequest(message)) await this.tell(answerTo(message), call);
-            else if (isMessage(message) && isReply(message)) {
+            if (isRequest(message)) {
+              const { anonymous } = call.outgoing;
+              const like = { body: "", headers: sessionHeaders(call), anonymous };
+              // The server may be waiting for a response that its era does not have.
+              if (!await this.respond(message, [call], like)) giveUpSoon();
+            } else if (isMessage(message) && isReply(message)) {
               if (id === undefined || message.id === id) return true;
               giveUpSoon();
             }
@@ -160,12 +214,6 @@ export class HttpTransport implements Transport {
     await within(drain().catch(() => {}), LINGER_MS);
     reader.cancel();
     this.lingering.delete(reader);
-  }
-
-  /** Posts a message that belongs to a call and has no reply. */
-  private async tell(body: string, call: Call): Promise<void> {
-    const outgoing = { body, headers: sessionHeaders(call), anonymous: call.outgoing.anonymous };
-    discard(await this.request(outgoing, call.signal));
   }
 
   /** Hanging up cancels a modern request; a legacy server has to be told. */

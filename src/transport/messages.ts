@@ -1,5 +1,5 @@
 import { asObject, asString, isObject, type JsonObject, parseJson } from "../common/json.ts";
-import { ERROR, type RequestId } from "../protocol/jsonrpc.ts";
+import type { RequestId } from "../protocol/jsonrpc.ts";
 import type { Outgoing } from "../protocol/exchange.ts";
 
 /** Whether a value means to be a JSON-RPC message, even a faulty one. A JSON log line does not. */
@@ -22,17 +22,6 @@ export function objectIn(text: string): JsonObject | undefined {
 /** What to call an outgoing message in errors and debug lines. */
 export function nameOf(outgoing: Outgoing): string {
   return outgoing.httpMethod ?? asString(objectIn(outgoing.body)?.method) ?? "the message";
-}
-
-/** The answer to a request from the server: a ping is answered, and all else declined. */
-export function answerTo(request: { id: RequestId; method: string }): string {
-  const { id, method } = request;
-  const outcome = method === "ping"
-    ? { result: {} }
-    : method === "elicitation/create"
-    ? { result: { action: "decline" } }
-    : { error: { code: ERROR.methodNotFound, message: "This client declines the request." } };
-  return JSON.stringify({ jsonrpc: "2.0", id, ...outcome });
 }
 
 /** The notification that cancels a request. There is none for the opening of a connection. */

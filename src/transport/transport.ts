@@ -1,6 +1,7 @@
 import { Failure } from "../common/failure.ts";
 import type { Json, JsonObject } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
+import type { ClientSide } from "../engine/answering/answers.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import type { Protection } from "../protocol/snapshot.ts";
 
@@ -44,6 +45,8 @@ export interface TransportContext {
   authorizer?: Authorizer;
   /** Learns the cookies that a server sets. */
   secrets?: Secrets;
+  /** What the user has said for a server that asks. */
+  answers?: Omit<ClientSide, "capabilities">;
 }
 
 /** Supplies OAuth tokens to the HTTP transports, which know nothing else about OAuth. */

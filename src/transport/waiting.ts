@@ -38,7 +38,9 @@ export async function hearInterruption(signal: AbortSignal): Promise<void> {
 /** Ends one wait on a timeout or a cancellation. Its signal's reason is the Failure to throw. */
 export class Deadline implements Disposable {
   private readonly controller = new AbortController();
-  private readonly timer?: ReturnType<typeof setTimeout>;
+  private timer?: ReturnType<typeof setTimeout>;
+  private endsAt: number;
+  private readonly expire: () => void;
   private readonly cancel = (): void => this.end(new Failure("cancelled", "Cancelled."));
   readonly signal: AbortSignal = this.controller.signal;
 
@@ -49,14 +51,23 @@ export class Deadline implements Disposable {
     timedOut: (limit: string) => string,
   ) {
     const hint = "If the server is only slow, raise the limit with --timeout SECONDS.";
-    const expire = (): void => {
+    this.expire = (): void => {
       this.end(new NoAnswer("timeout", timedOut(`within the timeout of ${ms / 1000} s`), hint));
     };
-    if (ms > 0) this.timer = setTimeout(expire, Math.min(ms, LONGEST_TIMER_MS));
+    this.endsAt = Date.now() + ms;
+    if (ms > 0) this.timer = setTimeout(this.expire, Math.min(ms, LONGEST_TIMER_MS));
     for (const signal of cancellers) {
       if (signal?.aborted) this.cancel();
       signal?.addEventListener("abort", this.cancel);
     }
+  }
+
+  /** Gives back time that was not the server's. */
+  extend(ms: number): void {
+    if (this.timer === undefined) return;
+    clearTimeout(this.timer);
+    this.endsAt += ms;
+    this.timer = setTimeout(this.expire, Math.min(this.endsAt - Date.now(), LONGEST_TIMER_MS));
   }
 
   /** Ends the wait now. */

@@ -114,7 +114,7 @@ function connectionOn(client: Client, invocation: Invocation, scripts?: ScriptRu
     client,
     snapshot: () =>
       discovery ??= import("../../client/discover.ts")
-        .then(({ discover }) => discover(client, { completions, secrets })),
+        .then(({ discover }) => discover(client, { completions, plain: completions, secrets })),
     async send(method, params, mirrors): Promise<JsonObject> {
       try {
         const result = await client.request(method, params, {

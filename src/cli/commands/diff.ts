@@ -5,7 +5,7 @@ import { compareSnapshots } from "../../engine/drift/snapshots.ts";
 import { costChange, costChangeText } from "../../lint/cost.ts";
 import { narrowPermissions } from "../../project/server/permissions.ts";
 import { hasTarget, resolveTarget } from "../../project/server/target.ts";
-import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
+import { hasDeclared, serverName, type Snapshot } from "../../protocol/snapshot.ts";
 import {
   conclusionOf,
   type Diff,
@@ -56,7 +56,12 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
 async function liveContract(invocation: Invocation, stored: Snapshot): Promise<Snapshot> {
   const target = await resolveTarget(invocation);
   const { contractOf, withClientFor } = await import("../../project/server/contract.ts");
-  return withClientFor(invocation, target, stored, (client) => contractOf(invocation, client));
+  return withClientFor(
+    invocation,
+    target,
+    stored,
+    (client) => contractOf(invocation, client, !hasDeclared(stored)),
+  );
 }
 
 function textOf(diff: Diff, paint: Paint): string {

@@ -36,6 +36,16 @@ export function reportCoverage({ terminal, command }: Invocation, suite: Suite):
   if (cuts.length > 0) terminal.note(`Left out:\n  ${firstOf(cuts, MOST_CUTS).join("\n  ")}`);
   for (const cut of cuts.slice(MOST_CUTS)) terminal.debug(`Left out for ${cut}`);
 
+  const directOnly = firstOf((suite.coverage.directOnly ?? []).map(oneLine), MOST_NAMED);
+  if (directOnly.length > 0) {
+    terminal.note(
+      `Only "test" covers, as Postman cannot keep a stream open: ${directOnly.join(", ")}.`,
+    );
+  }
+  for (const name of suite.coverage.directOnly?.slice(MOST_NAMED) ?? []) {
+    terminal.debug(`Only "test" covers: ${oneLine(name)}`);
+  }
+
   if (switchedOff.length === 0) return;
   const names = firstOf(switchedOff.map(oneLine), MOST_NAMED).join(", ");
   const atRunTime = command.name === "generate" ? ", or set the variable allowWrites to true" : "";

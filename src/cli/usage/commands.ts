@@ -37,7 +37,7 @@ export const COMMANDS: readonly Command[] = [
     name: "generate",
     summary: "Write a Postman collection that tests the server",
     inTurn: true,
-    options: [...GROUPS.collection, ...GROUPS.suite],
+    options: [...GROUPS.collection, ...GROUPS.suite, ...GROUPS.answers],
     examples: [
       URL_TARGET,
       "--config .mcp.json --server shop --values values.json -o shop.postman_collection.json",
@@ -48,7 +48,7 @@ export const COMMANDS: readonly Command[] = [
     name: "test",
     summary: "Run the same tests directly, without Postman",
     inTurn: true,
-    options: [...GROUPS.run, ...GROUPS.suite],
+    options: [...GROUPS.run, ...GROUPS.suite, ...GROUPS.answers],
     examples: [
       STDIO_TARGET,
       `${URL_TARGET} --from-snapshot mcp.snapshot.json --report-junit junit.xml`,
@@ -78,7 +78,7 @@ export const COMMANDS: readonly Command[] = [
     name: "tools call",
     summary: "Call a tool and print the result",
     positionals: [{ name: "TOOL" }],
-    options: GROUPS.arguments,
+    options: [...GROUPS.arguments, ...GROUPS.answers],
     examples: [
       `add --arg a=2 --arg b=3 ${URL_TARGET}`,
       `search_items --args @query.json --json ${STDIO_TARGET}`,
@@ -90,6 +90,7 @@ export const COMMANDS: readonly Command[] = [
     name: "resources read",
     summary: "Print a resource",
     positionals: [{ name: "URI" }],
+    options: GROUPS.answers,
     examples: [`file:///readme.md ${URL_TARGET}`],
   },
   listCommand("prompts list", "prompts"),
@@ -97,7 +98,7 @@ export const COMMANDS: readonly Command[] = [
     name: "prompts get",
     summary: "Print the messages of a prompt",
     positionals: [{ name: "NAME" }],
-    options: GROUPS.arguments,
+    options: [...GROUPS.arguments, ...GROUPS.answers],
     examples: [`summarize --arg "text=A long story" ${URL_TARGET}`],
   },
   {

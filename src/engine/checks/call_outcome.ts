@@ -1,11 +1,13 @@
-import { asObject, isObject, type JsonObject } from "../../common/json.ts";
+import { asArray, asObject, isObject, type JsonObject } from "../../common/json.ts";
+import { ASK } from "../../protocol/capabilities.ts";
 import type { Era } from "../../protocol/era.ts";
-import type { Exchange } from "../../protocol/exchange.ts";
-import { ERROR, isRequest } from "../../protocol/jsonrpc.ts";
+import type { Ask, Exchange } from "../../protocol/exchange.ts";
+import { ERROR } from "../../protocol/jsonrpc.ts";
+import { asksIn, isDeclined } from "../model/asks.ts";
 import type { Subject } from "../model/expectation.ts";
 import { fail, type Finding, skip, verdictOf, warn } from "../model/finding.ts";
 import { lastRound, type Transcript } from "../model/transcript.ts";
-import { saysClientLacks } from "../wording/refusals.ts";
+import { saysClientLacks, speaksOfRoots, speaksOfSample } from "../wording/refusals.ts";
 import { statedError } from "../wording/stated_errors.ts";
 import { outcomeOf, readAnswer, serverWords } from "./answer.ts";
 import { judgeInputRequired, judgeResult } from "./results.ts";
@@ -31,8 +33,30 @@ export type CallOutcome =
   & { findings: Finding[] }
   & ({ kind: "accepted"; result: JsonObject } | Refusal | { kind: "undecided" | "failed" });
 
-/** Reads the answer to `tools/call`, `prompts/get` or `resources/read`. */
+/**
+ * Reads the answer to `tools/call`, `prompts/get` or `resources/read`. A call that was declined
+ * decides nothing, unless its case wished for that.
+ */
 export function readCall(subject: Subject, transcript: Transcript, era: Era): CallOutcome {
+  const outcome = readFinalAnswer(subject, transcript, era);
+  const { wish } = transcript.rounds[0]!.sent;
+  const declined = asksIn(transcript).find(isDeclined);
+  if (!declined || wish === "decline" || wish === "cancel") return outcome;
+  if (outcome.kind === "failed" || outcome.kind === "undecided") return outcome;
+  const server = outcome.kind === "refused" ? outcome.words : undefined;
+  const message = whyDeclined(declined);
+  const skipped = skip("result.input-required", "needs-input", message, { server });
+  return { kind: "undecided", findings: [...outcome.findings, skipped] };
+}
+
+function whyDeclined({ request, answer }: Ask): string {
+  if (!answer?.result) return "the server asked for something that the client has not declared";
+  return asObject(request.params).mode === "url"
+    ? "the server asked to visit a URL, which was declined"
+    : "the server's form was declined; --answer accepts it, or gives its fields";
+}
+
+function readFinalAnswer(subject: Subject, transcript: Transcript, era: Era): CallOutcome {
   const round = lastRound(transcript);
   const { findings, result, error } = readAnswer(round, era);
   for (const earlier of transcript.rounds.slice(0, -1)) {
@@ -56,21 +80,25 @@ export function readCall(subject: Subject, transcript: Transcript, era: Era): Ca
   if (result) findings.push(...judgeResult(CALL_METHOD[subject.kind], result, era));
   if (result && subject.kind !== "tool") return { kind: "accepted", result, findings };
   if (result && result.isError !== true) {
-    const words = statedError(result, subject.name, round.sent.body);
+    const words = statedError(result, subject.name, transcript.rounds[0]!.sent.body);
     if (words === undefined) return { kind: "accepted", result, findings };
     const message =
       "the result only states an error, but lacks isError, so a client takes it for a success";
     findings.push(warn("result.is-error", message, { server: words, once: "subject" }));
     return { kind: "refused", words, findings };
   }
-  const lacking = lackingCapability(round.got, error);
+  const lacking = lackingCapability(round.got, asksIn(transcript), error);
   if (lacking) return { kind: "undecided", findings: [...findings, lacking] };
   const code = typeof error?.code === "number" ? error.code : undefined;
   return { kind: "refused", code, words: serverWords(round.got) ?? "", findings };
 }
 
 /** The finding for a refusal that is about what this client cannot do, not about the call. */
-function lackingCapability(exchange: Exchange, error?: JsonObject): Finding | undefined {
+function lackingCapability(
+  exchange: Exchange,
+  asks: Ask[],
+  error?: JsonObject,
+): Finding | undefined {
   const server = serverWords(exchange);
   if (error?.code === ERROR.missingCapability) {
     const wellFormed = isObject(asObject(error.data).requiredCapabilities) &&
@@ -84,15 +112,17 @@ function lackingCapability(exchange: Exchange, error?: JsonObject): Finding | un
     }
   } else if (
     error?.code !== ERROR.legacyUrlElicitation && !saysClientLacks(server ?? "") &&
-    !wasDeclined(exchange, server ?? "")
+    !blamesOurAnswer(asks, server ?? "")
   ) return undefined;
-  const message = "the server needs elicitation, sampling or roots, which a test cannot give";
+  const message = "the server needs more of a user, a model or roots than this client gave";
   return skip("result.input-required", "needs-input", message, { server });
 }
 
-/** Servers ask for roots in passing, so that explains only an error which speaks of them. */
-function wasDeclined({ messages }: Exchange, words: string): boolean {
-  return messages.filter(isRequest).some(({ method }) =>
-    method === "roots/list" ? /\broots\b|client declines/i.test(words) : method !== "ping"
+/** Whether a refusal is about what we gave in place of a model's text or of a user's folders. */
+function blamesOurAnswer(asks: Ask[], words: string): boolean {
+  return asks.some(({ request: { method }, answer }) =>
+    method === ASK.roots
+      ? asArray(asObject(answer?.result).roots).length === 0 && speaksOfRoots(words)
+      : method === ASK.sampling && speaksOfSample(words)
   );
 }

@@ -1,9 +1,11 @@
 import { exactText } from "../../common/exact_json.ts";
 import { asObject, type JsonObject } from "../../common/json.ts";
-import { type Era, eraOf, HEADER } from "../../protocol/era.ts";
-import type { Exchange, Outgoing } from "../../protocol/exchange.ts";
+import { ASK } from "../../protocol/capabilities.ts";
+import { type Era, eraOf, HEADER, META } from "../../protocol/era.ts";
+import type { Exchange, Outgoing, Wish } from "../../protocol/exchange.ts";
 import { isRequest, type RequestId } from "../../protocol/jsonrpc.ts";
 import type { Mirror } from "../../protocol/mirrored_headers.ts";
+import { answerTo, type ClientSide } from "../answering/answers.ts";
 import { messageIn, type Round } from "../model/transcript.ts";
 import { RateLimit } from "./rate_limit.ts";
 import type { Task } from "./task.ts";
@@ -24,6 +26,8 @@ export interface ConversationOptions {
   idPrefix?: string;
   /** The longest wait for a rate limit, if that is less than a minute. */
   patienceMs?: number;
+  /** By default the client declares nothing. */
+  client?: ClientSide;
 }
 
 /** What a client remembers while it talks to one server. Whoever reconnects clears `session`. */
@@ -33,20 +37,34 @@ export class Conversation {
   endedSession: Session | undefined;
   /** A task is opening the session, and any other waits for it. */
   opening = false;
+  /** Puts a form to a person. It returns nothing to leave the answer to the rules. */
+  askUser: ((form: JsonObject) => JsonObject | undefined) | undefined;
   readonly rateLimit: RateLimit;
 
   private lastId = 0;
   private lastEra: Era | undefined;
+  private side: ClientSide;
 
   /** `version` is the revision to propose. */
   constructor(public version: string, private readonly options: ConversationOptions = {}) {
     this.rateLimit = new RateLimit(options.patienceMs);
+    this.side = options.client ?? { capabilities: {} };
+  }
+
+  /** What the client declares, and says when it is asked. */
+  get client(): ClientSide {
+    return this.side;
+  }
+
+  set client(side: ClientSide) {
+    this.side = side;
+    this.lastEra = undefined;
   }
 
   /** The era as negotiated, which may be older than the one proposed. */
   get era(): Era {
     const version = this.session?.version ?? this.version;
-    if (this.lastEra?.version !== version) this.lastEra = eraOf(version);
+    if (this.lastEra?.version !== version) this.lastEra = eraOf(version, this.side.capabilities);
     return this.lastEra;
   }
 
@@ -63,11 +81,40 @@ export class Conversation {
 
   /** Any message, ready to send in the session. */
   outgoing(message: JsonObject, mirrors?: Mirror[], era = this.era): Outgoing {
-    return {
+    return this.answering({
       body: exactText(message),
       id: isRequest(message) ? message.id : undefined,
       headers: era.headers(message, { sessionId: this.session?.id, mirrors }),
+    });
+  }
+
+  /** A message, with the way to answer what the server asks on its account. */
+  answering(message: Outgoing, wish?: Wish): Outgoing {
+    const { serverMayAsk } = this.era;
+    const call: Outgoing = {
+      ...message,
+      wish,
+      listens: serverMayAsk && Object.keys(this.side.capabilities).length > 0,
+      respond: (request, own) =>
+        serverMayAsk ? this.answer(request, own ? call : undefined) : undefined,
     };
+    return call;
+  }
+
+  /** What the client has declared for a call: in the modern era, each says so itself. */
+  declaredFor(call?: Outgoing): JsonObject {
+    if (!call || !this.era.needsMeta) return this.side.capabilities;
+    return asObject(asObject(asObject(messageIn(call.body).params)._meta)[META.clientCapabilities]);
+  }
+
+  /** The `result` or `error` for a request of the server, which `call` is known to have caused. */
+  answer(request: JsonObject, call?: Outgoing): JsonObject {
+    const answer = call?.wish ?? this.side.answer;
+    const client = { ...this.side, capabilities: this.declaredFor(call), answer };
+    const byRule = answerTo(request, client, !call || call.mayWrite === true);
+    const isForm = request.method === ASK.elicitation && byRule.result;
+    const result = isForm && this.askUser?.(asObject(request.params));
+    return result ? { result } : byRule;
   }
 
   /** A request once more, with some other params. No revision lets an id be used twice. */

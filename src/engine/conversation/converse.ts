@@ -1,8 +1,9 @@
-import { asObject, asString, type JsonObject } from "../../common/json.ts";
-import type { Era } from "../../protocol/era.ts";
+import { asObject, canonical, type JsonObject } from "../../common/json.ts";
 import type { Exchange, Outgoing } from "../../protocol/exchange.ts";
-import { messageIn, resultOf, type Round, type Transcript } from "../model/transcript.ts";
+import { isDeclined } from "../model/asks.ts";
+import { lastRound, messageIn, resultOf, type Transcript } from "../model/transcript.ts";
 import type { Conversation } from "./conversation.ts";
+import { answerInputs } from "./inputs.ts";
 import { sendInSession } from "./session.ts";
 import type { Task } from "./task.ts";
 
@@ -22,21 +23,36 @@ export function* converse(
   request: Outgoing,
   first?: Exchange,
 ): Task<Transcript> {
-  const rounds = [yield* sendInSession(talk, request, first)];
-  for (let more; (more = nextParams(rounds[rounds.length - 1]!, talk.era));) {
+  const transcript = { rounds: [yield* sendInSession(talk, request, first)] };
+  const { rounds } = transcript;
+  for (let more; (more = nextParams(talk, request, transcript));) {
     if (rounds.length === MOST_ROUNDS) return { rounds, endless: true };
-    if (rounds.length > 1) yield { waitMs: (rounds.length - 1) * ROUND_PAUSE_MS };
+    if (!more.inputResponses && rounds.length > 1) {
+      yield { waitMs: (rounds.length - 1) * ROUND_PAUSE_MS };
+    }
     rounds.push(yield* sendInSession(talk, talk.renewed(request, more)));
   }
-  return { rounds };
+  return transcript;
 }
 
 /** What the next round adds to the params, if the server asks for one that we can give. */
-function nextParams(round: Round, era: Era): JsonObject | undefined {
-  const result = era.typesResults ? resultOf(round) : undefined;
+function nextParams(
+  talk: Conversation,
+  request: Outgoing,
+  transcript: Transcript,
+): JsonObject | undefined {
+  const round = lastRound(transcript);
+  const result = talk.era.typesResults ? resultOf(round) : undefined;
   if (result?.resultType !== "input_required") return undefined;
-  if (!MAY_ASK.includes(String(messageIn(round.sent.body).method))) return undefined;
-  const requestState = asString(result.requestState);
-  const asks = Object.keys(asObject(result.inputRequests)).length > 0;
-  return asks || requestState === undefined ? undefined : { requestState };
+  if (!MAY_ASK.includes(String(messageIn(request.body).method))) return undefined;
+  const { requestState, inputRequests } = result;
+  if (requestState !== undefined && typeof requestState !== "string") return undefined;
+  const asked = Object.values(asObject(inputRequests)).map(canonical);
+  if (asked.length === 0) return requestState === undefined ? undefined : { requestState };
+  // A server may insist, and then there is nothing more to say.
+  const insists = transcript.rounds.some(({ inputs = [] }) =>
+    inputs.some((it) => isDeclined(it) && asked.includes(canonical(it.request)))
+  );
+  const inputResponses = !insists && answerInputs(talk, request, round, asObject(inputRequests));
+  return inputResponses ? { inputResponses, requestState } : undefined;
 }

@@ -22,6 +22,8 @@ export interface Case {
   expect: Expectation;
   /** The argument values that the subject's cases share, which `--body-variables` lifts out. */
   shared?: JsonObject;
+  /** It answers in mid-stream or keeps a stream open, so a collection leaves it out. */
+  requires?: "streaming";
 }
 
 /** Whether an item of a folder is itself a folder. */

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../common/json.ts";
+import type { Wish } from "../../protocol/exchange.ts";
 import type { Mirror } from "../../protocol/mirrored_headers.ts";
 import type { CursorSource, ListedSource } from "./recipe.ts";
 
@@ -26,7 +27,7 @@ export interface Delivery {
   /** What to keep of a successful result, for later requests. */
   capture?: Capture[];
   /** What the user says when the server asks back: an action, or the fields of a form. */
-  answer?: "accept" | "decline" | "cancel" | JsonObject;
+  answer?: Wish;
   /** Like `bind`, into the fields of `answer`. */
   bindAnswer?: Binding[];
   /** Once its folder has begun, the case is sent even after Ctrl+C. */

@@ -1,6 +1,6 @@
 import { parseExactJson } from "../../common/exact_json.ts";
 import { asObject, isObject, type JsonObject } from "../../common/json.ts";
-import { type Exchange, type Outgoing, replyIn } from "../../protocol/exchange.ts";
+import { type Ask, type Exchange, type Outgoing, replyIn } from "../../protocol/exchange.ts";
 
 /** One message, and all that came back for it. */
 export interface Round {
@@ -8,6 +8,8 @@ export interface Round {
   got: Exchange;
   /** The status with which the server first said that the session was gone. */
   lostSession?: number;
+  /** The `inputRequests` of its result, with their answers. */
+  inputs?: Ask[];
 }
 
 /** A request, followed to its end. There is at least one round. */

@@ -19,7 +19,9 @@ import type {
   UnknownExpectation,
   UnusualExpectation,
 } from "../model/expectation.ts";
+import { asksIn, isAccepted, isDeclined } from "../model/asks.ts";
 import { keyOf } from "../model/facts.ts";
+import { skip } from "../model/finding.ts";
 import { lastRound } from "../model/transcript.ts";
 import type { Trial } from "../model/trial.ts";
 import { follow } from "../run/call.ts";
@@ -53,8 +55,9 @@ export const success: Procedure<SuccessExpectation, CallEvidence> = {
   },
   refusal: ({ expect }, facts, { outcome }) =>
     isAccountedFor(expect, facts.about(expect.subject)) ? undefined : complaintIn(outcome),
-  answered: ({ expect }, { outcome }) =>
+  answered: ({ expect, transcript }, { outcome }) =>
     expect.subject.kind === "tool" && outcome.kind === "accepted" &&
+    !asksIn(transcript).some(isDeclined) &&
     !missesSampleFile(outcome.result),
 };
 
@@ -69,7 +72,16 @@ export const rejection: Procedure<RejectionExpectation, CallEvidence> = {
       !explainsRejection(expect, refusal, run.facts);
     return gatherCall(trial, run, control, inDoubt);
   },
-  judge: judgeInvalidCall,
+  judge: (trial, facts, evidence) =>
+    evidence.outcome.kind === "accepted" && asksIn(trial.transcript).some(isAccepted)
+      ? [
+        skip(
+          "call.rejected",
+          "needs-input",
+          "the server asked for a form, which may have mended the call",
+        ),
+      ]
+      : judgeInvalidCall(trial, facts, evidence),
   learn: noteStoppedControl,
   refusal: (_trial, _facts, { control }) => control && complaintIn(control),
 };

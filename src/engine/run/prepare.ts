@@ -57,7 +57,7 @@ export function* prepare(
     anonymous,
     mayWrite: tool && accessTo(tool, settings.allowWrites, facts.tools) !== "reads",
   };
-  return { delivery, outgoing, bound };
+  return { delivery, outgoing: talk.answering(outgoing, delivery.answer), bound };
 }
 
 function* obstacleTo(delivery: Delivery, run: RunState): Task<Finding | undefined> {

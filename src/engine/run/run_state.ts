@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../../common/json.ts";
 import type { Secrets } from "../../common/secrets.ts";
+import type { ClientSide } from "../answering/answers.ts";
 import { Conversation } from "../conversation/conversation.ts";
 import type { Task } from "../conversation/task.ts";
 import type { Delivery, Path, Source } from "../model/delivery.ts";
@@ -17,6 +18,10 @@ export interface RunSettings {
   strict: boolean;
   /** Tools that may write are called. */
   allowWrites: boolean;
+  /** What is declared to the server, and said when it asks. */
+  client?: ClientSide;
+  /** The longest that a task is followed. */
+  timeoutMs?: number;
   validate: ValidateOutput;
   secrets(): Secrets;
   /** The text of one of the user's variables, if it is set. */
@@ -82,7 +87,8 @@ export class RunState {
   private uniqueCount = 0;
 
   constructor(public settings: RunSettings, readonly parts: Parts) {
-    this.talk = new Conversation(settings.version, { idPrefix: "mcp2postman-" });
+    const { version, client } = settings;
+    this.talk = new Conversation(version, { idPrefix: "mcp2postman-", client });
     this.facts = new Facts(
       this.talk,
       settings.validate,

@@ -36,6 +36,16 @@ export function saysClientLacks(words: string): boolean {
   return CLIENT_LACKS.test(words);
 }
 
+/** Whether a refusal is about the client's roots. */
+export function speaksOfRoots(words: string): boolean {
+  return /\broots\b|\bno root\b|client declines/i.test(words);
+}
+
+/** Whether a refusal is about the text that a model gave, or should have given. */
+export function speaksOfSample(words: string): boolean {
+  return /sampl|\b(?:model|llm|json)\b|pars(?:e|ing)|expecting value/i.test(words);
+}
+
 /** Whether a refusal names one of these attributes. An index into a list is no name. */
 export function namesAny(words: string, attributes: string[]): boolean {
   return attributes.some((name) => !/^\d+$/.test(name) && mentions(words, name));

@@ -149,6 +149,7 @@ export class CollectionRun {
     const isOn = (name: string): boolean => variable(pm, name).trim().toLowerCase() === "true";
     return {
       version: this.settings.version,
+      client: this.settings.client,
       strict: isOn(VARIABLE.strict),
       allowWrites: isOn(VARIABLE.allowWrites),
       validate: this.validate,

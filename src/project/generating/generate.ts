@@ -11,7 +11,7 @@ import { collectionAddress, needsBridge } from "../generating/address.ts";
 import { argumentJudge, outputPaths, storedEnvironment } from "../generating/files.ts";
 import { requireSnapshotAt, storedCollection } from "../generating/stored_files.ts";
 import { suiteFor } from "../planning.ts";
-import { namedContract, snapshotFiles } from "../server/contract.ts";
+import { contractOf, namedContract, snapshotFiles } from "../server/contract.ts";
 import { filesGiven, requireDistinctFiles } from "../settings/distinct_files.ts";
 
 const OWNER_ONLY = 0o600;
@@ -33,7 +33,11 @@ export interface Generated {
 /** Writes the Postman collection that tests a server, and its environment. */
 export async function generate(context: Context): Promise<Generated> {
   const { settings } = context;
-  const { snapshot, target } = await namedContract(context);
+  const { snapshot, target } = await namedContract(
+    context,
+    // Postman cannot answer in mid-stream, so a legacy collection declares nothing.
+    (context, client) => contractOf(context, client, client.era.serverMayAsk),
+  );
   const paths = outputPaths(settings, context.project?.server ?? serverName(snapshot));
   requireDistinctFiles({
     ...filesGiven(settings),
@@ -49,7 +53,7 @@ export async function generate(context: Context): Promise<Generated> {
     context,
     snapshot,
     needsBridge(snapshot) ? "bridge" : "http",
-    undefined,
+    { closedAnswers: true },
     { isDeferred: true },
   );
   const name = settings.name ?? `${oneLine(serverName(snapshot))} (MCP)`;

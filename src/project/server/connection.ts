@@ -5,6 +5,7 @@ import { Failure } from "../../common/failure.ts";
 import type { Target } from "../../target/target.ts";
 import type { TransportContext } from "../../transport/transport.ts";
 import type { Context } from "../context.ts";
+import { answersOf } from "../settings/answers.ts";
 import { targetFlags } from "./flags.ts";
 import { narrowPermissions } from "./permissions.ts";
 import { resolveTarget } from "./target.ts";
@@ -17,10 +18,11 @@ export async function transportContext(
   narrowPermissions(context, target);
   const { log, secrets, signal } = context;
   const debug = (line: string): void => log.debug(line);
-  if (target.kind === "stdio") return { signal, debug };
+  const answers = answersOf(context.settings);
+  if (target.kind === "stdio") return { signal, debug, answers };
   const { createAuthorizer } = await import("../../auth/authorizer.ts");
   const auth = { secrets, debug, signal, targetFlags: targetFlags(context, target) };
-  return { signal, debug, secrets, authorizer: createAuthorizer(target, auth) };
+  return { signal, debug, answers, secrets, authorizer: createAuthorizer(target, auth) };
 }
 
 /** Connects, does the work, and closes the connection however the work ends. */

@@ -48,9 +48,20 @@ function preferredVersions(target: Target, contract: Snapshot | undefined): stri
   return [...VERSIONS.includes(version) ? [version] : [], ...name === "legacy" ? [name] : []];
 }
 
-/** What a server publishes, whole, to plan a suite from. */
-export async function contractOf(context: Context, client: Client): Promise<Snapshot> {
-  const snapshot = await discover(client, { completions: true, secrets: context.secrets });
+/**
+ * What a server publishes, whole, to plan a suite from. With `plain`, and in a snapshot that is kept,
+ * it also says what a client that declares nothing is shown.
+ */
+export async function contractOf(
+  context: Context,
+  client: Client,
+  plain = false,
+): Promise<Snapshot> {
+  const snapshot = await discover(client, {
+    completions: true,
+    plain: plain || context.settings["snapshot-out"] !== undefined,
+    secrets: context.secrets,
+  });
   refusePartial(snapshot);
   for (const warning of snapshot.warnings) context.log.warn(warning);
   return snapshot;
@@ -59,7 +70,7 @@ export async function contractOf(context: Context, client: Client): Promise<Snap
 /** The contract of `--from-snapshot`, or else what `ask` gets from the server that is named. */
 export async function namedContract(
   context: Context,
-  ask: typeof contractOf = contractOf,
+  ask: (context: Context, client: Client) => Promise<Snapshot>,
 ): Promise<{ snapshot: Snapshot; target?: Target }> {
   const path = context.settings["from-snapshot"];
   if (path === undefined) {

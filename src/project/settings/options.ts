@@ -86,6 +86,14 @@ const GENERAL = {
   version: { help: "Show the version" },
 } as const satisfies Group;
 
+const ANSWERS = {
+  answer: {
+    value: "ANSWER",
+    help: "What to say to a form: accept, decline, cancel, or its fields as JSON",
+  },
+  root: { value: "DIR", repeatable: true, help: "Name this folder when the server asks for roots" },
+} as const satisfies Group;
+
 const SUITE = {
   "from-snapshot": { value: "FILE", help: "Take the server's contract from a snapshot" },
   "snapshot-out": { value: "FILE", help: "Also save a snapshot of the server" },
@@ -182,6 +190,7 @@ const TABLE = {
   ...COLLECTION,
   ...RUN,
   ...ARGUMENTS,
+  ...ANSWERS,
   ...LOGIN,
   markdown: { help: "Print Markdown, for a pull request" },
   port: {
@@ -216,6 +225,7 @@ export const GROUPS = {
   collection: namesIn(COLLECTION),
   run: namesIn(RUN),
   arguments: namesIn(ARGUMENTS),
+  answers: namesIn(ANSWERS),
   login: namesIn(LOGIN),
 } as const;
 

@@ -44,6 +44,7 @@ export async function testServer(
     concurrency: settings.concurrency,
     strict: settings.strict,
     allowWrites: settings["allow-writes"],
+    timeoutMs: dialer.target.timeoutMs,
     secrets,
     signal,
     onResult: (result) => progress.add(result),

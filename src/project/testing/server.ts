@@ -3,7 +3,7 @@ import { NoReply } from "../../client/replies.ts";
 import { readSnapshot } from "../../client/snapshot_file.ts";
 import { Failure } from "../../common/failure.ts";
 import { fieldsLost } from "../../engine/drift/snapshots.ts";
-import type { Snapshot } from "../../protocol/snapshot.ts";
+import { hasDeclared, type Snapshot } from "../../protocol/snapshot.ts";
 import { writeFiles } from "../../system/files.ts";
 import type { Target } from "../../target/target.ts";
 import { Dialer } from "../../transport/dialer.ts";
@@ -57,7 +57,11 @@ async function contractFor(
   if (version === storedVersion) return { contract: stored };
   context.log.warn(`The contract is of ${storedVersion}, but is tested in ${version}.`);
   return {
-    contract: { ...stored, protocol_version: version },
+    contract: {
+      ...stored,
+      protocol_version: version,
+      client_capabilities: hasDeclared(stored) ? client.capabilities : {},
+    },
     origin: { absentFields: fieldsLost(storedVersion, version) },
   };
 }

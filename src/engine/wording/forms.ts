@@ -1,0 +1,28 @@
+/** What the words of a form show about it. */
+import { wordsOf } from "../../common/text.ts";
+import { isDrastic } from "./switches.ts";
+
+const YES = /^(?:y|yes|true|ok|okay|confirm|accept|approve|allow|proceed|continue)\b/i;
+const CONSENT = /\b(?:confirm|approv|proceed|are you sure|cannot be undone|irreversibl)/i;
+const KEY = /^(?:u?u?ids?|key|slug|path|file|number)$/;
+
+/** Whether one of a form's choices says yes. */
+export function saysYes(choice: string): boolean {
+  return YES.test(wordsOf(choice).join(" "));
+}
+
+/** Whether the message of a form, or the name of a field, asks for leave to go ahead. */
+export function asksConsent(text: string): boolean {
+  return CONSENT.test(wordsOf(text).join(" ")) || isDrastic(text);
+}
+
+/** Whether a field names a record, which may be somebody else's. */
+export function namesRecord(field: string): boolean {
+  return KEY.test(wordsOf(field).pop() ?? "");
+}
+
+/** Whether a field asks for a credential or for payment details. */
+export function asksSecret(field: string): boolean {
+  return /\b(?:pass(?:word|wd|phrase)|(?:api|private|secret) ?key|secret|(?:access|api|auth|bearer|refresh) token|card number|credit card|cv[cv])$/
+    .test(wordsOf(field).join(" "));
+}
