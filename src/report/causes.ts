@@ -72,8 +72,12 @@ function occurrencesOf(results: CaseResult[], test: (finding: Finding) => boolea
   );
 }
 
-function causeKey({ result, finding: { message, expected, actual, server } }: Occurrence): string {
+function causeKey(
+  { result, finding: { check, message, expected, actual, server } }: Occurrence,
+): string {
   const text = [message, expected, actual, server].join("\n");
+  // What a user wrote down as expected is told apart by its very numbers and names.
+  if (check.startsWith("step.") && server === undefined) return text;
   const name = subjectOf(result.case)?.name;
   // A name of a letter or two would be found inside other words.
   return (name && name.length > 2 ? text.replaceAll(name, "") : text)

@@ -8,6 +8,7 @@ export const LOADERS: Readonly<Record<string, Loader>> = {
   "generate": () => import("./generate.ts"),
   "test": () => import("./test.ts"),
   "lint": () => import("./lint.ts"),
+  "init": () => import("./init.ts"),
   "diff": () => import("./diff.ts"),
   "inspect": () => import("./inspect.ts"),
   "tools list": () => import("./list.ts"),

@@ -55,6 +55,11 @@ export const COMMANDS: readonly Command[] = [
     ],
   },
   {
+    name: "init",
+    summary: "Start a project file, with a snapshot and a first scenario",
+    examples: [STDIO_TARGET, `${URL_TARGET} -H "Authorization: Bearer {{TOKEN}}" --env-var TOKEN`],
+  },
+  {
     name: "lint",
     summary: "Say which hosts would refuse the server or lose its tools",
     options: ["from-snapshot", "host", "strict", "markdown"],

@@ -71,7 +71,7 @@ function sectionOf(
   const layer: Record<string, unknown> = {};
   for (const [key, field] of section.members()) {
     if (!known.includes(key)) refuseKey(key, field, known);
-    if (!field.present || !Object.hasOwn(OPTIONS, key)) continue;
+    if (!Object.hasOwn(OPTIONS, key)) continue;
     layer[key] = valueOf(key as OptionName, field, path);
     const secret = literalSecretIn(key as OptionName, layer[key]);
     if (secret) {
@@ -108,6 +108,8 @@ function checkTarget(section: Field, layer: Layer): void {
 
 function valueOf(name: OptionName, field: Field, path: string): unknown {
   const spec = OPTIONS[name];
+  // A list may be left empty, as when its items are commented out.
+  if (!field.present) return spec.repeatable ? [] : field.fail(`"${name}" has no value`);
   if (!spec.value) return field.flag();
   const one = (item: Field): string | number => {
     const text = item.text() || item.fail(`"${name}" has an empty value`);

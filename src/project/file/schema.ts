@@ -49,5 +49,5 @@ function optionSchema(name: OptionName): JsonObject {
     additionalProperties: { type: [...TEXT.type, "boolean", "null"] },
   };
   const items = separatorOf(name) ? [one, pairs] : [one];
-  return { description, anyOf: [...items, { type: "array", items: { anyOf: items } }] };
+  return { description, anyOf: [...items, { type: ["array", "null"], items: { anyOf: items } }] };
 }

@@ -161,6 +161,7 @@ const RUN = {
   "report-junit": { value: "FILE", help: "Write a JUnit XML report" },
   "report-html": { value: "FILE", help: "Write a report as one HTML page" },
   "report-markdown": { value: "FILE", help: "Write a short summary of the run as Markdown" },
+  "report-github": { value: "FILE", help: "Write the failures as annotations for GitHub Actions" },
   "min-coverage": {
     value: "PERCENT",
     number: { min: 0, max: 100, fractions: true },

@@ -11,6 +11,7 @@ const FORMATS = {
   "report-junit": async () => (await import("../../report/junit.ts")).junitReport,
   "report-html": async () => (await import("../../report/html/page.ts")).htmlReport,
   "report-markdown": async () => (await import("../../report/summary.ts")).markdownReport,
+  "report-github": async () => (await import("../../report/annotations.ts")).githubAnnotations,
 } satisfies Partial<Record<OptionName, () => Promise<Format>>>;
 
 /** Writes the reports that the settings ask for. */

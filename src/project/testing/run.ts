@@ -1,17 +1,16 @@
 import { Failure } from "../../common/failure.ts";
 import { type CaseResult, toolOf } from "../../engine/model/result.ts";
-import type { Reach, Suite } from "../../plan/suite.ts";
+import type { Suite } from "../../plan/suite.ts";
 import { serverName, type Snapshot } from "../../protocol/snapshot.ts";
 import { calledTool, coverageOf, coverageProblems } from "../../report/coverage.ts";
 import { problemsOf, type Report, summarize } from "../../report/report.ts";
-import { runSuite } from "../../runner/run.ts";
 import { selectCases } from "../../runner/selection.ts";
 import type { Context } from "../context.ts";
 import { baselineOf, suiteFor } from "../planning.ts";
 import { resolveTarget } from "../server/target.ts";
 import { staleIn } from "./baseline.ts";
 import { commandsFor } from "./commands.ts";
-import { meetServer } from "./server.ts";
+import { meetServer, runAgainst } from "./server.ts";
 
 /** Follows a server's run as it goes. */
 export interface Observer {
@@ -26,29 +25,20 @@ export async function testServer(
   context: Context,
   observer: Observer,
 ): Promise<{ report: Report; contract: Snapshot }> {
-  const { settings, secrets, signal } = context;
+  const { settings, secrets } = context;
   if (settings["update-baseline"] && settings.baseline === undefined) {
     throw new Failure("usage", "--update-baseline has no file to write.", "Add --baseline FILE.");
   }
   const target = await resolveTarget(context);
   const baseline = await baselineOf(context) ?? new Map();
-  const { contract, origin, dialer, transportKind } = await meetServer(context, target);
-  const reach: Reach = transportKind === "http" ? "http" : "channel";
+  const server = await meetServer(context, target);
+  const { contract, origin, dialer, reach } = server;
   const suite = await suiteFor(context, contract, reach, origin);
   const selected = selectCases(suite, settings.case);
 
   const startedAt = performance.now();
   using progress = observer.onStart(selected, labelOf(context));
-  const outcome = await runSuite(selected, {
-    open: () => dialer.transport(transportKind),
-    concurrency: settings.concurrency,
-    strict: settings.strict,
-    allowWrites: settings["allow-writes"],
-    timeoutMs: dialer.target.timeoutMs,
-    secrets,
-    signal,
-    onResult: (result) => progress.add(result),
-  });
+  const outcome = await runAgainst(context, server, selected, (result) => progress.add(result));
   const durationMs = performance.now() - startedAt;
   const { results } = outcome;
   const summary = summarize(results);

@@ -3,7 +3,10 @@ import { NoReply } from "../../client/replies.ts";
 import { readSnapshot } from "../../client/snapshot_file.ts";
 import { Failure } from "../../common/failure.ts";
 import { fieldsLost } from "../../engine/drift/snapshots.ts";
+import type { CaseResult, Run } from "../../engine/model/result.ts";
+import type { Reach, Suite } from "../../plan/suite.ts";
 import { hasDeclared, type Snapshot } from "../../protocol/snapshot.ts";
+import { runSuite } from "../../runner/run.ts";
 import { writeFiles } from "../../system/files.ts";
 import type { Target } from "../../target/target.ts";
 import { Dialer } from "../../transport/dialer.ts";
@@ -21,6 +24,7 @@ export interface ServerUnderTest {
   /** Its target has the protocol version that the contract chose, if it chose one. */
   dialer: Dialer;
   transportKind: TransportKind;
+  reach: Reach;
 }
 
 /** Finds out how the server is reached, and what it publishes unless a snapshot says so. */
@@ -31,7 +35,7 @@ export async function meetServer(context: Context, target: Target): Promise<Serv
     return await withClientFor(context, target, stored, async (client) => ({
       ...await contractFor(context, client, stored),
       dialer: client.dialer,
-      transportKind: client.transportKind,
+      ...over(client.transportKind),
     }));
   } catch (error) {
     if (!stored || outPath !== undefined || !openedBadly(error)) throw error;
@@ -39,8 +43,31 @@ export async function meetServer(context: Context, target: Target): Promise<Serv
     log.warn(`The server opens no connection, and is tested as ${storedPath} describes it.`);
     const dialer = new Dialer(target, await transportContext(context, target));
     const transportKind = target.kind === "stdio" ? "stdio" : stored.source.transport ?? "http";
-    return { contract: stored, dialer, transportKind };
+    return { contract: stored, dialer, ...over(transportKind) };
   }
+}
+
+/** Runs a suite against a server, as the settings say. */
+export function runAgainst(
+  { settings, secrets, signal }: Context,
+  { dialer, transportKind }: ServerUnderTest,
+  suite: Suite,
+  onResult?: (result: CaseResult) => void,
+): Promise<Run> {
+  return runSuite(suite, {
+    open: () => dialer.transport(transportKind),
+    concurrency: settings.concurrency,
+    strict: settings.strict,
+    allowWrites: settings["allow-writes"],
+    timeoutMs: dialer.target.timeoutMs,
+    secrets,
+    signal,
+    onResult,
+  });
+}
+
+function over(transportKind: TransportKind): Pick<ServerUnderTest, "transportKind" | "reach"> {
+  return { transportKind, reach: transportKind === "http" ? "http" : "channel" };
 }
 
 async function contractFor(
