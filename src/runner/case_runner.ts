@@ -28,8 +28,8 @@ interface Attempt {
   startedAt: number;
 }
 
-/** What is left to do for a case once the server has nothing else in flight. */
-type Postponed = () => Promise<CaseResult>;
+/** What is left to do for a case: to judge it, or to send it with nothing else in flight. */
+type Rest = { judge(): CaseResult | Promise<CaseResult> } | { alone(): Promise<CaseResult> };
 
 /**
  * Runs cases so that a hang, a crash or a busy server costs only the case that caused it. A call
@@ -50,10 +50,11 @@ export class CaseRunner {
 
   constructor(private readonly connection: Connection, private readonly run: RunState) {}
 
-  /** Runs a case that only reads, beside others when it can. */
-  async runConcurrently(placed: PlacedCase): Promise<CaseResult> {
-    const outcome = await this.gate.turn(false, (overlapped) => this.try(placed, overlapped));
-    return typeof outcome === "function" ? await this.gate.turn(true, outcome) : outcome;
+  /** Runs a case that only reads, beside others when it can. It is judged once `before` has been. */
+  async runConcurrently(placed: PlacedCase, before: Promise<unknown>): Promise<CaseResult> {
+    const rest = await this.gate.turn(false, (overlapped) => this.try(placed, overlapped));
+    await before;
+    return await ("judge" in rest ? rest.judge() : this.gate.turn(true, rest.alone));
   }
 
   /** Runs a case with the server to itself. Once its request has left, it is never sent again. */
@@ -76,18 +77,18 @@ export class CaseRunner {
   private async try(
     placed: PlacedCase,
     overlapped: () => boolean,
-  ): Promise<CaseResult | Postponed> {
+  ): Promise<Rest> {
     // Opening a session and listing the tools happen once, not once in each lane.
     const ready = this.connection.ready && this.run.facts.tools !== undefined;
     const wasSilent = this.silentSubjects.size > 0 && this.silentSubjects.has(groupOf(placed));
-    if (!ready || this.oneAtATime || wasSilent) return () => this.finish(placed);
+    if (!ready || this.oneAtATime || wasSilent) return { alone: () => this.finish(placed) };
 
     const stderr = this.connection.watchStderr();
     const attempt = await this.attempt(placed.case);
-    if ("check" in attempt) return this.unsent(placed, attempt);
+    if ("check" in attempt) return { judge: () => this.unsent(placed, attempt) };
     const { broken, silence } = attempt.exchange;
     if (broken !== undefined && (overlapped() || silence === "unreachable")) {
-      return () => this.finish(placed, attempt);
+      return { alone: () => this.finish(placed, attempt) };
     }
     // A shared stream does not say which call a server's request is for.
     const asks = attempt.exchange.asks?.filter((it) => it.among && needsUser(it)) ?? [];
@@ -98,15 +99,15 @@ export class CaseRunner {
       return async () => this.conclude(placed, attempt, await this.gather(placed, attempt));
     }
     const gathered = await this.gather(placed, attempt);
-    if (!overlapped()) return await this.conclude(placed, attempt, gathered, stderr);
+    if (!overlapped()) return { judge: () => this.conclude(placed, attempt, gathered, stderr) };
     const { refusal } = gathered;
     const kind = refusal === undefined
       ? undefined
       : answerKind(refusal, attempt.prepared.outgoing.body);
     if (kind === undefined || this.trueRefusals.has(kind)) {
-      return await this.conclude(placed, attempt, gathered);
+      return { judge: () => this.conclude(placed, attempt, gathered) };
     }
-    return () => this.retryRefused(placed, refusal!, kind);
+    return { alone: () => this.retryRefused(placed, refusal!, kind) };
   }
 
   /** Finds out whether a refusal was due only to the other calls in flight. */

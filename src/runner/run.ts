@@ -1,6 +1,5 @@
 import { getOwn } from "../common/json.ts";
 import { dynamicValue } from "../target/variables.ts";
-import { accessTo } from "../engine/model/access.ts";
 import { casesIn, type Folder } from "../engine/model/case.ts";
 import type { ValidateOutput } from "../engine/model/facts.ts";
 import { skip } from "../engine/model/finding.ts";
@@ -15,20 +14,15 @@ import type { Suite } from "../plan/suite.ts";
 import type { Transport } from "../transport/transport.ts";
 import { CaseRunner } from "./case_runner.ts";
 import { Connection } from "./connection.ts";
+import { type Lane, lanesOf, type LaneWork, workThrough } from "./lanes.ts";
 import { unsentResult } from "./results.ts";
-import {
-  type CaseResult,
-  type PlacedCase,
-  placedCases,
-  type Run,
-  toolOf,
-} from "../engine/model/result.ts";
+import { type CaseResult, type PlacedCase, placedCases, type Run } from "../engine/model/result.ts";
 
 /** How a suite is run. */
 export interface RunOptions {
   /** A fresh connection to the server. The runner has one at a time, and closes it. */
   open(): Transport;
-  /** How many read-only tools run side by side. */
+  /** How many calls that only read are in flight at once. */
   concurrency: number;
   strict: boolean;
   allowWrites: boolean;
@@ -58,38 +52,33 @@ export async function runSuite(suite: Suite, options: RunOptions): Promise<Run> 
   const runner = new CaseRunner(connection, state);
   const results = new Array<CaseResult>(cases.length);
   const begun = new Set<Folder>();
-  const runLane = async (lane: Lane, run: CaseRunner["runAlone"]): Promise<void> => {
-    for (const [offset, placed] of lane.cases.entries()) {
-      for (const folder of placed.folders) begun.add(folder);
-      const result = results[lane.start + offset] = await run(placed);
+  const work: LaneWork = {
+    runner,
+    onStart: (index) => cases[index]!.folders.forEach((folder) => begun.add(folder)),
+    onResult(index, result): void {
+      results[index] = result;
       options.onResult?.(result);
-    }
+    },
   };
-  const runConcurrently = (lanes: Lane[]): Promise<void> =>
-    sideBySide(
-      lanes,
-      options.concurrency,
-      (lane) => runLane(lane, (it) => runner.runConcurrently(it)),
-    );
+  const runLanes = (lanes: Lane[], beside: boolean): Promise<void> =>
+    workThrough(lanes, options.concurrency, (lane) => lane.step(work, state, beside));
 
   try {
     const readers: Lane[] = [];
     for (const lane of lanesOf(cases)) {
-      if (cannotWrite(lane, state)) readers.push(lane);
+      if (lane.isReader(state)) readers.push(lane);
       else {
-        await runConcurrently(readers.splice(0));
-        await runLane(lane, (placed) => runner.runAlone(placed));
+        await runLanes(readers.splice(0), true);
+        await runLanes([lane], false);
       }
     }
-    await runConcurrently(readers);
+    await runLanes(readers, true);
   } catch (error) {
     if (!options.signal.aborted) throw error;
     connection.beginCleanup();
     for (const index of cleanupDue(cases, results, begun)) {
       // There is little time, and what fails now has no later chance.
-      await runLane({ start: index, cases: [cases[index]!] }, (it) => runner.runAlone(it)).catch(
-        () => {},
-      );
+      await runner.runAlone(cases[index]!).then((it) => work.onResult(index, it), () => {});
     }
   } finally {
     await connection.close().catch((error) => options.signal.aborted || Promise.reject(error));
@@ -120,52 +109,6 @@ function cleanupDue(cases: PlacedCase[], results: CaseResult[], begun: Set<Folde
     const folder = folders.findLast(tidies);
     return !folder || begun.has(folder) ? index : [];
   });
-}
-
-/** Cases that run in order: those of one tool, or those between two tools. */
-interface Lane {
-  /** The index of the first case in the suite. */
-  start: number;
-  cases: PlacedCase[];
-}
-
-function lanesOf(cases: PlacedCase[]): Lane[] {
-  const lanes: Lane[] = [];
-  cases.forEach((placed, index) => {
-    const lane = lanes.at(-1);
-    if (lane && toolOf(lane.cases[0]!) === toolOf(placed)) lane.cases.push(placed);
-    else lanes.push({ start: index, cases: [placed] });
-  });
-  return lanes;
-}
-
-/** Whether a lane is a tool that only reads, as far as the server's own listing says, or is never sent. */
-function cannotWrite({ cases }: Lane, { settings, facts }: RunState): boolean {
-  return toolOf(cases[0]!) !== undefined &&
-    cases.every(({ case: { delivery } }) =>
-      !delivery.tool || accessTo(delivery.tool, settings.allowWrites, facts.tools) !== "writes"
-    );
-}
-
-/** Works through the items, `width` at a time. After an error no more is started. */
-async function sideBySide<T>(
-  items: T[],
-  width: number,
-  work: (item: T) => Promise<void>,
-): Promise<void> {
-  let next = 0;
-  const worker = async (): Promise<void> => {
-    try {
-      while (next < items.length) await work(items[next++]!);
-    } finally {
-      next = items.length;
-    }
-  };
-  // All must have ended before the connection is closed, or one could open it again.
-  const workers = Array.from({ length: Math.min(width, items.length) }, worker);
-  for (const outcome of await Promise.allSettled(workers)) {
-    if (outcome.status === "rejected") throw outcome.reason;
-  }
 }
 
 function cachingValidator(): ValidateOutput {

@@ -23,7 +23,7 @@ Deno.test("readers run side by side, writers alone, and the report keeps suite o
   assert.equal(run.code, 0);
   assert.equal(Math.max(...overlaps.map((it) => it.length)), 2);
   for (const overlap of overlaps.filter((it) => it.length > 1)) {
-    assert.ok(new Set(overlap).size === 2 && overlap.every((name) => "abc".includes(name)));
+    assert.ok(overlap.every((name) => "abc".includes(name)));
   }
   const thrice = (list) => list.flatMap((name) => [name, name, name]);
   assert.deepEqual(
@@ -85,4 +85,26 @@ Deno.test("a server on HTTP+SSE gets a stream for each version, and no HTTP chec
   assert.equal(run.code, 0);
   assert.ok(run.having("pass").includes("initialize with 2025-06-18"));
   assert.ok(!run.cases.some(({ name }) => /Origin|DELETE/.test(name)));
+});
+
+Deno.test("a lone tool's calls share the room after its control, and are judged in order", async () => {
+  const catalog = catalogOf("a");
+  const [tool] = catalog.tools;
+  tool.definition.inputSchema.properties.size = { enum: ["s", "m", "l", "xl"] };
+  tool.call = ({ id, size }) => ({ content: size ? 1 : [], isError: typeof id !== "string" });
+  const inFlight = [];
+  let now = 0;
+  await using server = httpServer(catalog, async ({ method }, answer) => {
+    if (method !== "tools/call") return answer();
+    // Later calls are answered sooner.
+    await new Promise((resolve) => setTimeout(resolve, 60 - 12 * inFlight.push(++now)));
+    now--;
+    return answer();
+  });
+  const verdicts = async (width) =>
+    (await runTest(...server.target, ...TOOLS_ONLY, `--concurrency=${width}`)).cases
+      .map((it) => `${it.name}: ${it.verdict}`);
+  const together = await verdicts(3);
+  assert.deepEqual([inFlight[0], inFlight[1], Math.max(...inFlight)], [1, 1, 3]);
+  assert.deepEqual(together, await verdicts(1));
 });
