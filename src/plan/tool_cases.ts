@@ -123,7 +123,7 @@ function toolFolder(
     { what, args, writes, ...expect },
   ) => make(`valid, ${label(what)}`, args, { kind: "success", subject, ...expect }, writes));
 
-  const tried = readOnly && planner.options.constraintTests
+  const tried = readOnly && !delivery.skip && planner.options.constraintTests
     ? unusualCalls(tool.inputSchema, calls, planner.compile)
     : [];
   for (const { what, args, check, like } of tried) {

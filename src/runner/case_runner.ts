@@ -92,11 +92,13 @@ export class CaseRunner {
     }
     // A shared stream does not say which call a server's request is for.
     const asks = attempt.exchange.asks?.filter((it) => it.among && needsUser(it)) ?? [];
-    if (asks.some(({ among }) => among! > 1)) return () => this.finish(placed);
+    if (asks.some(({ among }) => among! > 1)) return { alone: () => this.finish(placed) };
     if (
       asks.length > 0 || resultOf({ sent: attempt.prepared.outgoing, got: attempt.exchange })?.task
     ) {
-      return async () => this.conclude(placed, attempt, await this.gather(placed, attempt));
+      return {
+        alone: async () => this.conclude(placed, attempt, await this.gather(placed, attempt)),
+      };
     }
     const gathered = await this.gather(placed, attempt);
     if (!overlapped()) return { judge: () => this.conclude(placed, attempt, gathered, stderr) };

@@ -15,7 +15,7 @@ Deno.test("a collection for a stdio server passes under newman through the bridg
   await sideBySide(
     context,
     Object.entries(servers).map(([name, { target }]) => [name, async () => {
-      const generated = await generate(target);
+      const generated = await generate(["--host", "none", ...target]);
       assert.match(generated.stderr, /bridge/);
       await using bridge = await bridged(target);
       assertClean(await underNewman(generated, { variables: { baseUrl: bridge.url } }), 40);

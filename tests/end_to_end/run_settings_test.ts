@@ -42,5 +42,5 @@ Deno.test("a second iteration reports a failure again", async () => {
     variables: { baseUrl: server.url },
   };
   const { cases } = await underNewman(await contractOf("modern"), options);
-  assert.deepEqual(cases.map(({ verdict }) => verdict), ["fail", "fail"]);
+  assert.deepEqual(cases.map(({ verdict }) => verdict), ["fail", "skipped", "fail", "skipped"]);
 });

@@ -14,7 +14,7 @@ Deno.test("each option leaves out its own requests and no others", async () => {
   const leftOut: [string[], RegExp][] = [
     [["--no-negative-tests"], /(^get_item|missing required|missing 'uri').* -> error/],
     [["--no-wrong-type-tests"], /wrong type/],
-    [["--no-constraint-tests"], /^get_item - (valid, )?'/],
+    [["--no-constraint-tests"], /^get_item - (valid, )?'|without arguments/],
     [["--no-protocol-tests"], /unknown|with 20|JSON|invalid request|Origin|header|session.*error/],
     [["--protocol-versions", "none"], /^(initialize|server\/discover) with/],
     [["--protocol-versions", "2025-11-25"], /with (2026-07-28|2025-06-18)/],

@@ -23,7 +23,7 @@ Deno.test("readers run side by side, writers alone, and the report keeps suite o
   assert.equal(run.code, 0);
   assert.equal(Math.max(...overlaps.map((it) => it.length)), 2);
   for (const overlap of overlaps.filter((it) => it.length > 1)) {
-    assert.ok(overlap.every((name) => "abc".includes(name)));
+    assert.ok(overlap.every((name) => "abcd".includes(name)));
   }
   const thrice = (list) => list.flatMap((name) => [name, name, name]);
   assert.deepEqual(

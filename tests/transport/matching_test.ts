@@ -4,6 +4,9 @@ import { LineSplitter } from "../../src/transport/lines.ts";
 import { fc } from "../support/fast_check.ts";
 import { closing, context, failureOf, outgoing, reply } from "./targets.ts";
 
+/** The exchange of a reply that came alone. */
+const only = (id) => ({ messages: [reply(id)], noise: [], replyText: JSON.stringify(reply(id)) });
+
 /** A transport whose server is the test. */
 function wired() {
   const written = [];
@@ -23,7 +26,7 @@ Deno.test("replies find their requests in any order, and stray lines are handed 
   const sent = [wire.send(outgoing(1)), wire.send(outgoing("1"))];
   wire.say("banner", "", '{"level":"error","error":"x"}', "42", reply("1"), reply(1));
   const [first, second] = await Promise.all(sent);
-  assert.deepEqual(first, { messages: [reply(1)], noise: [] });
+  assert.deepEqual(first, only(1));
   assert.deepEqual(second.noise, ["banner", '{"level":"error","error":"x"}', "42"]);
 });
 
@@ -55,8 +58,8 @@ Deno.test("a second reply is told of once, and answers no other request", async 
     exchanges.push(await sent);
   }
   assert.deepEqual(exchanges.slice(1), [
-    { messages: [reply(2)], noise: [], unasked: JSON.stringify(reply(1)) },
-    { messages: [reply(3)], noise: [] },
+    { ...only(2), unasked: JSON.stringify(reply(1)) },
+    only(3),
   ]);
 });
 
@@ -65,7 +68,7 @@ Deno.test("an id that every reply carries is a wrong id, and no second reply", a
   for (const id of [1, 2, 3]) {
     const sent = wire.send(outgoing(id));
     wire.say(reply(1));
-    assert.deepEqual(await sent, { messages: [reply(1)], noise: [] });
+    assert.deepEqual(await sent, only(1));
   }
 });
 

@@ -38,7 +38,9 @@ Deno.test("a variable reaches the server whole and with its type, in both runner
   const flags = [...server.flags, "--values", values];
   const expected = { proof: AWKWARD, size: 7, note: { by: [`is ${AWKWARD}`] } };
 
-  await cli(["test", ...flags, "--env-var", "k", "--env-var", "n=7"], { env: { k: AWKWARD } });
+  await cli(["test", "--concurrency=1", ...flags, "--env-var", "k", "--env-var", "n=7"], {
+    env: { k: AWKWARD },
+  });
   const direct = server.taken();
   assert.deepEqual(direct[0], expected);
   assert.ok(direct.some((args) => !("proof" in args)) && direct.some((args) => args.proof?.wrong));

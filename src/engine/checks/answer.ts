@@ -153,7 +153,7 @@ function carrierFaults(exchange: Exchange, reply: JsonObject, era: Era): Finding
     faults.push(fail("http.content-type", "the answer has the wrong content type", details));
   }
   if (exchange.noise.length > 0) {
-    const details = { server: withoutResult(exchange.noise[0]!) };
+    const details = { server: withoutResult(exchange.noise[0]!), once: "subject" } as const;
     faults.push(warn("http.sse-data", "an event holds text that is not a message", details));
   }
   return faults;

@@ -16,10 +16,10 @@ export function judgeUnusualCall(
   if (outcome.kind !== "refused") return outcome.findings;
   const details = { server: outcome.words };
   const verdict = (): Finding => {
-    if (controlStopped(evidence)) return stoppedWorking(evidence);
     if (facts.about(subject).control !== "accepted") {
       return skip(check, "proves-nothing", "no valid call was accepted before it", details);
     }
+    if (controlStopped(evidence)) return stoppedWorking(evidence);
     if (check === "call.no-arguments") {
       // The official TypeScript SDK has done so, which makes it no more than a slip.
       return warn(check, "a call without `arguments` is refused, though none is required", details);

@@ -24,7 +24,7 @@ export function judgeValidCall(
   const { outcome } = evidence;
   const subject = facts.about(expect.subject);
   if (outcome.kind === "refused") {
-    const finding = controlStopped(evidence)
+    const finding = controlStopped(evidence) && subject.control !== "failed"
       ? stoppedWorking(evidence)
       : refusal(trial, outcome, subject);
     return [...outcome.findings, finding];

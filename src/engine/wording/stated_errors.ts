@@ -46,9 +46,9 @@ export function statedError(result: JsonObject, tool: string, request: string): 
   const text = textIn(result, "\n").trim() || show(result.structuredContent ?? "");
   if (text.length > LONGEST_STATEMENT * (hasStackTrace(text) ? 10 : 1)) return undefined;
   const value = text[0] === "{" ? jsonIn(text) : undefined;
-  const aboutErrors = wordsOf(tool).some((word) =>
-    /^(?:logs?|errors?|exceptions?|console|diagnostics)$/.test(word)
-  );
+  // A call that asks for errors may well get one as its data.
+  const aboutErrors = /:\s*"errors?"/i.test(request) ||
+    wordsOf(tool).some((word) => /^(?:logs?|errors?|exceptions?|console|diagnostics)$/.test(word));
   if (isObject(value)) return isErrorEnvelope(value, aboutErrors) ? text : undefined;
 
   const [first = "", ...rest] = text.replace(/^(?![-*•] )[^\p{L}\d"{]+/u, "").replace(/\*\*/g, "")

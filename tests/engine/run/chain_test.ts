@@ -15,14 +15,17 @@ const VERSION = "2025-11-25";
 function shop() {
   const catalog = catalogOf("list_orders", "get_order");
   const text = (text, isError) => ({ content: [{ type: "text", text }], isError });
-  catalog.tools[0].call = () => text(`{"orders":[{"id":${ID},"tag":"${TAG}"}]}`);
+  catalog.tools[0].call = () => text(`{"orders":[{"number":${ID},"tag":"${TAG}"}]}`);
   catalog.tools[1].call = ({ id, tag }) =>
     text("An order", typeof id !== "number" || tag !== `#${TAG}`);
   return httpServer(catalog, undefined, "legacy");
 }
 
 const reads = (name) => ({ name, permit: "read-only" });
-const capture = ["id", "tag"].map((slot) => ({ slot, path: ["orders", 0, slot] }));
+const capture = ["id", "tag"].map((slot) => ({
+  slot,
+  path: ["orders", 0, slot === "id" ? "number" : slot],
+}));
 const list = {
   method: "tools/call",
   params: { name: "list_orders", arguments: {} },

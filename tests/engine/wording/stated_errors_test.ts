@@ -62,5 +62,6 @@ Deno.test("data that mentions errors, and an empty answer, state none", () => {
   ];
   assert.deepEqual(texts.filter((text) => states(text)), []);
   assert.ok(!states("Error: disk full", "search_logs"));
+  assert.ok(!states("Error: Operation failed", "get_message", '{"type":"error"}'));
   assert.ok(!states("Error: mine", "echo", '{"text":"Error: mine"}'));
 });
