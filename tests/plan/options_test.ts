@@ -21,7 +21,7 @@ Deno.test("each option leaves out its own requests and no others", async () => {
     [["--no-resources"], /^resources/],
     [["--no-prompts"], /^prompts/],
     [["--no-teardown"], /DELETE/],
-    [["--include-tool", "[f-h]e?_*"], /^list_items/],
+    [["--include-tool", "[f-h]e?_*"], /^list_items|the record that is asked for/],
     [["--exclude-tool", "*item"], /^get_item/],
   ];
   for (const [args, pattern] of leftOut) {
