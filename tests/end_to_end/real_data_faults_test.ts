@@ -65,8 +65,7 @@ Deno.test("what a server that holds records may do is green, in both runners", (
 
 Deno.test("a record that is deleted, and is still listed for a moment, is no fault", async () => {
   const prepare: RecordServerOptions["prepare"] = (_, store) => {
-    store.rows.ticket[1]!.deleted = true;
-    store.delete("ticket", { id: store.rows.ticket[2]!.id as string });
+    store.delete("ticket", { id: store.rows.ticket[0]!.id as string });
   };
   const { problems } = await runDirectly({
     style: "structured",

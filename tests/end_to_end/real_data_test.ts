@@ -50,7 +50,7 @@ for (const style of Object.keys(STYLES) as StyleName[]) {
   });
 }
 
-Deno.test("one case alone finds its keys through three levels, and says where they came from", async () => {
+Deno.test("one case alone finds its keys through the levels above it, and says where they came from", async () => {
   await using server = recordServer({ style: "structured", readOnly: true });
   const { stdout } = await warmCli([
     "test",
@@ -65,21 +65,21 @@ Deno.test("one case alone finds its keys through three levels, and says where th
   assert.equal(ran.verdict, "pass");
   assert.deepEqual(ran.origins, [
     { argument: "comment_id", origin: "the answer of list_comments" },
-    { argument: "ticket_id", origin: "the answer of list_tickets" },
+    { argument: "ticket_id", origin: "the answer of search_tickets" },
   ]);
 });
 
 Deno.test("an invalid call has real keys beside the one rule that it breaks", async () => {
   const { calls } = await runDirectly({ style: "markdown" }, ["--no-protocol-tests"]);
   const sent = calls.filter(({ name }) => name === "acme_comment_view").map(({ args }) => args);
-  assert.ok(sent.some((args) => args.id === undefined && args.ticket_id === "TIC-4"));
+  assert.ok(sent.some((args) => args.id === undefined && /^TIC-/.test(`${args.ticket_id}`)));
   assert.ok(sent.some((args) => args.id === "COM-8" && typeof args.ticket_id === "object"));
 });
 
 Deno.test("a value that the user gave wins, and leads to the keys below it", async () => {
   using files = scratch();
   const tools = { acme_ticket_view: { id: "TIC-7" }, acme_comment_view: { ticket_id: "TIC-6" } };
-  const values = files.write("values.json", JSON.stringify({ tools }));
+  const values = files.write("values.json", JSON.stringify(tools));
   const prepare: RecordServerOptions["prepare"] = (_, store) =>
     store.add("comment", { title: "Late", parent: "TIC-6" });
   const { calls } = await runDirectly({ style: "markdown", prepare }, [

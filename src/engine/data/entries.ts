@@ -32,7 +32,7 @@ export function idOf(record: DataRecord): string | undefined {
 /** What tells the entries of a listing apart, on whichever page and in whichever place they are. */
 export function identitiesIn(reading: Reading): string[] {
   return entriesOf(reading).map((record) =>
-    idOf(record) ?? record.text?.replace(/^\s*\d+[.)] /, "") ??
+    idOf(record) ?? record.text?.replace(/^\s*\d+[.)] |\n.*(?:cursor|token|page|total).*/gi, "") ??
       canonical([record.fields, record.guesses?.id ?? null])
   );
 }

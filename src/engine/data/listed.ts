@@ -11,8 +11,9 @@ import type { BoundValue, Trial } from "../model/trial.ts";
 import { type Followed, makeCall } from "../run/call.ts";
 import type { Resolver, RunState } from "../run/run_state.ts";
 import { cursorIn, entriesOf } from "./entries.ts";
+import { Listings } from "./listings.ts";
 import { onlyReads, read, type Reading, readingOf } from "./reading.ts";
-import { type Filled, Listings, Search, withChoice } from "./search.ts";
+import { type Filled, Search, withChoice } from "./search.ts";
 
 /** How many other keys or queries a control is tried with. */
 const MOST_RETRIES = 4;
@@ -93,6 +94,7 @@ export function* withBestKeys(
   // Before a listed key is held against the server, the listing must show it a second time.
   const isInDoubt = best.worth === 0 && trial.bound.some((it) => it.listed === "sure");
   let isStillListed = false;
+  if (trial.bound.length === 0) run.store(Listings).forgetRefusals();
   const start = unfilled(trial, source);
   const search = new Search(source.lookups, run, isInDoubt ? new Listings() : undefined);
   yield* search.fill(start.needs, start.filled, function* (filled) {

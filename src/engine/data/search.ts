@@ -6,14 +6,14 @@ import type { Fit, Key, Lookup, Need } from "../model/recipe.ts";
 import type { RunState } from "../run/run_state.ts";
 import { IDS } from "../wording/keys.ts";
 import { type FoundKey, keysIn, referenceIn } from "./keys.ts";
+import { callKey, Listings } from "./listings.ts";
 import { pathsAmong } from "./paths.ts";
-import { read, type Reading } from "./reading.ts";
+import { read } from "./reading.ts";
 import type { DataRecord } from "./record.ts";
 
 /** How many calls one search may make, and how many keys it takes from one answer. */
-const MOST_CALLS = 12;
+const MOST_CALLS = 16;
 const MOST_KEYS = 4;
-const MOST_KEPT_RECORDS = 100;
 
 /** A value for one need. */
 export interface Choice {
@@ -37,29 +37,16 @@ export interface Filled {
 /** Takes one outcome of a search, and says whether that will do. */
 export type Visit = (filled: Filled) => Task<boolean>;
 
-/** The records that sources have answered with. They live in memory only. */
-export class Listings {
-  private readonly records = new Map<string, DataRecord[]>();
-
-  /** The records of a call that has been made. */
-  of(name: string, args: JsonObject = {}): DataRecord[] | undefined {
-    return this.records.get(canonical([name, args]));
-  }
-
-  /** Remembers an answer. */
-  keep({ name, args, records }: Reading): DataRecord[] {
-    this.records.set(canonical([name, args]), records.slice(0, MOST_KEPT_RECORDS));
-    return this.of(name, args)!;
-  }
-}
-
 /** One search, with its own allowance of calls. */
 export class Search {
+  /** Answers that were known count too, so that the outcome does not depend on what ran before. */
+  private readonly asked = new Set<string>();
+
   constructor(
     private readonly lookups: Lookup[],
     private readonly run: RunState,
     private readonly listings = run.store(Listings),
-    private calls = MOST_CALLS,
+    private readonly mayCall = true,
   ) {}
 
   /**
@@ -144,8 +131,10 @@ export class Search {
   }
 
   private *recordsOf(lookup: Lookup): Task<DataRecord[]> {
-    const known = this.listings.of(lookup.name, lookup.args);
-    return known ?? (this.calls-- > 0 ? this.listings.keep(yield* read(lookup, this.run)) : []);
+    if (this.asked.size < MOST_CALLS) this.asked.add(callKey(lookup));
+    if (!this.asked.has(callKey(lookup))) return [];
+    const known = this.listings.of(lookup);
+    return known ?? (this.mayCall ? this.listings.keep(yield* read(lookup, this.run)) : []);
   }
 }
 

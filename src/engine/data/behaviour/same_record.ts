@@ -5,9 +5,10 @@ import { saysDenied } from "../../wording/key_refusals.ts";
 import { namesAny } from "../../wording/refusals.ts";
 import { keyOf } from "../keys.ts";
 import { recipeOf, unfilled } from "../listed.ts";
+import { Listings } from "../listings.ts";
 import { type Reading, shownCall } from "../reading.ts";
 import { fieldText, scalarText } from "../record.ts";
-import { type Choice, type Filled, Listings, Search } from "../search.ts";
+import { type Choice, type Filled, Search } from "../search.ts";
 import { canonical } from "../../../common/json.ts";
 import { type Behaviour, unproved } from "./procedure.ts";
 
@@ -24,12 +25,12 @@ export const sameRecord: Behaviour<SameRecordExpectation, Fetched[]> = {
   *gather({ trial, control, run, vary }) {
     const source = recipeOf(trial.delivery)!;
     const { needs, filled } = unfilled(trial, source);
-    const waysIn = (listings: Listings, calls?: number): Task<Filled[]> =>
-      new Search(source.lookups, run, listings, calls).first(MOST_RECORDS + 1, needs, filled);
+    const waysIn = (listings: Listings, mayCall?: boolean): Task<Filled[]> =>
+      new Search(source.lookups, run, listings, mayCall).first(MOST_RECORDS + 1, needs, filled);
     const isSame = (way: Filled, reading: Reading): boolean =>
       canonical(way.args) === canonical(reading.args);
     const fetched: Fetched[] = [];
-    for (const way of yield* waysIn(run.store(Listings), 0)) {
+    for (const way of yield* waysIn(run.store(Listings), false)) {
       const key = way.choices.find(({ found }) => found);
       if (!key || fetched.length === MOST_RECORDS) continue;
       fetched.push({ key, reading: isSame(way, control) ? control : yield* vary(way.args) });
