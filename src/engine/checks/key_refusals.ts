@@ -38,7 +38,8 @@ export function judgeKeyRefusal(
       : undefined;
   }
   const isAnswer = isAboutKey(server, keys, keys.flatMap((key) => scalarText(args[key]) ?? []));
-  if (isSure && isFirst && (expect.fetches || !(isAnswer || saysDenied(server)))) {
+  const hasOnlyKeys = Object.keys(args).length <= keys.length;
+  if (isSure && isFirst && hasOnlyKeys && (expect.fetches || !(isAnswer || saysDenied(server)))) {
     const verdict = saysDenied(server) ? warn : fail;
     return verdict(
       "data.fetch",

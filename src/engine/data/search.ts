@@ -9,11 +9,14 @@ import { type FoundKey, keysIn, referenceIn } from "./keys.ts";
 import { callKey, Listings } from "./listings.ts";
 import { pathsAmong } from "./paths.ts";
 import { read } from "./reading.ts";
-import type { DataRecord } from "./record.ts";
+import { type DataRecord, scalarText } from "./record.ts";
 
 /** How many calls one search may make, and how many keys it takes from one answer. */
 const MOST_CALLS = 16;
 const MOST_KEYS = 4;
+const MOST_QUESTIONS = 200;
+/** How deep it looks for a file. */
+const MOST_SUBFOLDERS = 2;
 
 /** A value for one need. */
 export interface Choice {
@@ -37,10 +40,19 @@ export interface Filled {
 /** Takes one outcome of a search, and says whether that will do. */
 export type Visit = (filled: Filled) => Task<boolean>;
 
+/** What one source is asked for, and who hears of each key that it has. */
+interface Question {
+  lookup: Lookup;
+  need: Need;
+  fit: Fit;
+  take(found: FoundKey, context: Choice[]): Task<boolean>;
+}
+
 /** One search, with its own allowance of calls. */
 export class Search {
   /** Answers that were known count too, so that the outcome does not depend on what ran before. */
   private readonly asked = new Set<string>();
+  private questions = 0;
 
   constructor(
     private readonly lookups: Lookup[],
@@ -73,7 +85,7 @@ export class Search {
       const origin = `the answer of ${lookup.name}`;
       const take = (found: FoundKey, context: Choice[]): Task<boolean> =>
         offer({ need, value: found.value, origin, found, sure: found.sure && isFirst }, context);
-      if (yield* this.ask(lookup, need, fit, filled.context, take)) return true;
+      if (yield* this.ask({ lookup, need, fit, take }, filled.context)) return true;
     }
     for (const value of offered ? [] : need.tries ?? []) {
       if (yield* offer({ need, value, origin: "a common value" })) return true;
@@ -93,41 +105,32 @@ export class Search {
   }
 
   /** Offers the keys that a source gives, under each way to call it. */
-  private ask(
-    lookup: Lookup,
-    need: Need,
-    fit: Fit,
-    context: Choice[],
-    take: (found: FoundKey, context: Choice[]) => Task<boolean>,
-    depth = 0,
-  ): Task<boolean> {
-    const start = { args: lookup.args ?? {}, choices: [], context };
-    return this.fill(lookup.needs ?? [], start, (filled) => keysFrom.call(this, filled), true);
+  private *ask(question: Question, context: Choice[], depth = 0): Task<boolean> {
+    // Several keys with several candidates each have more combinations than are worth a look.
+    if (this.questions++ > MOST_QUESTIONS) return false;
+    const { args = {}, needs = [] } = question.lookup;
+    const visit = (filled: Filled): Task<boolean> => this.offerKeys(question, filled, depth);
+    return yield* this.fill(needs, { args, choices: [], context }, visit, true);
+  }
 
-    function* keysFrom(this: Search, { args, choices, context }: Filled): Task<boolean> {
-      const records = yield* this.recordsOf({ ...lookup, args: lookup.args && args });
-      const folder = choices.find((it) => it.need.noun === "directory");
-      const isPath = need.key === "path" && /^(?:file|directory)$/.test(need.noun);
-      // What this run made itself may be gone in a moment.
-      const listed = keysIn(records, need, fit)
-        .filter(({ record }) => !(record.text ?? canonical(record.fields)).includes(this.run.mark));
-      const keys = isPath ? pathsAmong(listed, need.noun, folder?.value as string) : listed;
-      for (const found of keys.slice(0, MOST_KEYS)) if (yield* take(found, context)) return true;
-      if (!folder || !isPath || depth === 2) return false;
-      for (
-        const { value } of pathsAmong(listed, "directory", folder.value as string).slice(
-          0,
-          MOST_KEYS,
-        )
-      ) {
-        if (
-          yield* this.ask(lookup, need, fit, [{ ...folder, value }, ...context], take, depth + 1)
-        ) {
-          return true;
-        }
-      }
-      return false;
+  private *offerKeys(question: Question, filled: Filled, depth: number): Task<boolean> {
+    const { lookup, need, fit, take } = question;
+    const records = yield* this.recordsOf({ ...lookup, args: lookup.args && filled.args });
+    // What this run made itself may be gone in a moment.
+    const listed = keysIn(records, need, fit)
+      .filter(({ record }) => !(record.text ?? canonical(record.fields)).includes(this.run.mark));
+    const folder = filled.choices.find((it) => it.need.noun === "directory");
+    const paths = (noun: string): FoundKey[] => pathsAmong(listed, noun, scalarText(folder?.value));
+    const isPath = need.key === "path" && /^(?:file|directory)$/.test(need.noun);
+    for (const found of (isPath ? paths(need.noun) : listed).slice(0, MOST_KEYS)) {
+      if (yield* take(found, filled.context)) return true;
     }
+    if (!folder || !isPath || depth === MOST_SUBFOLDERS) return false;
+    for (const { value } of paths("directory").slice(0, MOST_KEYS)) {
+      const context = [{ ...folder, value }, ...filled.context];
+      if (yield* this.ask(question, context, depth + 1)) return true;
+    }
+    return false;
   }
 
   private *recordsOf(lookup: Lookup): Task<DataRecord[]> {

@@ -127,7 +127,10 @@ export class Links {
       // The listing of a parent may name the record, but does not hold it.
       offer(
         this.listings.filter((it) =>
-          user.keys.some((other) => other !== given && other.noun === it.noun.at(-1))
+          user.keys.some((other) =>
+            other !== given && other.noun === it.noun.at(-1) &&
+            !it.keys.some(({ noun }) => noun === other.noun)
+          )
         ),
         "may",
         () => 0,

@@ -1,0 +1,75 @@
+import { asObject, canonical } from "../../common/json.ts";
+import type { Task } from "../conversation/task.ts";
+import type { SuccessExpectation } from "../model/expectation.ts";
+import { withValue } from "../model/path.ts";
+import { messageIn } from "../model/transcript.ts";
+import type { Trial } from "../model/trial.ts";
+import { type Followed, makeCall } from "../run/call.ts";
+import type { RunState } from "../run/run_state.ts";
+import { entriesOf } from "./entries.ts";
+import { boundBy, Chosen, recipeOf, unfilled, userOf } from "./listed.ts";
+import { Listings } from "./listings.ts";
+import { onlyReads, type Reading, readingOf } from "./reading.ts";
+import { Search } from "./search.ts";
+
+/** How many other keys or queries a control is tried with. */
+const MOST_RETRIES = 4;
+
+/** How well a call did. */
+const [REFUSED, EMPTY, GOOD] = [0, 1, 2];
+
+/**
+ * Inference proposes, and the answer proves: a control that is refused, or that lists nothing, is
+ * sent with other keys. The call that counts is the first that does better, or else the trial.
+ */
+export function* withBestKeys(
+  trial: Trial<Pick<SuccessExpectation, "lists">>,
+  run: RunState,
+): Task<Followed> {
+  const source = recipeOf(trial.delivery);
+  if ((!source && !trial.expect.lists) || !onlyReads(trial.delivery, run)) return trial;
+  const worth = (reading: Reading): number => {
+    if (reading.outcome.kind !== "accepted") return REFUSED;
+    if (trial.expect.lists) run.store(Listings).keep(reading);
+    return trial.expect.lists && entriesOf(reading).length === 0 ? EMPTY : GOOD;
+  };
+  const first = readingOf(trial, run);
+  let best = { followed: trial as Followed, worth: worth(first) };
+  if (!source || best.worth === GOOD || first.outcome.kind === "undecided") return trial;
+  // A call that hangs or kills the server is not made again.
+  if (first.outcome.kind === "failed") return trial;
+
+  const message = messageIn(trial.outgoing.body);
+  const params = asObject(message.params);
+  const sent = canonical(params);
+  const tried = new Set([sent]);
+  // Before a listed key is held against the server, the listing must show it a second time.
+  const isInDoubt = best.worth === REFUSED && trial.bound.some((it) => it.listed === "sure");
+  let isStillListed = false;
+  if (trial.bound.length === 0) run.store(Listings).forgetRefusals();
+  const start = unfilled(trial, source);
+  const search = new Search(source.lookups, run, isInDoubt ? new Listings() : undefined);
+  yield* search.fill(start.needs, start.filled, function* (filled) {
+    const bound = boundBy(filled, source);
+    const other = source.template
+      ? bound.reduce((all, { into, value }) => withValue(all, into, value), params)
+      : { ...params, arguments: filled.args };
+    const key = canonical(other);
+    isStillListed ||= key === sent;
+    if (tried.has(key)) return false;
+    tried.add(key);
+    const delivery = { ...trial.delivery, bind: undefined };
+    const made = yield* makeCall({ method: String(message.method), params: other, delivery }, run);
+    if ("check" in made) return true;
+    const reading = readingOf(made, run);
+    const value = worth(reading);
+    // A crash on a real key is what the case has to show.
+    if (value > best.worth || reading.outcome.kind === "failed") {
+      best = { followed: { ...made, delivery: trial.delivery, bound }, worth: value };
+      run.store(Chosen).set(userOf(source, params, delivery), filled);
+    }
+    return value === GOOD || reading.outcome.kind === "failed" || tried.size > MOST_RETRIES;
+  });
+  if (best.followed !== trial || !isInDoubt || isStillListed) return best.followed;
+  return { ...trial, bound: trial.bound.map((it) => ({ ...it, listed: "guessed" })) };
+}
