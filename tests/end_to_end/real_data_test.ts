@@ -205,3 +205,27 @@ Deno.test("an echo that is garbled, or is another call's, fails in both runners"
     ]);
   }
 });
+
+Deno.test("an offset and a page number must lead to the next page too", async () => {
+  const rows = [1, 2, 3, 4, 5].map((id) => ({ id }));
+  const paged = (name: string, by: string, start: (at: number, limit: number) => number) =>
+    toolOf({
+      name,
+      inputSchema: {
+        type: "object",
+        properties: { limit: { type: "integer" }, [by]: { type: "integer" } },
+      },
+    }, (args) => {
+      const limit = Number(args.limit ?? 10);
+      const from = args[by] === undefined ? 0 : start(Number(args[by]), limit);
+      return { rows: rows.slice(from, from + limit) };
+    });
+  const { findings } = await runDirectly(only(
+    paged("list_by_offset", "offset", (offset) => offset),
+    paged("list_by_page", "page", (page, limit) => (page - 1) * limit),
+    paged("list_ignoring_offset", "offset", () => 0),
+    paged("list_ignoring_page", "page", () => 0),
+  ));
+  const verdicts = findings.filter(({ check }) => check === "data.pages").map((it) => it.verdict);
+  assert.deepEqual(verdicts, ["pass", "pass", "fail", "fail"]);
+});

@@ -1,7 +1,7 @@
 /** Judges the refusal of a valid call whose keys are ours: listed, guessed or made up. */
 import { asObject } from "../../common/json.ts";
 import { quotedNames } from "../../common/text.ts";
-import { shownCall } from "../data/reading.ts";
+import { shownCall } from "../wording/shown_call.ts";
 import { scalarText } from "../data/record.ts";
 import type { SuccessExpectation } from "../model/expectation.ts";
 import { fail, type Finding, skip, warn } from "../model/finding.ts";

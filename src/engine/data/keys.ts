@@ -39,7 +39,12 @@ export function keysIn(records: DataRecord[], wanted: Key, fit: Fit): FoundKey[]
 export function recordsOfKind(records: DataRecord[], { noun }: Key, fit: Fit): DataRecord[] {
   const named = records.filter((it) => it.text === undefined && isUnder(it, noun));
   if (fit === "may" || named.some(({ list }) => list !== undefined)) return named;
-  const main = mainList(records);
+  const list = mainList(records);
+  // Beside entries with an id, a line without one is a heading.
+  const labelled = list.filter((it) =>
+    it.text !== undefined && (it.fields.id ?? it.fields[`${noun}id`])
+  );
+  const main = labelled.length > 0 ? labelled : list;
   return main.length > 0 ? main : records.filter(({ depth }) => depth === 0);
 }
 

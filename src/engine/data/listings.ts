@@ -1,23 +1,41 @@
 import { canonical } from "../../common/json.ts";
+import type { Task } from "../conversation/task.ts";
 import type { Lookup } from "../model/recipe.ts";
-import type { Reading } from "./reading.ts";
+import type { RunState } from "../run/run_state.ts";
+import { read, type Reading } from "./reading.ts";
 import type { DataRecord } from "./record.ts";
 
 const MOST_KEPT_RECORDS = 100;
+const POLL_MS = 2;
 
 /** The records that sources have answered with. They live in memory only. */
 export class Listings {
   private readonly records = new Map<string, DataRecord[]>();
   private readonly refused: string[] = [];
+  private readonly underWay = new Set<string>();
 
   /** The records of a call that has been made. */
   of(call: Lookup): DataRecord[] | undefined {
     return this.records.get(callKey(call));
   }
 
+  /** The records of a call, which is made once however many cases want it at a time. */
+  *fetch(call: Lookup, run: RunState): Task<DataRecord[]> {
+    const key = callKey(call);
+    while (this.underWay.has(key)) yield { waitMs: POLL_MS };
+    const known = this.records.get(key);
+    if (known) return known;
+    this.underWay.add(key);
+    try {
+      return this.keep(yield* read(call, run), key);
+    } finally {
+      this.underWay.delete(key);
+    }
+  }
+
   /** Remembers an answer. */
-  keep(reading: Reading): DataRecord[] {
-    const [key, records] = [callKey(reading), reading.records.slice(0, MOST_KEPT_RECORDS)];
+  keep(reading: Reading, key = callKey(reading)): DataRecord[] {
+    const records = reading.records.slice(0, MOST_KEPT_RECORDS);
     if (reading.outcome.kind === "refused") this.refused.push(key);
     this.records.set(key, records);
     return records;

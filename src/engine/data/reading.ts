@@ -1,7 +1,6 @@
 /** Makes a read-only call of the engine's own, and reads the records in its answer. */
 import { exactText } from "../../common/exact_json.ts";
 import { asObject, asString, type JsonObject } from "../../common/json.ts";
-import { clip } from "../../common/text.ts";
 import { type CallOutcome, readCall } from "../checks/call_outcome.ts";
 import type { Task } from "../conversation/task.ts";
 import { accessTo } from "../model/access.ts";
@@ -64,9 +63,4 @@ export function readingOf({ outgoing, transcript, delivery }: Followed, run: Run
     records: result ? recordsOf(result) : [],
     text,
   };
-}
-
-/** A call as a report shows it: `list_notes {"limit":1}`. */
-export function shownCall({ name, args }: Pick<Reading, "name" | "args">): string {
-  return `${name} ${clip(exactText(args), 160)}`;
 }

@@ -8,7 +8,6 @@ import { IDS } from "../wording/keys.ts";
 import { type FoundKey, keysIn, referenceIn } from "./keys.ts";
 import { callKey, Listings } from "./listings.ts";
 import { pathsAmong } from "./paths.ts";
-import { read } from "./reading.ts";
 import { type DataRecord, scalarText } from "./record.ts";
 
 /** How many calls one search may make, and how many keys it takes from one answer. */
@@ -136,8 +135,9 @@ export class Search {
   private *recordsOf(lookup: Lookup): Task<DataRecord[]> {
     if (this.asked.size < MOST_CALLS) this.asked.add(callKey(lookup));
     if (!this.asked.has(callKey(lookup))) return [];
-    const known = this.listings.of(lookup);
-    return known ?? (this.mayCall ? this.listings.keep(yield* read(lookup, this.run)) : []);
+    return this.mayCall
+      ? yield* this.listings.fetch(lookup, this.run)
+      : this.listings.of(lookup) ?? [];
   }
 }
 

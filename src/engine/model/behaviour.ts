@@ -33,8 +33,6 @@ export interface PagesExpectation extends OfTool {
   kind: "pages";
   argument: string;
   by: "cursor" | "offset" | "page";
-  /** The argument takes a number. */
-  numeric?: boolean;
   limit?: Limit;
 }
 

@@ -2,7 +2,8 @@ import { sendTogether } from "../../conversation/task.ts";
 import type { EchoExpectation } from "../../model/behaviour.ts";
 import { fail, pass } from "../../model/finding.ts";
 import { follow } from "../../run/call.ts";
-import { type Reading, readingOf, shownCall } from "../reading.ts";
+import { type Reading, readingOf } from "../reading.ts";
+import { shownCall } from "../../wording/shown_call.ts";
 import { type Behaviour, unproved } from "./procedure.ts";
 
 const check = "data.echo";

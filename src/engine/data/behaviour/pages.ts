@@ -14,7 +14,7 @@ type Paged = { pages: Reading[]; again?: Reading };
 export const pages: Behaviour<PagesExpectation, Paged> = {
   check,
   lists: true,
-  *gather({ trial: { expect: { argument, by, numeric, limit } }, control, vary }) {
+  *gather({ trial: { expect: { argument, by, limit } }, control, vary }) {
     const known = entriesOf(control).length;
     if (known === 0) return { pages: [] };
     const short = limit ? { [limit[0]]: Math.max(limit[1], known > 2 ? 2 : 1) } : {};
@@ -25,10 +25,10 @@ export const pages: Behaviour<PagesExpectation, Paged> = {
       // Past its end, a listing may answer with its last page.
       const counted = seen < known ? (by === "page" ? pages.length + 1 : seen) : undefined;
       const next = by === "cursor" ? cursorIn(last) : counted;
-      if (next === undefined || entriesOf(last).length === 0 || (numeric && isNaN(Number(next)))) {
+      if (next === undefined || entriesOf(last).length === 0) {
         break;
       }
-      const page = yield* vary({ ...short, [argument]: numeric ? Number(next) : String(next) });
+      const page = yield* vary({ ...short, [argument]: next });
       pages.push(page);
       if (repeated(last, page)) return { pages, again: yield* vary(last.args) };
     }

@@ -9,7 +9,8 @@ import type { Trial } from "../../model/trial.ts";
 import type { Procedure, RunState } from "../../run/run_state.ts";
 import { entriesOf } from "../entries.ts";
 import { withBestKeys } from "../best_keys.ts";
-import { read, type Reading, readingOf, shownCall } from "../reading.ts";
+import { read, type Reading, readingOf } from "../reading.ts";
+import { shownCall } from "../../wording/shown_call.ts";
 
 /** What a check has to work with, once its tool's control has been accepted. */
 export interface Probe<E> {
