@@ -62,9 +62,10 @@ export function mainList(records: DataRecord[]): DataRecord[] {
 
 /** An argument that is only named for its noun may take the id or the name. */
 function keysOf(record: DataRecord, wanted: Key): (FoundKey | undefined)[] {
-  const ways = wanted.key === "" ? [{ ...wanted, key: "id" }, wanted] : [wanted];
-  const keys = ways.map((way) => keyOf(record, way));
-  return wanted.key === "" ? keys.map((it) => it && { ...it, sure: false }) : keys;
+  if (wanted.key !== "") return [keyOf(record, wanted)];
+  const [id, name] = [keyOf(record, { ...wanted, key: "id" }), keyOf(record, wanted)];
+  const isOrdinal = record.text?.trimStart().startsWith(`${id?.text}. `);
+  return (isOrdinal ? [name] : [id, name]).map((it) => it && { ...it, sure: false });
 }
 
 /** The key of a record that is of the wanted kind. */
