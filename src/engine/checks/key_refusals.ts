@@ -1,8 +1,7 @@
 /** Judges the refusal of a valid call whose keys are ours: listed, guessed or made up. */
-import { asObject } from "../../common/json.ts";
+import { asObject, canonical, getOwn } from "../../common/json.ts";
 import { quotedNames } from "../../common/text.ts";
 import { shownCall } from "../wording/shown_call.ts";
-import { scalarText } from "../data/record.ts";
 import type { SuccessExpectation } from "../model/expectation.ts";
 import { fail, type Finding, skip, warn } from "../model/finding.ts";
 import { messageIn } from "../model/transcript.ts";
@@ -16,10 +15,15 @@ export function judgeKeyRefusal(
   server: string,
   isFirst: boolean,
 ): Finding | undefined {
-  const keys = (expect.keys ?? []).filter((name) => isFirst || expect.varies?.includes(name));
-  if (keys.length === 0) return undefined;
+  if (!expect.keys) return undefined;
   const { kind, name } = expect.subject;
   const args = asObject(asObject(messageIn(outgoing.body).params).arguments);
+  // In a collection, the user may have put a value of their own in the sample's place.
+  const isOurs = (key: string): boolean =>
+    kind === "template" || bound.some(({ into }) => into[1] === key) ||
+    canonical(getOwn(args, key)) === canonical(expect.keys![key]);
+  const keys = Object.keys(expect.keys).filter((key) => (isFirst || expect.varies?.includes(key)) && isOurs(key));
+  if (keys.length === 0) return undefined;
   const real = bound.filter(({ into, listed }) =>
     listed && (into[0] === "uri" || keys.includes(`${into[1]}`))
   );
@@ -37,7 +41,8 @@ export function judgeKeyRefusal(
       ? fail("data.fetch", `the ${kind} crashes on ${listedKey}`, details)
       : undefined;
   }
-  const isAnswer = isAboutKey(server, keys, keys.flatMap((key) => scalarText(args[key]) ?? []));
+  const sent = Object.fromEntries(keys.map((key) => [key, getOwn(args, key) ?? expect.keys![key]]));
+  const isAnswer = isAboutKey(server, sent, Object.keys(args).filter((it) => !keys.includes(it)));
   const hasOnlyKeys = Object.keys(args).length <= keys.length;
   if (isSure && isFirst && hasOnlyKeys && (expect.fetches || !(isAnswer || saysDenied(server)))) {
     const verdict = saysDenied(server) ? warn : fail;

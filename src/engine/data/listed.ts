@@ -1,24 +1,25 @@
-/** Puts keys from the server's own listings into a request. */
-import { asObject, canonical, type JsonObject } from "../../common/json.ts";
+/** Puts keys from the server's own listings into a request, and tries others when they fail. */
+import { asObject, canonical } from "../../common/json.ts";
 import { expandTemplate } from "../../protocol/uri_template.ts";
-import type { Delivery, Path } from "../model/delivery.ts";
-import { valueAt, withValue } from "../model/path.ts";
-import type { CursorSource, ListedSource, Need } from "../model/recipe.ts";
+import type { Task } from "../conversation/task.ts";
+import type { SuccessExpectation } from "../model/expectation.ts";
+import { withValue } from "../model/path.ts";
+import type { CursorSource, ListedSource } from "../model/recipe.ts";
 import { messageIn } from "../model/transcript.ts";
-import type { BoundValue } from "../model/trial.ts";
-import type { Followed } from "../run/call.ts";
-import type { Resolver } from "../run/run_state.ts";
-import { cursorIn } from "./entries.ts";
-import { onlyReads, read } from "./reading.ts";
-import { type Filled, Search, withChoice } from "./search.ts";
+import type { Trial } from "../model/trial.ts";
+import { type Followed, makeCall } from "../run/call.ts";
+import type { Resolver, RunState } from "../run/run_state.ts";
+import { cursorIn, entriesOf } from "./entries.ts";
+import { boundBy, Chosen, recipeOf, startOf, unfilled, userOf } from "./choices.ts";
+import { Listings } from "./listings.ts";
+import { onlyReads, read, type Reading, readingOf } from "./reading.ts";
+import { Search } from "./search.ts";
 
-interface Start {
-  needs: Need[];
-  filled: Filled;
-}
+/** How many other keys or queries a control is tried with. */
+const MOST_RETRIES = 4;
 
-/** By tool, prompt or template: the keys that its control came to, which its other cases share. */
-export class Chosen extends Map<string, Filled> {}
+/** How well a call did. */
+const [REFUSED, EMPTY, GOOD] = [0, 1, 2];
 
 /** Keys from the server's own listings, in place of the samples that still stand. */
 export const listed: Resolver<ListedSource> = function* (source, { params, delivery }, run) {
@@ -55,59 +56,58 @@ export const cursor: Resolver<CursorSource> = function* (
   };
 };
 
-/** The recipe of a request, if it has one. */
-export function recipeOf({ bind }: Delivery): ListedSource | undefined {
-  return bind?.map(({ from }) => from).find((from) => from.kind === "listed");
-}
+/**
+ * Inference proposes, and the answer proves: a control that is refused, or that lists nothing, is
+ * sent with other keys. The call that counts is the first that does better, or else the trial.
+ */
+export function* withBestKeys(
+  trial: Trial<Pick<SuccessExpectation, "lists">>,
+  run: RunState,
+): Task<Followed> {
+  const source = recipeOf(trial.delivery);
+  if ((!source && !trial.expect.lists) || !onlyReads(trial.delivery, run)) return trial;
+  const worth = (reading: Reading): number => {
+    if (reading.outcome.kind !== "accepted") return REFUSED;
+    if (trial.expect.lists) run.store(Listings).keep(reading);
+    return trial.expect.lists && entriesOf(reading).length === 0 ? EMPTY : GOOD;
+  };
+  const first = readingOf(trial, run);
+  let best = { followed: trial as Followed, worth: worth(first) };
+  if (!source || best.worth === GOOD || first.outcome.kind === "undecided") return trial;
+  // A call that hangs or kills the server is not made again.
+  if (first.outcome.kind === "failed") return trial;
 
-/** Where a search for other keys than those of a call starts. */
-export function unfilled({ outgoing, bound }: Followed, source: ListedSource): Start {
-  if (source.template) return startOf(source, source.template.values);
-  const sent = asObject(asObject(messageIn(outgoing.body).params).arguments);
-  const samples = source.needs.filter((need) => bound.some((it) => isAt(need, it.into.slice(1))));
-  return startOf(source, samples.reduce((args, it) => withValue(args, it.into, it.sample!), sent));
-}
-
-/** The needs that are open, and the arguments with the user's values and any earlier choices. */
-function startOf({ needs }: ListedSource, args: JsonObject, chosen?: Filled): Start {
-  const start: Start = { needs: [], filled: { args, choices: [], context: chosen?.context ?? [] } };
-  for (const need of needs) {
-    const value = valueAt(args, need.into);
-    if (value === undefined) continue;
-    const choice = value === need.sample
-      ? chosen?.choices.find((it) => isAt(need, it.need.into))
-      : { need, value };
-    if (choice) start.filled = withChoice(start.filled, choice);
-    else start.needs.push(need);
-  }
-  return start;
-}
-
-function isAt({ into }: Need, place: Path): boolean {
-  return canonical(into) === canonical(place);
-}
-
-/** The tool, prompt or template of a request, as a key of {@link Chosen}. */
-export function userOf({ template }: ListedSource, params: JsonObject, { tool }: Delivery): string {
-  return template?.text ?? `${tool ? "tool" : "prompt"} ${params.name}`;
-}
-
-/** The values that a search came to, with their places in a request's params. */
-export function boundBy({ args, choices }: Filled, { template }: ListedSource): BoundValue[] {
-  const bound = choices.filter(({ need, value, origin }) =>
-    origin && (value !== need.sample || !need.tries)
-  )
-    .map(({ need, value, origin, sure }) => ({
-      into: ["arguments", ...need.into],
-      value,
-      origin,
-      listed: sure ? "sure" as const : "guessed" as const,
-    }));
-  if (!template || !bound[0]) return bound;
-  return [{
-    into: ["uri"],
-    value: expandTemplate(template.text, args),
-    origin: bound[0].origin,
-    listed: bound.every((it) => it.listed === "sure") ? "sure" : "guessed",
-  }];
+  const message = messageIn(trial.outgoing.body);
+  const params = asObject(message.params);
+  const sent = canonical(params);
+  const tried = new Set([sent]);
+  // Before a listed key is held against the server, the listing must show it a second time.
+  const isInDoubt = best.worth === REFUSED && trial.bound.some((it) => it.listed === "sure");
+  let isStillListed = false;
+  if (trial.bound.length === 0) run.store(Listings).forgetRefusals();
+  const start = unfilled(trial, source);
+  const search = new Search(source.lookups, run, isInDoubt ? new Listings() : undefined);
+  yield* search.fill(start.needs, start.filled, function* (filled) {
+    const bound = boundBy(filled, source);
+    const other = source.template
+      ? bound.reduce((all, { into, value }) => withValue(all, into, value), params)
+      : { ...params, arguments: filled.args };
+    const key = canonical(other);
+    isStillListed ||= key === sent;
+    if (tried.has(key)) return false;
+    tried.add(key);
+    const delivery = { ...trial.delivery, bind: undefined };
+    const made = yield* makeCall({ method: String(message.method), params: other, delivery }, run);
+    if ("check" in made) return true;
+    const reading = readingOf(made, run);
+    const value = worth(reading);
+    // A crash on a real key is what the case has to show.
+    if (value > best.worth || reading.outcome.kind === "failed") {
+      best = { followed: { ...made, delivery: trial.delivery, bound }, worth: value };
+      run.store(Chosen).set(userOf(source, params, delivery), filled);
+    }
+    return value === GOOD || reading.outcome.kind === "failed" || tried.size > MOST_RETRIES;
+  });
+  if (best.followed !== trial || !isInDoubt || isStillListed) return best.followed;
+  return { ...trial, bound: trial.bound.map((it) => ({ ...it, listed: "guessed" })) };
 }

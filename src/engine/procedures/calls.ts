@@ -10,7 +10,7 @@ import {
 import { judgeUnusualCall } from "../checks/unusual_calls.ts";
 import { isAccountedFor, judgeValidCall } from "../checks/valid_calls.ts";
 import type { Task } from "../conversation/task.ts";
-import { withBestKeys } from "../data/best_keys.ts";
+import { withBestKeys } from "../data/listed.ts";
 import type {
   CoverageExpectation,
   RejectionExpectation,

@@ -58,7 +58,7 @@ export function bindCases(cases: Case[], wanted: Wanted, recipes: Recipes): void
     if (isListed || isPaged) one.delivery = deliveries.get(kind)!;
     if (expect.kind !== "success") continue;
     const own = [...new Set(keys.filter((name) => Object.hasOwn(args, name) && isOurs(name)))];
-    if (own.length > 0) expect.keys = own;
+    if (own.length > 0) expect.keys = Object.fromEntries(own.map((name) => [name, args[name]]));
     if (expect.control && user.effect === "list") expect.lists = true;
     if (own.length === Object.keys(args).length && isPlainGet(user, wishes)) expect.fetches = true;
   }

@@ -1,10 +1,10 @@
 import { sendTogether } from "../../conversation/task.ts";
 import type { EchoExpectation } from "../../model/behaviour.ts";
-import { fail, pass } from "../../model/finding.ts";
+import { fail, pass, skip } from "../../model/finding.ts";
 import { follow } from "../../run/call.ts";
 import { type Reading, readingOf } from "../reading.ts";
 import { shownCall } from "../../wording/shown_call.ts";
-import { type Behaviour, unproved } from "./procedure.ts";
+import type { Behaviour } from "./procedure.ts";
 
 const check = "data.echo";
 const OVERLAPPING_CALLS = 3;
@@ -41,7 +41,7 @@ export const echo: Behaviour<EchoExpectation, Echo[]> = {
     const [first] = echoes;
     const isStale = first && first.reading.text === control.text && /echo/i.test(control.name);
     if (!first || (!isStale && !first.reading.text.includes(first.mark))) {
-      return unproved(check, `the tool does not repeat '${argument}'`);
+      return skip(check, "not-applicable", `the tool does not repeat '${argument}'`);
     }
     const expected = `the '${argument}' that was sent`;
     if (first.reading.text.split(first.mark).slice(1).some((after) => GARBLED.test(after))) {

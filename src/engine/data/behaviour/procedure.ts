@@ -8,7 +8,7 @@ import { type Finding, skip } from "../../model/finding.ts";
 import type { Trial } from "../../model/trial.ts";
 import type { Procedure, RunState } from "../../run/run_state.ts";
 import { entriesOf } from "../entries.ts";
-import { withBestKeys } from "../best_keys.ts";
+import { withBestKeys } from "../listed.ts";
 import { read, type Reading, readingOf } from "../reading.ts";
 import { shownCall } from "../../wording/shown_call.ts";
 

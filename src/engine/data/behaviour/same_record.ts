@@ -4,7 +4,7 @@ import { fail, type Finding, pass, warn } from "../../model/finding.ts";
 import { saysDenied } from "../../wording/key_refusals.ts";
 import { namesAny } from "../../wording/refusals.ts";
 import { keyOf } from "../keys.ts";
-import { recipeOf, unfilled } from "../listed.ts";
+import { recipeOf, unfilled } from "../choices.ts";
 import { Listings } from "../listings.ts";
 import type { Reading } from "../reading.ts";
 import { shownCall } from "../../wording/shown_call.ts";
