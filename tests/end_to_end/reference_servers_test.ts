@@ -7,7 +7,7 @@ import {
   memoryStdio,
   sequentialThinkingStdio,
 } from "../support/servers.ts";
-import { assertClean, directly, generate, lines, type Outcome, underNewman } from "./runs.ts";
+import { assertClean, directly, generate, type Outcome, underNewman } from "./runs.ts";
 
 /** The SDK they are built on answers a read without a URI with -32603. */
 const NO_URI = "warning call.rejection-code in resources/read missing 'uri' -> error";
@@ -30,14 +30,20 @@ Deno.test("server-everything over HTTP has only the SDK's slips, in both runners
   assert.deepEqual((await directly(args)).cases, newman.cases);
 });
 
-Deno.test("server-filesystem fails at most once per tool, for want of real paths", async () => {
+Deno.test("server-filesystem is green, and each tool that reads gets a real path", async () => {
   using folder = scratch();
-  const { problems } = await directly((await filesystemStdio(folder.path)).target);
-  assert.deepEqual(lines(problems.filter(({ check }) => check !== "call.needs-values")), []);
-  const tools = problems.map((it) => it.case.split(" - ")[0]);
-  assert.ok(tools.includes("read_text_file"));
-  assert.deepEqual(tools, [...new Set(tools)]);
-  assert.deepEqual([...Deno.readDirSync(folder.path)], []);
+  folder.write(".env", "A=1");
+  folder.write("notes.txt", "Milk");
+  const { cases, green } = await directly((await filesystemStdio(folder.path)).target);
+  assert.ok(green);
+  const controls = cases.filter(({ name }) =>
+    /^(?:read|list|get|search|directory)_.* - valid, required attributes only/.test(name)
+  );
+  assert.deepEqual([...new Set(controls.map(({ verdict }) => verdict))], ["pass"]);
+  assert.deepEqual([...Deno.readDirSync(folder.path)].map(({ name }) => name).sort(), [
+    ".env",
+    "notes.txt",
+  ]);
 });
 
 Deno.test("server-memory has no failure, and its graph is not written", async () => {
@@ -50,5 +56,6 @@ Deno.test("server-memory has no failure, and its graph is not written", async ()
 
 Deno.test("server-sequential-thinking passes every case", async () => {
   const outcome = await directly((await sequentialThinkingStdio()).target);
-  assertClean(outcome, Math.max(30, outcome.cases.length));
+  // It does not repeat what it is sent, so there is no echo to check.
+  assertClean(outcome, Math.max(30, outcome.cases.length - 1));
 });

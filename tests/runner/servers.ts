@@ -10,6 +10,7 @@ export const TOOLS_ONLY = [
   "--no-protocol-tests",
   "--no-resources",
   "--no-prompts",
+  "--no-real-data",
   "--no-teardown",
 ];
 

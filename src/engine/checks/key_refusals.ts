@@ -22,7 +22,9 @@ export function judgeKeyRefusal(
   const isOurs = (key: string): boolean =>
     kind === "template" || bound.some(({ into }) => into[1] === key) ||
     canonical(getOwn(args, key)) === canonical(expect.keys![key]);
-  const keys = Object.keys(expect.keys).filter((key) => (isFirst || expect.varies?.includes(key)) && isOurs(key));
+  const keys = Object.keys(expect.keys).filter((key) =>
+    (isFirst || expect.varies?.includes(key)) && isOurs(key)
+  );
   if (keys.length === 0) return undefined;
   const real = bound.filter(({ into, listed }) =>
     listed && (into[0] === "uri" || keys.includes(`${into[1]}`))

@@ -97,8 +97,8 @@ export interface SuccessExpectation {
   edge?: boolean;
   /** The call holds values that are made up, so that a correct server may refuse it. */
   invented?: boolean;
-  /** The attributes that take a key which the user has not given. */
-  keys?: string[];
+  /** The attributes that take a key which the user has not given, with their samples. */
+  keys?: JsonObject;
   /** The call does nothing but fetch the record of its keys. */
   fetches?: boolean;
   /** The answer is a listing, which shows more when it is not empty. */

@@ -29,5 +29,6 @@ export function isAboutKey(words: string, keys: JsonObject, others: string[]): b
   const quotes = Object.values(keys).map((it) => typeof it === "object" ? "" : String(it))
     .some((value) => value.length > 2 ? words.includes(value) : quoted.has(value));
   if (quotes || namesAny(words, Object.keys(keys))) return true;
-  return saysUnknown(words) || saysMissing(words) || (UNFIT.test(words) && !namesAny(words, others));
+  return saysUnknown(words) || saysMissing(words) ||
+    (UNFIT.test(words) && !namesAny(words, others));
 }

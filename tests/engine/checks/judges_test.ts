@@ -69,7 +69,9 @@ Deno.test("a refused valid call is blamed by what is known of its control", () =
     const facts = factsOf();
     facts.about(subject).control = control;
     const evidence = { outcome: outcomeOf(says("No", true)) };
-    assert.deepEqual(faults(judgeValidCall({ subject, ...more }, facts, evidence)), [expected]);
+    assert.deepEqual(faults(judgeValidCall({ expect: { subject, ...more } }, facts, evidence)), [
+      expected,
+    ]);
   }
 });
 
