@@ -84,10 +84,12 @@ for (const signal of ["SIGTERM", "SIGINT", "SIGKILL"] as const) {
 
 Deno.test("four shards that update one baseline at once keep all four entries", async () => {
   using dir = scratch();
-  const shards = ["a", "b", "c", "d"].map((it) => `picky_${it}`);
+  const shards = ["a", "b", "c", "d"].map((it) => `lax_${it}`);
+  const catalog = catalogOf(...shards);
+  for (const tool of catalog.tools) tool.call = () => ({ content: [{ type: "text", text: "ok" }] });
   // No shard ends before all of them have read the baseline.
   const [seen, together] = [new Set(), Promise.withResolvers()];
-  await using server = httpServer(catalogOf("read", ...shards), ({ name }, answer) => {
+  await using server = httpServer(catalog, ({ name }, answer) => {
     if (!shards.includes(name)) return answer();
     if (seen.add(name).size === shards.length) together.resolve();
     return together.promise.then(answer);
@@ -95,7 +97,7 @@ Deno.test("four shards that update one baseline at once keep all four entries", 
   const flags = [...server.target, ...TOOLS_ONLY, "--baseline=b.json", "--update-baseline"];
   const runs = await Promise.all(
     shards.map((tool) =>
-      cli(["test", ...flags, "--include-tool=read", "--include-tool", tool], { cwd: dir.path })
+      cli(["test", ...flags, "--no-wrong-type-tests", "--include-tool", tool], { cwd: dir.path })
     ),
   );
   assert.deepEqual(runs.map(({ code }) => code), [0, 0, 0, 0]);

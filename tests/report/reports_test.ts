@@ -9,10 +9,13 @@ const TOKEN = "tok-4f9a81c27be03d56";
 /** Runs `test` with both reports against a server that is hostile in every field it controls. */
 async function hostileRun() {
   using dir = scratch();
-  const catalog = catalogOf(HOSTILE, "fine", "write");
+  const catalog = catalogOf(HOSTILE, `${HOSTILE}2`, "fine", "write");
   catalog.info.name = HOSTILE;
   const text = `${HOSTILE} ${TOKEN}`;
   catalog.tools[0].call = () => ({ content: [{ type: "text", text }], isError: true });
+  // One needs values, and the other, which takes none, fails.
+  catalog.tools[1].call = catalog.tools[0].call;
+  catalog.tools[1].definition.inputSchema = { type: "object" };
   await using server = httpServer(catalog);
   const { stdout, stderr } = await cli([
     ...[
@@ -26,7 +29,7 @@ async function hostileRun() {
     ...[
       "--report-junit=r.xml",
       "--report-html=r.html",
-      "--report-markdown=r.md",
+      "--report-markdown=r.md", "--report-github=r.txt",
       "--values-out=v.json",
     ],
   ], { cwd: dir.path });
@@ -36,6 +39,7 @@ async function hostileRun() {
     xml: dir.read("r.xml"),
     html: dir.read("r.html"),
     markdown: dir.read("r.md"),
+    annotations: dir.read("r.txt"),
     values: dir.read("v.json"),
   };
 }
@@ -80,7 +84,7 @@ Deno.test("hostile text and secrets get through no output", async (t) => {
   });
   await t.step("the page has no script, loads nothing, and opens with the tools", () => {
     assert.doesNotMatch(html, /<script|<link|<img|src=|url\(|href="[^#]/);
-    assert.match(html, /<h1>&lt;script&gt;.*<h2>Tools.*<h2>Needs values.*<h2>All cases/s);
+    assert.match(html, /<h1>&lt;script&gt;.*<h2>Tools.*<h2>Failures.*<h2>Needs values.*<h2>All cases/s);
   });
 });
 
