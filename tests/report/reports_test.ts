@@ -29,7 +29,8 @@ async function hostileRun() {
     ...[
       "--report-junit=r.xml",
       "--report-html=r.html",
-      "--report-markdown=r.md", "--report-github=r.txt",
+      "--report-markdown=r.md",
+      "--report-github=r.txt",
       "--values-out=v.json",
     ],
   ], { cwd: dir.path });
@@ -84,7 +85,10 @@ Deno.test("hostile text and secrets get through no output", async (t) => {
   });
   await t.step("the page has no script, loads nothing, and opens with the tools", () => {
     assert.doesNotMatch(html, /<script|<link|<img|src=|url\(|href="[^#]/);
-    assert.match(html, /<h1>&lt;script&gt;.*<h2>Tools.*<h2>Failures.*<h2>Needs values.*<h2>All cases/s);
+    assert.match(
+      html,
+      /<h1>&lt;script&gt;.*<h2>Tools.*<h2>Failures.*<h2>Needs values.*<h2>All cases/s,
+    );
   });
 });
 
