@@ -6,6 +6,8 @@ import { coverage, rejection, success, unknown, unusual } from "./procedures/cal
 import { listing, undeclared } from "./procedures/listing.ts";
 import { exit, opening, rule, version } from "./procedures/protocol.ts";
 import type { Parts } from "./run/run_state.ts";
+import { admit } from "./steps/progress.ts";
+import { step } from "./steps/step.ts";
 
 /** The procedure of each kind of expectation, and the resolver of each kind of source. */
 export const PARTS: Parts = {
@@ -20,8 +22,10 @@ export const PARTS: Parts = {
     rejection,
     unknown,
     coverage,
+    step,
     unusual,
     exit,
   },
   resolvers: { listed, cursor, slot, unique, text, variable, converted },
+  admit,
 };

@@ -10,14 +10,16 @@ import { resourcesFolder } from "./resource_cases.ts";
 import type { Suite, SuiteOptions } from "./suite.ts";
 import { casesIn } from "../engine/model/case.ts";
 import { toolsFolder } from "./tool_cases.ts";
+import { withSteps } from "./scenario_cases.ts";
 
 /** Works out every case for a server. The same input always gives the same suite. */
 export function planSuite(snapshot: Snapshot, options: SuiteOptions, compile: Compile): Suite {
   const planner = new Planner(snapshot, options, compile);
+  const isGenerated = !options.steps?.only;
   const features = [lifecycleFolder, toolsFolder, resourcesFolder, promptsFolder]
-    .flatMap((plan) => plan(planner) ?? []);
+    .flatMap((plan) => isGenerated && plan(planner) || []);
   if (options.realData) addRealData(features, planner);
-  const rules = [
+  const rules = !isGenerated ? [] : [
     protocolFolder(planner, casesIn(features)),
     versionsFolder(planner),
     teardownFolder(planner),
@@ -25,7 +27,7 @@ export function planSuite(snapshot: Snapshot, options: SuiteOptions, compile: Co
   const suite = {
     version: planner.era.version,
     client: planner.client,
-    folders: [...features, ...rules],
+    folders: withSteps(features, rules, planner),
     coverage: planner.coverage,
     breakage: planner.breakage,
     values: options.values,

@@ -6,6 +6,7 @@ import type { LintFinding } from "../lint/finding.ts";
 import type { CutReason } from "../schema/types.ts";
 import type { Baseline } from "../baseline/baseline.ts";
 import type { Values } from "../values/values.ts";
+import type { Steps } from "../scenarios/fit.ts";
 
 /** Everything to send to a server, and what to expect. Plain data. */
 export interface Suite {
@@ -50,6 +51,7 @@ export interface SuiteOptions {
   allowWrites: boolean;
   allowTools: string[];
   values?: Values;
+  steps?: Steps;
   baseline?: Baseline;
   drift: DriftLevel;
   /** The values of `--host`. */

@@ -201,9 +201,14 @@ function withOptional(attributes: string[]): string {
   return `required + optional ${quotedNames(attributes)}`;
 }
 
-function deliveryOf(tool: Named, calls: Calls, { era }: Planner): Delivery {
+function deliveryOf(tool: Named, calls: Calls, planner: Planner): Delivery {
   if (!calls.control) return { skip: `no valid call can be made, as ${calls.unusable}` };
   if (!isObject(tool.inputSchema)) return { skip: "the tool has no inputSchema to call it by" };
+  return toolDelivery(tool, planner);
+}
+
+/** What any call to a tool is sent with, or why none can be. */
+export function toolDelivery(tool: Named, { era }: Planner): Delivery {
   if (asObject(tool.execution).taskSupport === "required") {
     return { skip: "the tool runs only as a task" };
   }

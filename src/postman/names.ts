@@ -47,3 +47,11 @@ export interface ScriptSettings {
 export function withoutVariables(json: string): string {
   return json.includes("{{") ? json.replace(/\{\{/g, "{\\u007b") : json;
 }
+
+/** JSON text in which the `{{names}}` of a step stand as they were written, or are hidden from Postman. */
+export function withNames(json: string, names: string[] = [], shown: boolean): string {
+  return names.reduce((text, name) => {
+    const forms = [`{{${name}}}`, withoutVariables(`{{${name}}}`)];
+    return text.split(forms[+shown]!).join(forms[+!shown]);
+  }, json);
+}

@@ -8,7 +8,14 @@ import { lowerToDraft7 } from "../schema/lower/lower.ts";
 import type { Case } from "../engine/model/case.ts";
 import { descriptionText } from "./description.ts";
 import { contentMark, headerText, placeMark, type RequestParts } from "./fingerprint.ts";
-import { DELIVERY_HEADER, GUARDED_TOOL, nameMark, VARIABLE, withoutVariables } from "./names.ts";
+import {
+  DELIVERY_HEADER,
+  GUARDED_TOOL,
+  nameMark,
+  VARIABLE,
+  withNames,
+  withoutVariables,
+} from "./names.ts";
 import { testScript } from "./script.ts";
 import type { BodyVariables } from "./variables.ts";
 
@@ -106,7 +113,11 @@ export class RequestWriter {
     const variables = shared && this.settings.bodyVariables;
     const params = asObject(body.params);
     const shown = variables ? { ...body, params: { ...params, arguments: {} } } : body;
-    let text = withoutVariables(quote(shown, null, 2));
+    let text = withNames(
+      withoutVariables(quote(shown, null, 2)),
+      testCase.delivery.step?.names,
+      true,
+    );
     // A line break never stands inside a JSON string, so these find only the members of params.
     if (this.isGuarded(testCase)) {
       text = text.replace(/\n {4}"name": [^\n]*/, `\n    "name": "${GUARDED_TOOL}",`);
@@ -118,7 +129,7 @@ export class RequestWriter {
 
   /** The sandbox's validator knows only draft-07. */
   private forSandbox(expect: Expectation): Expectation {
-    if (expect.kind !== "success" || expect.outputSchema === undefined) return expect;
+    if (!("outputSchema" in expect) || expect.outputSchema === undefined) return expect;
     const schema = expect.outputSchema;
     if (!this.lowered.has(schema)) this.lowered.set(schema, lowerToDraft7(schema));
     return { ...expect, outputSchema: this.lowered.get(schema) };

@@ -2,6 +2,7 @@ import type { Expectation } from "../engine/model/expectation.ts";
 import { digest } from "../common/digest.ts";
 import { type ScriptSettings, withoutVariables } from "./names.ts";
 import bundle from "./sandbox/bundle.generated.txt" with { type: "text" };
+import { exactNumber, isLargeInteger } from "../common/exact_json.ts";
 
 /** The collection's one pre-request script. The library is built once in a run, and kept. */
 export function collectionScript(settings: ScriptSettings): string {
@@ -20,7 +21,9 @@ mcp2postman.prepare(pm, ${literal(settings)}, setTimeout);`;
 
 /** A request's test script: one line that hands its expectation over. */
 export function testScript(expect: Expectation): string {
-  return `mcp2postman.check(pm, ${literal(expect)}, setTimeout);`;
+  return `mcp2postman.check(pm, ${
+    expect.kind === "step" ? withExactIntegers(literal(expect)) : literal(expect)
+  }, setTimeout);`;
 }
 
 /** JSON as JavaScript that means the same. The two differ only in `__proto__` and line ends. */
@@ -29,5 +32,16 @@ function literal(value: object): string {
     /([{,])"__proto__":|[\u2028\u2029]/g,
     (match, before?: string) =>
       before ? `${before}["__proto__"]:` : `\\u${match.charCodeAt(0).toString(16)}`,
+  );
+}
+
+/** JavaScript would round a large integer, so it is written as `exactNumber` keeps one. */
+function withExactIntegers(code: string): string {
+  return code.replace(
+    /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g,
+    (token) =>
+      token[0] !== '"' && isLargeInteger(exactNumber(token))
+        ? `Object.freeze({"rawJSON":"${token}"})`
+        : token,
   );
 }

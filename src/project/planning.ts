@@ -11,6 +11,7 @@ import { parseJsonc } from "../system/jsonc.ts";
 import type { Context } from "./context.ts";
 import { answersOf } from "./settings/answers.ts";
 import { type LateNames, valuesOf } from "./values.ts";
+import type { RunSteps } from "./steps.ts";
 
 const VERSIONS_CHECKED = 3;
 
@@ -35,13 +36,15 @@ export async function suiteFor(
 ): Promise<Suite> {
   const { settings } = context;
   const version = knownVersion(snapshot.protocol_version, "The snapshot's protocol_version");
-  return planSuite(snapshot, {
+  const steps = await stepsOf(context, snapshot, late?.isDeferred);
+  const suite = planSuite(snapshot, {
     reach,
     includeTools: settings["include-tool"],
     excludeTools: settings["exclude-tool"],
     allowWrites: settings["allow-writes"],
     allowTools: settings["allow-tool"],
-    values: await valuesOf(context, snapshot, late),
+    values: await valuesOf(context, snapshot, { ...late, saved: steps?.around.saved }),
+    steps,
     baseline: await baselineOf(context),
     drift: settings.drift,
     answers: answersOf(settings),
@@ -58,6 +61,23 @@ export async function suiteFor(
     prompts: !settings["no-prompts"],
     teardown: !settings["no-teardown"],
   }, compile);
+  return steps ? { ...suite, values: steps.addVariablesTo(suite.values) } : suite;
+}
+
+/** The steps of the scenario files and of the project file, if there are any. */
+async function stepsOf(
+  context: Context,
+  snapshot: Snapshot,
+  isDeferred?: boolean,
+): Promise<RunSteps | undefined> {
+  const { settings, project } = context;
+  if (settings.scenarios.length === 0) {
+    const flag = (["only-scenarios", "update-expected"] as const).find((it) => settings[it]);
+    if (flag) throw new Failure("usage", `--${flag} has no scenarios.`, "Add --scenarios PATH.");
+    if (!project?.steps.setup && !project?.steps.teardown) return undefined;
+  }
+  const { fittedSteps } = await import("./steps.ts");
+  return await fittedSteps(context, snapshot, isDeferred);
 }
 
 function versionsToCheck(list: string | undefined, negotiated: string): string[] {

@@ -7,6 +7,7 @@ import type { Sources } from "../values/placeholders.ts";
 import type { Values } from "../values/values.ts";
 import type { Context } from "./context.ts";
 import { hasVariables, variablesOf } from "./server/variables.ts";
+import type { Scope } from "../values/variables.ts";
 
 /** What the placeholders of values files can refer to, beyond the variables that the user set. */
 export interface LateNames {
@@ -20,16 +21,25 @@ export interface LateNames {
 export async function valuesOf(
   context: Context,
   snapshot: Snapshot,
-  { isDeferred = false, saved }: LateNames = {},
+  late: LateNames = {},
 ): Promise<Values | undefined> {
-  const { settings, secrets, log } = context;
+  const { settings } = context;
   if (settings.values.length === 0) return undefined;
   const files = await Promise.all(settings.values.map(async (path) => {
     return { path, document: await parseJsonc(readText(path, "values file"), path) };
   }));
-  const variables = await variablesOf(context);
   const { parseValues } = await import("../values/values.ts");
-  return parseValues(files, snapshot, compile, {
+  return parseValues(files, snapshot, compile, await scopeOf(context, late));
+}
+
+/** What the placeholders of values files and of steps can refer to. */
+export async function scopeOf(
+  context: Context,
+  { isDeferred = false, saved }: LateNames,
+): Promise<Scope> {
+  const { settings, secrets, log } = context;
+  const variables = await variablesOf(context);
+  return {
     resolve: (name, place) => textOf(variables.resolve(`{{${name}}}`, place)),
     has: (name) => name.startsWith("$") || Object.hasOwn(variables.current.environment, name),
     inPlay: hasVariables(settings),
@@ -37,5 +47,5 @@ export async function valuesOf(
     saved,
     secrets,
     warn: (message) => log.warn(message),
-  });
+  };
 }

@@ -61,6 +61,8 @@ export interface Exchange {
   noise: string[];
   /** On stdio and HTTP+SSE: a reply to a notification, or to a request that had its reply. */
   unasked?: string;
+  /** How long the answer took, where a runner has timed it. */
+  ms?: number;
   /** Why no answer came: a timeout, a refused connection, a server that died. */
   broken?: string;
   /** The server hung up on a connection in use, and this is the answer to a second try. */

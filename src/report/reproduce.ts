@@ -39,7 +39,7 @@ export function reproducingCommand(result: CaseResult, line: CommandLine): strin
 }
 
 function callByHand({ body, delivery, expect }: Case): string[] | undefined {
-  const special = delivery.session ?? delivery.headers ?? delivery.anonymous;
+  const special = delivery.session ?? delivery.headers ?? delivery.anonymous ?? delivery.step;
   if (typeof body === "string" || special || !("subject" in expect)) return undefined;
   const { name, uri, arguments: args = {} } = asObject(body.params);
   const subject = body.method === "resources/read" ? uri : name;

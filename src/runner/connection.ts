@@ -61,7 +61,11 @@ export class Connection {
         this.transport = this.open();
       }
       const signal = this.cleaningUp ? this.signal : outgoing.mayWrite && this.writesEnd.signal;
-      return await this.transport.send(outgoing, signal ? { signal, uninterrupted: true } : {});
+      const options = signal ? { signal, uninterrupted: true } : {};
+      const startedAt = performance.now();
+      const exchange = await this.transport.send(outgoing, options);
+      exchange.ms = performance.now() - startedAt;
+      return exchange;
     } catch (error) {
       if (!(error instanceof Failure) || error.kind === "cancelled") throw error;
       const silence = error instanceof NoAnswer ? error.reason : undefined;

@@ -19,7 +19,7 @@ export function unsentResult(placed: PlacedCase, findings: Finding[]): CaseResul
 export function sentResult(
   placed: PlacedCase,
   { transcript, outgoing, bound }: Trial,
-  { findings, answered }: Assessment,
+  { findings, answered, differences }: Assessment,
   durationMs: number,
   secrets: Secrets,
 ): CaseResult {
@@ -32,6 +32,7 @@ export function sentResult(
   }
   const result: CaseResult = { ...placed, findings, verdict, durationMs, sent };
   if (answered) result.answered = true;
+  if (differences?.length) result.differences = differences;
   const origins = bound.flatMap(({ into, origin }) => {
     const argument = (into[0] === "arguments" ? into.slice(1) : into).join(".");
     return origin === undefined ? [] : { argument, origin: secrets.redact(origin) };

@@ -15,7 +15,13 @@ interface Callable {
   listing: Listing;
   /** `entry` is undefined when the listing does not have it, and the call goes ahead anyway. */
   signatureOf(entry: JsonObject | undefined): Signature;
-  send(connection: Connection, params: JsonObject, entry: JsonObject | undefined): Promise<Outcome>;
+  /** `written` are the arguments as they were given, with their variables. */
+  send(
+    connection: Connection,
+    params: JsonObject,
+    entry: JsonObject | undefined,
+    written?: JsonObject,
+  ): Promise<Outcome>;
 }
 
 /** Calls the tool or prompt that the command line names, with its arguments or a saved message. */
@@ -42,7 +48,12 @@ export async function call(invocation: Invocation, callable: Callable): Promise<
       }
       for (const doubt of doubts) terminal.warn(doubt);
       const _meta = { progressToken: "call" };
-      return await callable.send(connection, { name, arguments: values, _meta }, entry);
+      return await callable.send(
+        connection,
+        { name, arguments: values, _meta },
+        entry,
+        written?.values,
+      );
     };
   });
 }

@@ -15,22 +15,27 @@ import type { Terminal } from "../output/terminal.ts";
 const METHOD = "tools/call";
 
 /** `tools call`: calls one tool and prints its result. */
-export function run(invocation: Invocation): Promise<ExitCode> {
-  const { terminal, secrets } = invocation;
-  return call(invocation, {
+export async function run(invocation: Invocation): Promise<ExitCode> {
+  const { terminal, secrets, settings: { "save-to": path } } = invocation;
+  const save = path === undefined
+    ? undefined
+    : (await import("../by_hand/save.ts")).saverFor(invocation, path);
+  return await call(invocation, {
     method: METHOD,
     listing: LISTINGS.tools,
     signatureOf: (tool) => ({
       attributes: attributesOf(tool?.inputSchema),
       open: allowsOtherAttributes(tool?.inputSchema),
     }),
-    async send({ client, send }, params, tool): Promise<Outcome> {
+    async send({ client, send }, params, tool, written): Promise<Outcome> {
       const { mirrors, problems } = mirrorsOf(client, tool);
       if (problems.length > 0) {
         const message = `The tool ${show(params.name)} is not called: ${problems.join("; ")}.`;
         throw new Failure("failed", message, "The server must correct the tool's input schema.");
       }
-      const answer = await send(METHOD, params, mirrors);
+      const sending = send(METHOD, params, mirrors);
+      await save?.(params, written, sending);
+      const answer = await sending;
       const failed = answer.isError === true;
       const result = failed ? withoutSecrets(answer, secrets) : answer;
       return {

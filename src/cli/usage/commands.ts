@@ -83,7 +83,7 @@ export const COMMANDS: readonly Command[] = [
     name: "tools call",
     summary: "Call a tool and print the result",
     positionals: [{ name: "TOOL" }],
-    options: [...GROUPS.arguments, ...GROUPS.answers],
+    options: [...GROUPS.arguments, ...GROUPS.answers, "save-to"],
     examples: [
       `add --arg a=2 --arg b=3 ${URL_TARGET}`,
       `search_items --args @query.json --json ${STDIO_TARGET}`,

@@ -60,6 +60,12 @@ export const CHECKS = {
   "data.found": "a search finds a listed record",
   "data.echo": "an echoed text is our own, and intact",
 
+  "step.succeeds": "the step succeeds",
+  "step.expect": "the answer is as expected",
+  "step.error": "the step is refused as expected",
+  "step.save": "the answer holds what is to be saved",
+  "step.within": "the answer comes in time",
+
   "run.answered": "at least one tool gives a real answer",
 
   "completion.answer": "a declared completion is answered",

@@ -32,6 +32,17 @@ export interface Delivery {
   bindAnswer?: Binding[];
   /** Once its folder has begun, the case is sent even after Ctrl+C. */
   cleanup?: boolean;
+  /** Set on a step of a scenario. */
+  step?: Turn;
+}
+
+/** Where a step stands in its scenario, which decides whether it is sent. */
+export interface Turn {
+  scenario: string;
+  /** Counts from 0, through the steps and on through the clean-up. */
+  index: number;
+  /** The `{{names}}` that its body shows, and that its bindings fill in. */
+  names?: string[];
 }
 
 /** A tool, and what permits calling it: that it only reads, its name, or `allowWrites`. */

@@ -3,6 +3,7 @@ import type { ListingName } from "../../protocol/listings.ts";
 import type { BehaviourExpectation } from "./behaviour.ts";
 import type { CheckId } from "./catalog.ts";
 import type { Finding } from "./finding.ts";
+import type { StepExpectation } from "./step.ts";
 
 /** Which changes to a contract fail a run. */
 export type DriftLevel = "breaking" | "schema" | "all";
@@ -34,6 +35,7 @@ export type Expectation =
     | UndeclaredExpectation
     | RuleExpectation
     | CoverageExpectation
+    | StepExpectation
     | UnusualExpectation
     | ExitExpectation
     | BehaviourExpectation

@@ -1,6 +1,7 @@
 import type { Subject } from "./expectation.ts";
 import type { Finding, Verdict } from "./finding.ts";
 import { type Case, type Folder, isFolder } from "./case.ts";
+import type { Difference } from "./step.ts";
 
 /** A case, with the folders that it is in, outermost first. */
 export interface PlacedCase {
@@ -17,6 +18,8 @@ export interface CaseResult extends PlacedCase {
   sent?: Sent;
   /** Set when a tool gave a real answer to the case. */
   answered?: true;
+  /** How a step's answer differs, for `--update-expected`. It may hold secrets, so no report shows it. */
+  differences?: Difference[];
   /** For each value that was bound as the suite ran: its argument, and where it came from. */
   origins?: { argument: string; origin: string }[];
 }
@@ -61,6 +64,8 @@ export function subjectOf({ expect }: Case): Subject | undefined {
 
 /** What a case is listed under: the tool, prompt or resource that it calls, or else its folder. */
 export function groupOf(placed: PlacedCase): string {
+  const { step } = placed.case.delivery;
+  if (step) return `scenario ${step.scenario}`;
   const subject = subjectOf(placed.case);
   return subject ? `${subject.kind} ${subject.name}` : placed.folders[0]?.name ?? "";
 }

@@ -61,14 +61,17 @@ export function* prepare(
 }
 
 function* obstacleTo(delivery: Delivery, run: RunState): Task<Finding | undefined> {
-  const { tool } = delivery;
+  const { tool, step } = delivery;
+  const held = step && run.parts.admit?.(delivery, run);
+  if (held) return held;
   if (tool && run.facts.toolCoverage === "none") run.facts.toolCoverage = "selected";
   if (delivery.skip !== undefined) return skip("call.accepted", "not-callable", delivery.skip);
   // A tool that is switched off needs no session to say so.
   const early = (tool && whyNotCalled(tool, run)) ?? (yield* sessionObstacle(delivery, run));
-  if (early || !tool || run.facts.tools) return early;
+  // The listing also keeps the start of a process out of the time that a first step takes.
+  if (early || !(tool ?? step) || run.facts.tools) return early;
   yield* listToolsOnce(run);
-  return whyNotCalled(tool, run);
+  return tool && whyNotCalled(tool, run);
 }
 
 function* sessionObstacle({ session }: Delivery, run: RunState): Task<Finding | undefined> {

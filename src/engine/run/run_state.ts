@@ -9,6 +9,7 @@ import { Facts, type ValidateOutput } from "../model/facts.ts";
 import type { Finding } from "../model/finding.ts";
 import type { BoundValue, Prepared, Trial } from "../model/trial.ts";
 import { Repeats } from "./repeats.ts";
+import type { Difference } from "../model/step.ts";
 
 /** What a runner tells the engine. */
 export interface RunSettings {
@@ -40,6 +41,13 @@ export interface Procedure<E, Evidence = void> {
   learn?(trial: Trial<E>, run: RunState, evidence: Evidence): void;
   /** The words of a refusal that may be due only to other calls in flight. */
   refusal?(trial: Trial<E>, facts: Facts, evidence: Evidence): string | undefined;
+  /** Hears of the findings as they are reported, and has the last word on them. */
+  conclude?(
+    trial: Trial<E>,
+    run: RunState,
+    evidence: Evidence,
+    settled: Finding[],
+  ): { findings: Finding[]; differences?: Difference[] };
   /** Whether a tool gave a real answer. */
   answered?(trial: Trial<E>, evidence: Evidence): boolean;
 }
@@ -69,6 +77,8 @@ export type Resolver<S> = (source: S, context: BindingContext, run: RunState) =>
 export interface Parts {
   procedures: { [E in Expectation as E["kind"]]: Procedure<E, unknown> };
   resolvers: { [S in Source as S["kind"]]: Resolver<S> };
+  /** Gives a scenario's step its turn. A finding says why it is not sent. */
+  admit?(delivery: Delivery, run: RunState): Finding | undefined;
 }
 
 /** One run of a suite. */

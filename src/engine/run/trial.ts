@@ -9,6 +9,7 @@ import type { Prepared, Trial } from "../model/trial.ts";
 import { follow } from "./call.ts";
 import type { Procedure, RunState } from "./run_state.ts";
 import { settle } from "./settle.ts";
+import type { Difference } from "../model/step.ts";
 
 /** A trial, with all that its judge needs. Nothing has been learned from it yet. */
 export interface Gathered {
@@ -23,6 +24,7 @@ export interface Assessment {
   findings: Finding[];
   /** A tool gave a real answer. */
   answered: boolean;
+  differences?: Difference[];
 }
 
 /** Goes on from the first answer to a case, until all has been sent that its judge needs. */
@@ -58,7 +60,7 @@ export function assess({ trial, evidence }: Gathered, run: RunState, stderr?: st
   if (answered) facts.toolCoverage = "answered";
   const folded = judged.flatMap((it) => run.repeats.fold(it, expect, run.settings.strict) ?? []);
   const findings = settle(folded, run, expect.known, trial.outgoing.body);
-  return { findings, answered };
+  return { findings, answered, ...procedure.conclude?.(trial, run, evidence, findings) };
 }
 
 function procedureFor({ kind }: Expectation, run: RunState): Procedure<Expectation, unknown> {

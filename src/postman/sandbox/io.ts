@@ -43,6 +43,7 @@ export function exchangeOf(
   const headers: Record<string, string> = {};
   for (const { key, value } of response.headers.all()) headers[key.toLowerCase()] = value;
   exchange.http = { status: response.code, headers };
+  exchange.ms = response.responseTime;
 
   const text = response.text() ?? "";
   if (mediaTypeOf(exchange) !== "text/event-stream") {

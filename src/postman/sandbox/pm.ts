@@ -23,6 +23,7 @@ export interface Pm {
 /** A response. Without a code, none arrived. */
 export interface PmResponse {
   code?: number;
+  responseTime?: number;
   headers: HeaderList;
   text(): string | undefined;
 }

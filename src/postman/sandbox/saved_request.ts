@@ -6,6 +6,7 @@ import {
   nameMark,
   URL_SECRET,
   VARIABLE,
+  withNames,
   withoutVariables,
 } from "../names.ts";
 import { type Pm, resolved, variable } from "./pm.ts";
@@ -38,8 +39,8 @@ export function absoluteUrl(url: string): string {
 }
 
 /** The body as Postman would send it, and with the real name of its tool. */
-export function resolvedBody(pm: Pm, { tool }: Delivery): string {
-  let body = pm.request.body?.raw ?? "";
+export function resolvedBody(pm: Pm, { tool, step }: Delivery): string {
+  let body = withNames(pm.request.body?.raw ?? "", step?.names, false);
   if (tool && body.includes(GUARDED_TOOL)) {
     body = body.replace(`"${GUARDED_TOOL}"`, () => withoutVariables(JSON.stringify(tool.name)));
   }

@@ -110,6 +110,12 @@ const SUITE = {
     repeatable: true,
     help: "Real argument values, in place of invented ones",
   },
+  scenarios: {
+    value: "PATH",
+    repeatable: true,
+    help: "Add your own tests: a *.mcp.yaml file, or a folder of them",
+  },
+  "only-scenarios": { help: "Leave out the generated cases" },
   baseline: { value: "FILE", help: "Known failures, which do not fail the run" },
   drift: {
     value: "LEVEL",
@@ -168,6 +174,7 @@ const RUN = {
     help: "Fail when fewer of the tools give a real answer",
   },
   "values-out": { value: "FILE", help: "Write a values file for what refused invented values" },
+  "update-expected": { help: "Rewrite the scenarios' expectations that have changed" },
   "update-baseline": { help: "Record this run's failures in the --baseline file" },
 } as const satisfies Group;
 
@@ -193,6 +200,7 @@ const TABLE = {
   ...ARGUMENTS,
   ...ANSWERS,
   ...LOGIN,
+  "save-to": { value: "FILE", help: "Append the call and its answer to a scenario file" },
   markdown: { help: "Print Markdown, for a pull request" },
   port: {
     value: "PORT",

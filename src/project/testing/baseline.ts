@@ -23,6 +23,15 @@ export async function staleIn(
     const whole = await suiteFor({ ...context, settings }, plan.contract, plan.reach);
     namesIn(whole).forEach((name) => existing.add(name));
   }
+  // So does a step of a scenario file that this run was not given.
+  const given = casesIn(plan.suite.folders).flatMap(({ delivery }) =>
+    delivery.step?.scenario ?? []
+  );
+  const prefixes = [...new Set(given)].map((name) => `${name} - `);
+  for (const [name, known] of baseline) {
+    const isStep = known.some(({ check }) => check.startsWith("step."));
+    if (isStep && !prefixes.some((prefix) => name.startsWith(prefix))) existing.add(name);
+  }
   return staleEntries(baseline, results, existing);
 }
 
@@ -35,6 +44,7 @@ function unfiltered(settings: Settings): Settings {
   return {
     ...settings,
     ...Object.fromEntries(switches.map((name) => [name, false])),
+    "only-scenarios": false,
     "include-tool": [],
     "exclude-tool": [],
     "protocol-versions": VERSIONS.join(),

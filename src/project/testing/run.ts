@@ -48,11 +48,14 @@ export async function testServer(
   if (whole && problems.length === 0) {
     problems.push(...coverageProblems(tools, settings["min-coverage"]));
   }
+  const isRecorded = settings["update-expected"] && !outcome.cancelled &&
+    (await import("./expected.ts")).updateExpected(context, results);
   const report: Report = {
     server: serverName(contract),
     label: labelOf(context),
     protocolVersion: suite.version,
-    ok: problems.length === 0 && (summary.failed === 0 || settings["update-baseline"]),
+    ok: problems.length === 0 &&
+      (summary.failed === 0 || settings["update-baseline"] || isRecorded),
     complete: !outcome.stopped && !outcome.cancelled,
     problems,
     summary,

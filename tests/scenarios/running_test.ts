@@ -1,0 +1,165 @@
+import assert from "node:assert/strict";
+import { warmCli } from "../end_to_end/warm_cli.ts";
+import { scratch } from "../support/cli.ts";
+import { runNewman } from "../support/newman.ts";
+import { flagsFor, LIFE, notes } from "./notes.ts";
+
+async function direct(server, file, ...more) {
+  const { code, stdout, stderr } = await warmCli([
+    "test",
+    ...flagsFor(server, file),
+    "--json",
+    ...more,
+  ]);
+  const { cases } = JSON.parse(stdout);
+  assert.ok(cases, stdout);
+  return { code, cases, stderr, verdicts: cases.map((it) => it.verdict).join(" ") };
+}
+
+async function collection(server, file, folder) {
+  const output = folder.file("c.json");
+  const flags = ["--only-scenarios", "-o", output, "--environment-out", folder.file("e.json")];
+  const { code, stderr } = await warmCli(["generate", ...flagsFor(server, file), ...flags]);
+  assert.equal(code, 0, stderr);
+  return output;
+}
+
+async function underNewman(path, options) {
+  const run = await runNewman(path, { variables: { tenant: "acme", id: '"' }, ...options });
+  assert.deepEqual(run.scriptErrors, []);
+  return run.requests.map(({ assertions }) => {
+    const has = (status) => assertions.some((it) => it.status === status);
+    return has("failed") ? "fail" : has("skipped") ? "skipped" : "pass";
+  }).join(" ");
+}
+
+for (const era of ["modern", "legacy"]) {
+  Deno.test(`test and newman agree on a scenario, which cleans up after itself (${era})`, async () => {
+    using folder = scratch();
+    await using server = notes(era);
+    const file = folder.write("life.mcp.yaml", LIFE);
+    const path = await collection(server, file, folder);
+    assert.deepEqual(server.called(), []);
+    assert.match(folder.read("c.json"), /\\"owner\\": \\"\{\{tenant\}\}\\"/);
+    assert.doesNotMatch(folder.read("e.json"), /acme/);
+
+    for (
+      const [fault, verdicts, calls] of [
+        ["none", "pass pass pass pass pass pass", "make close get get get drop"],
+        ["noupdate", "pass pass fail skipped skipped pass", "make close get get get drop"],
+        ["full", "fail skipped skipped skipped skipped skipped", "make"],
+      ].slice(0, era === "modern" ? 3 : 1)
+    ) {
+      server.faults.add(fault);
+      assert.equal((await direct(server, file, "--only-scenarios")).verdicts, verdicts);
+      assert.equal(server.called().join(" "), calls);
+      assert.equal(await underNewman(path, { folder: "Life" }), verdicts);
+      assert.equal(server.called().join(" "), calls);
+      assert.equal(server.rows.size, 0);
+    }
+  });
+}
+
+Deno.test("what an earlier iteration saved is not used again, and a lone step is skipped", async () => {
+  using folder = scratch();
+  await using server = notes();
+  const path = await collection(server, folder.write("life.mcp.yaml", LIFE), folder);
+  server.faults.add("once");
+  await underNewman(path, { iterationCount: 2, folder: ["Life - make", "Life - clean-up: drop"] });
+  assert.deepEqual(server.called(), ["make", "drop", "make"]);
+  assert.equal(await underNewman(path, { folder: "Life - clean-up: drop" }), "skipped");
+  assert.deepEqual(server.called(), []);
+});
+
+Deno.test("within fails a slow answer in both runners", async () => {
+  using folder = scratch();
+  await using server = notes();
+  const step = (time) => `\n  - { call: get, args: { id: 1 }, within: ${time} }`;
+  const file = folder.write("a.mcp.yaml", `steps:\n  - call: make${step("1m")}${step("20ms")}`);
+  server.faults.add("slow");
+  assert.equal((await direct(server, file, "--only-scenarios")).verdicts, "pass pass fail");
+  assert.equal(await underNewman(await collection(server, file, folder)), "pass pass fail");
+});
+
+Deno.test("a failure has its line and diff, can be run again by name, and can be baselined", async () => {
+  using folder = scratch();
+  await using server = notes();
+  const file = folder.write("life.mcp.yaml", LIFE);
+  server.faults.add("noupdate");
+  const { code, cases } = await direct(server, file, "--case", "Life - get");
+  assert.equal(code, 1);
+  assert.deepEqual(cases.map((it) => it.name.slice(7)), ["make", "close", "get", "clean-up: drop"]);
+  const { message, expected, actual } = cases[2].findings.find((it) => it.verdict === "fail");
+  assert.equal(message, `${file}:8: the answer differs at $.status, after 3 tries`);
+  assert.deepEqual([expected, actual], ['"closed"', '"open"']);
+  assert.match(cases[2].reproduce, /--scenarios .* --case 'Life - get'$/);
+
+  const baseline = ["--baseline", folder.file("b.json")];
+  await direct(server, file, "--case", "Life", "--update-baseline", ...baseline);
+  // Every other tool may write, so the scenario's are the only answers of this run.
+  assert.equal((await direct(server, file, "--exclude-tool", "get", ...baseline)).code, 0);
+  const other = folder.write("other.mcp.yaml", "steps: [call: make]");
+  await direct(server, other, "--only-scenarios", "--update-baseline", ...baseline);
+  assert.match(folder.read("b.json"), /"Life - get".*"step.expect".*"\$.status"/);
+});
+
+Deno.test("a saved call passes, fails when the server changes, and passes once updated", async () => {
+  using folder = scratch();
+  await using server = notes();
+  const file = folder.file("new/saved.mcp.yaml");
+  const call = (...args) =>
+    warmCli(["tools", "call", ...args, "--url", server.url, "--save-to", file]);
+  await call(
+    "make",
+    "--arg",
+    "title={{$braces}",
+    "--arg",
+    "owner={{tenant}}",
+    "--env-var",
+    "tenant=acme",
+  );
+  await call("get", "--arg", "id=1");
+  await call("get", "--arg", "id=1");
+  assert.equal((await call("get", "--arg", "id=x", "--unchecked")).code, 1);
+  assert.match(
+    folder.read("new/saved.mcp.yaml"),
+    /owner: "\{\{tenant\}\}"[^]*id: \{ \$type: number/,
+  );
+  assert.equal((await direct(server, file, "--only-scenarios")).verdicts, "pass pass pass pass");
+
+  server.rows.get(1).status = "lost";
+  assert.equal(
+    (await direct(server, file, "--only-scenarios")).verdicts,
+    "pass fail skipped skipped",
+  );
+  assert.equal((await direct(server, file, "--only-scenarios", "--update-expected")).code, 0);
+  assert.equal(folder.read("new/saved.mcp.yaml").match(/status: lost/g).length, 2);
+  assert.equal((await direct(server, file, "--only-scenarios")).code, 0);
+});
+
+Deno.test("a values file uses what the setup saved, and the teardown removes it", async () => {
+  using folder = scratch();
+  await using server = notes();
+  folder.write("values.json", { get: { id: "{{note}}" } });
+  const project = folder.write(
+    "mcp2postman.yaml",
+    `url: ${server.url}
+values: values.json
+include-tool: get
+allow-tool: get
+no-negative-tests: true
+no-protocol-tests: true
+setup:
+  - { call: make, save: { note: $.id } }
+teardown:
+  - { call: drop, args: { id: "{{note}}" } }
+`,
+  );
+  await warmCli(["test", "--project", project]);
+  const sent = server.calls.map(({ name, args }) => `${name} ${args.id}`);
+  assert.deepEqual([...new Set(sent)].filter((it) => it !== "get undefined"), [
+    "make undefined",
+    "get 1",
+    "drop 1",
+  ]);
+});
