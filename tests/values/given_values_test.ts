@@ -72,8 +72,9 @@ Deno.test("a success that only says that the made-up file is missing is no pass"
   await using server = httpServer(catalog);
   const run = await runTest(
     ...server.target,
-    ...TOOLS_ONLY,
+    "--no-protocol-tests",
     "--no-negative-tests",
+    "--no-constraint-tests",
     "--values-out",
     dir.file("v.json"),
   );
