@@ -72,7 +72,7 @@ Deno.test("the action marks a failed step's line, and a server cannot give the r
   assert.equal(code, 1, log);
   assert.match(
     commands[0],
-    /^::error file=a%2Cb\/one.mcp.yaml,line=3,title=[^:]*Reads[^:]*::.*100%25%0A/,
+    /^::error file=a%2Cb\/one.mcp.yaml,line=3,title=[^:]*Reads[^:]*::.*%0A.*100%25/,
   );
   assert.ok(commands.every((line) => /^::error \w+=/.test(line)), commands.join("\n"));
   assert.match(summary, /^### ❌/);

@@ -41,6 +41,7 @@ Deno.test("init writes a project that passes as it is, with no secret and no dat
     ["get_plain", { $type: "string" }],
   ]);
 
+  sent.clear();
   const options = { cwd: dir.path, env: { header_x_key: KEY, TOKEN } };
   const run = await cli(["test", "--only-scenarios"], options);
   assert.equal(run.code, 0, run.stdout + run.stderr);

@@ -15,7 +15,7 @@ export const FILE_KEYS: readonly OptionName[] = OPTION_NAMES.filter((name) =>
 );
 
 /** The keys that hold a scenario's steps. */
-export const STEP_KEYS = {
+export const STEP_LISTS = {
   setup: "Steps that run before the generated cases. A values file can use what they save",
   teardown: "Steps that run after them, whatever became of the run",
 } as const;

@@ -4,12 +4,12 @@ import { didYouMean } from "../../common/suggest.ts";
 import { clip, show, wordsOf } from "../../common/text.ts";
 import { pathExists, readText } from "../../system/files.ts";
 import type { Field } from "../../target/field.ts";
-import { yamlField } from "../../target/yaml.ts";
+import { yamlDocuments, yamlField } from "../../target/yaml.ts";
 import type { Log, Steps } from "../context.ts";
 import { isPath, type OptionName, OPTIONS, TARGET_OPTIONS } from "../settings/options.ts";
 import { type Layer, namesTarget } from "../settings/settings.ts";
 import { optionValue } from "../settings/values.ts";
-import { FILE_KEYS, isOfOneServer, isOfRun, separatorOf, STEP_KEYS } from "./keys.ts";
+import { FILE_KEYS, isOfOneServer, isOfRun, separatorOf, STEP_LISTS } from "./keys.ts";
 
 /** What the top of a project file, or one of its servers, sets. */
 export interface Section {
@@ -24,9 +24,12 @@ export interface ProjectFile extends Section {
 
 /** Reads a project file. Whatever is wrong with it is a usage error that starts with its place. */
 export function readProjectFile(path: string, log: Pick<Log, "warn">): ProjectFile {
-  const root = rootOf(path);
+  const text = readText(path, "project file");
+  const root = yamlField(text, path);
+  // An option's 19.90 is text as it was typed, and a step's is a number.
+  const data = yamlDocuments(text, path)[0]?.root ?? root;
   const named = root.get("servers").members();
-  const top = sectionOf(root, path, log, [...FILE_KEYS, "servers", "$schema"]);
+  const layer = layerOf(root, path, log, [...FILE_KEYS, "servers", "$schema"]);
   for (const [key, field] of root.members()) {
     if (
       named.length > 1 && isOfOneServer(key) || named.length > 0 && namesTarget({ [key]: true })
@@ -38,18 +41,18 @@ export function readProjectFile(path: string, log: Pick<Log, "warn">): ProjectFi
     for (const [key, field] of entry.members()) {
       if (isOfRun(key)) field.fail(`"${key}" covers all servers`, "Move it to the top level.");
     }
-    const section = sectionOf(entry, path, log, FILE_KEYS);
-    checkTarget(entry, section.layer);
-    return [name, section];
+    const own = layerOf(entry, path, log, FILE_KEYS);
+    checkTarget(entry, own);
+    return [name, { layer: own, steps: stepsOf(data.get("servers").get(name)) }];
   });
-  if (servers.length === 0) checkTarget(root, top.layer);
-  return { ...top, servers: new Map(servers) };
+  if (servers.length === 0) checkTarget(root, layer);
+  return { layer, steps: stepsOf(data), servers: new Map(servers) };
 }
 
 /** The paths at the top of a project file that has a mistake elsewhere. */
 export function salvagePaths(path: string): Layer {
   try {
-    const root = rootOf(path);
+    const root = yamlField(readText(path, "project file"), path);
     const names = FILE_KEYS.filter((name) => isPath(name) && root.get(name).present);
     return Object.fromEntries(names.map((name) => [name, valueOf(name, root.get(name), path)]));
   } catch {
@@ -57,17 +60,13 @@ export function salvagePaths(path: string): Layer {
   }
 }
 
-function rootOf(path: string): Field {
-  return yamlField(readText(path, "project file"), path);
-}
-
-function sectionOf(
+function layerOf(
   section: Field,
   path: string,
   log: Pick<Log, "warn">,
   keys: readonly string[],
-): Section {
-  const known = [...keys, ...Object.keys(STEP_KEYS)];
+): Layer {
+  const known = [...keys, ...Object.keys(STEP_LISTS)];
   const layer: Record<string, unknown> = {};
   for (const [key, field] of section.members()) {
     if (!known.includes(key)) refuseKey(key, field, known);
@@ -78,8 +77,12 @@ function sectionOf(
       log.warn(`${path} holds the value of ${secret}. Write a {{variable}} in its place.`);
     }
   }
-  const steps = Object.keys(STEP_KEYS).map((key) => [key, section.get(key)] as const);
-  return { layer, steps: Object.fromEntries(steps.filter(([, field]) => field.present)) };
+  return layer;
+}
+
+function stepsOf(section: Field): Steps {
+  const steps = Object.keys(STEP_LISTS).map((key) => [key, section.get(key)] as const);
+  return Object.fromEntries(steps.filter(([, field]) => field.present));
 }
 
 function refuseKey(key: string, field: Field, known: string[]): never {

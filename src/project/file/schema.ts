@@ -1,16 +1,18 @@
 import type { JsonObject } from "../../common/json.ts";
 import { PROGRAM } from "../../common/version.ts";
+import { STEPS } from "../../scenarios/definitions.ts";
+import { stepDefinitions } from "../../scenarios/schema.ts";
 import { type OptionName, OPTIONS } from "../settings/options.ts";
-import { FILE_KEYS, isOfRun, separatorOf, STEP_KEYS } from "./keys.ts";
+import { FILE_KEYS, isOfRun, separatorOf, STEP_LISTS } from "./keys.ts";
 
 const TEXT = { type: ["string", "number"] };
 
-/** The JSON Schema of a project file, for editors. `steps` is that of a scenario's steps. */
-export function projectSchema(steps: JsonObject, definitions: JsonObject): JsonObject {
+/** The JSON Schema of a project file, for editors. */
+export function projectSchema(): JsonObject {
   const keys = (names: readonly OptionName[]): JsonObject => ({
     ...Object.fromEntries(names.map((name) => [name, { $ref: `#/definitions/option.${name}` }])),
     ...Object.fromEntries(
-      Object.entries(STEP_KEYS).map(([key, description]) => [key, { description, ...steps }]),
+      Object.entries(STEP_LISTS).map(([key, description]) => [key, { description, ...STEPS }]),
     ),
   });
   const section = (properties: JsonObject): JsonObject => (
@@ -30,7 +32,7 @@ export function projectSchema(steps: JsonObject, definitions: JsonObject): JsonO
     }),
     definitions: {
       ...Object.fromEntries(FILE_KEYS.map((name) => [`option.${name}`, optionSchema(name)])),
-      ...definitions,
+      ...stepDefinitions(),
     },
   };
 }

@@ -41,7 +41,14 @@ export async function firstSteps(context: Context, server: ServerUnderTest): Pro
 
 /** The suite's own judges say which of the simplest calls get a real and correct answer. */
 async function answeredCalls(context: Context, server: ServerUnderTest): Promise<Case[]> {
-  const suite = await suiteFor(context, server.contract, server.reach, server.origin);
+  // A step holds its arguments, so none of them may be the server's data.
+  const settings = { ...context.settings, "no-real-data": true };
+  const suite = await suiteFor(
+    { ...context, settings },
+    server.contract,
+    server.reach,
+    server.origin,
+  );
   const candidates = casesIn(suite.folders).filter(standsAlone)
     .sort((a, b) => Object.keys(argumentsOf(a)).length - Object.keys(argumentsOf(b)).length)
     .slice(0, MOST_TRIED);
@@ -52,16 +59,15 @@ async function answeredCalls(context: Context, server: ServerUnderTest): Promise
     selectCases(suite, candidates.map(({ name }) => name)),
   );
   context.signal.throwIfAborted();
-  const passed = results.filter((it) =>
-    it.answered && it.verdict !== "fail" && !it.origins?.length
-  );
+  const passed = results.filter(({ answered, verdict }) => answered && verdict !== "fail");
   return candidates.filter(({ name }) => passed.some((it) => it.case.name === name));
 }
 
 /** Whether a case is the simplest call to a read-only tool, and reads the same as a step. */
 function standsAlone({ expect, delivery, body }: Case): boolean {
   return expect.kind === "success" && expect.control === true && !delivery.skip &&
-    delivery.tool?.permit === "read-only" && !JSON.stringify(body).includes("{{");
+    !delivery.bind?.length && delivery.tool?.permit === "read-only" &&
+    !JSON.stringify(body).includes("{{");
 }
 
 function argumentsOf({ body }: Case): JsonObject {

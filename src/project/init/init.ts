@@ -1,7 +1,9 @@
 import { dirname } from "node:path";
-import { Document, isMap, visit } from "yaml";
 import { Failure } from "../../common/failure.ts";
+import type { JsonObject } from "../../common/json.ts";
 import { PROGRAM } from "../../common/version.ts";
+import { scenarioText } from "../../scenarios/append.ts";
+import { yamlOf } from "../../scenarios/text_edits.ts";
 import { pathExists, writeFiles } from "../../system/files.ts";
 import type { Target } from "../../target/target.ts";
 import type { Context } from "../context.ts";
@@ -19,15 +21,15 @@ const FILES = {
   scenario: "scenarios/first.mcp.yaml",
 } as const;
 
-const PROJECT_HEAD =
-  ` The keys are the long option names of "${PROGRAM} test" and "${PROGRAM} generate".`;
-const PROJECT_TAIL = [
-  " allow-writes: true # also call the tools that may write",
-  " min-coverage: 80 # fail when fewer of the tools give a real answer",
-  " report-junit: junit.xml",
-].join("\n");
-const SCENARIO_HEAD = ` Say what an answer must be in place of a $type, and add steps with:
-   ${PROGRAM} tools call TOOL --arg NAME=VALUE --save-to ${FILES.scenario}`;
+const PROJECT_HEAD = `# The keys are the long option names of "${PROGRAM} test" and "generate".\n`;
+const PROJECT_TAIL = `
+# allow-writes: true # also call the tools that may write
+# min-coverage: 80 # fail when fewer of the tools give a real answer
+# report-junit: junit.xml
+`;
+const SCENARIO_HEAD = `# Say what an answer must be in place of a $type, and add steps with:
+#   ${PROGRAM} tools call TOOL --arg NAME=VALUE --save-to ${FILES.scenario}
+`;
 
 /** What {@link initProject} did. */
 export interface Initialized {
@@ -51,7 +53,10 @@ export async function initProject(context: Context): Promise<Initialized> {
     scenarios: steps.length > 0 ? dirname(FILES.scenario) : undefined,
   };
   const files = [
-    { path: FILES.project, content: yamlOf(keys, PROJECT_HEAD, PROJECT_TAIL) },
+    {
+      path: FILES.project,
+      content: `${PROJECT_HEAD}${yamlOf(keys as JsonObject)}\n${PROJECT_TAIL}`,
+    },
     ...snapshotFiles({
       ...context,
       settings: { ...context.settings, "snapshot-out": FILES.snapshot },
@@ -60,7 +65,7 @@ export async function initProject(context: Context): Promise<Initialized> {
   if (steps.length > 0) {
     files.push({
       path: FILES.scenario,
-      content: yamlOf({ name: "The server answers", steps }, SCENARIO_HEAD),
+      content: SCENARIO_HEAD + scenarioText("The server answers", steps),
     });
   }
   // The server may have taken long enough for a file to appear.
@@ -99,16 +104,4 @@ function withoutSecrets(settings: Settings, target: Target): { layer: Layer; var
   const entries = Object.entries({ ...hidden, header, "env-var": names })
     .filter(([, value]) => [value ?? []].flat().some((it) => it !== false));
   return { layer: Object.fromEntries(entries), variables: [...names, ...hidden.env ?? []] };
-}
-
-function yamlOf(value: object, head: string, tail?: string): string {
-  const document = new Document(value);
-  Object.assign(document, { commentBefore: head, comment: tail });
-  // An object without further objects reads best on one line.
-  visit(document, {
-    Map(key, node): void {
-      node.flow = key === "value" && !node.items.some((pair) => isMap(pair.value));
-    },
-  });
-  return document.toString({ lineWidth: 0 });
 }
