@@ -50,10 +50,17 @@ function stepCase(step: FittedStep, prefix: string, planner: Planner): Case {
   const { method, params, delivery, expect, tool } = step;
   const { kind, name } = expect.subject;
   const verb = { tool: "", resource: "read ", prompt: "prompt " }[kind];
-  return planner.case(
+  const { requires, ...made } = planner.case(
     `${prefix} ${verb}${label(name)}${expect.error === undefined ? "" : REFUSED}`,
     planner.request(method, params),
     { ...expect, records: planner.options.steps!.records },
     { ...tool && toolDelivery(tool, planner), ...delivery },
   );
+  const asksInMidCall = delivery.answer !== undefined && planner.era.serverMayAsk;
+  if (!requires && !(asksInMidCall && planner.options.closedAnswers)) return made;
+  // It stays as a skip, so that the steps after it are held back, and each run says what is left.
+  const why = "Postman cannot answer a legacy server that asks in mid-call" +
+    (delivery.cleanup ? ", so what it would clean up stays" : "");
+  planner.leaveOut(expect.subject, `the step at ${expect.place}, as ${why}`, "unusable");
+  return { ...made, delivery: { ...made.delivery, skip: `only "test" sends this step: ${why}` } };
 }

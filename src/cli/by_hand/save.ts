@@ -1,9 +1,10 @@
 /** `--save-to`: a call by hand becomes a step of a scenario. */
 import { RpcError } from "../../client/client.ts";
-import { asObject, type Json, type JsonObject } from "../../common/json.ts";
+import { asObject, isObject, type Json, type JsonObject } from "../../common/json.ts";
 import type { Path } from "../../engine/model/delivery.ts";
 import { putAt, valueAt } from "../../engine/model/path.ts";
 import { holdsCredential } from "../../engine/wording/credentials.ts";
+import { answersOf } from "../../project/settings/answers.ts";
 import { stepOf, withStep } from "../../scenarios/append.ts";
 import { BRACES } from "../../scenarios/names.ts";
 import { readTextIfPresent, writeFiles } from "../../system/files.ts";
@@ -28,7 +29,9 @@ export function saverFor(invocation: Invocation, path: string): Save {
       (error) => error instanceof RpcError ? { error: error.error } : Promise.reject(error),
     );
     const args = argumentsToSave(asObject(sent), written, invocation);
+    const { answer: wish } = answersOf(invocation.settings);
     const step = stepOf(String(name), args, reply, secrets);
+    if (wish) step.answer = isObject(wish) ? argumentsToSave(wish, {}, invocation) : wish;
     writeFiles([{ path, content: withStep(read(), path, step) }]);
     terminal.note(`Added a step to ${path}. "test --scenarios" runs it.`);
   };

@@ -9,6 +9,8 @@ import type { Reading } from "./reading.ts";
 /** All that is known of a step once its last try is answered. */
 export interface StepEvidence extends Reading {
   tries: number;
+  /** A form was declined for want of an answer. */
+  declined: boolean;
   /** How long the server took over the last try. */
   elapsedMs: number;
   secrets: Secrets;
@@ -23,7 +25,12 @@ export function judgeStep(
   evidence: StepEvidence,
 ): Finding[] {
   const { outcome, tries } = evidence;
-  const findings = [...outcome.findings];
+  const findings = outcome.findings.map((it) =>
+    // A skip would leave the rest of the scenario untested, in a green run.
+    it.reason === "needs-input" && evidence.declined
+      ? fail("step.succeeds", 'the server asks back, and the step has no "answer" that fits')
+      : it
+  );
   if (outcome.kind === "accepted" && expect.outputSchema !== undefined) {
     findings.push(...judgeStructured(outcome.result, expect.outputSchema, facts));
   }

@@ -1,4 +1,5 @@
 import type { Task } from "../conversation/task.ts";
+import { asksIn, isDeclined } from "../model/asks.ts";
 import type { Finding } from "../model/finding.ts";
 import type { StepExpectation } from "../model/step.ts";
 import type { Trial } from "../model/trial.ts";
@@ -24,7 +25,8 @@ export const step: Procedure<StepExpectation, StepEvidence> = {
       const left = deadline - Date.now();
       if (unfilled || !isUnmet(reading) || tries > times || left <= 0) {
         const elapsedMs = trial.transcript.rounds.reduce((sum, it) => sum + (it.got.ms ?? 0), 0);
-        return { ...reading, tries, elapsedMs, unfilled, secrets: secretsOf(run) };
+        const declined = asksIn(trial.transcript).some((it) => it.answer?.result && isDeclined(it));
+        return { ...reading, declined, tries, elapsedMs, unfilled, secrets: secretsOf(run) };
       }
       yield { waitMs: Math.min(everyMs, left) };
       const outgoing = talk.inSession(talk.renewed(trial.outgoing));
