@@ -8,6 +8,12 @@ const ITEMS = [
   { id: "3", name: "Camping mug", tags: ["outdoor"], inStock: true },
 ];
 
+/** Their ids cannot be guessed, so a test has to take them from `list_orders`. */
+const ORDERS = [
+  { id: "ord-7f3a", item: "Desk lamp", status: "shipped" },
+  { id: "ord-c210", item: "Camping mug", status: "open" },
+];
+
 const READ_ONLY = { readOnlyHint: true, openWorldHint: false };
 
 /** A tool that holds its arguments to its own input schema before it runs. */
@@ -88,6 +94,27 @@ const searchItems = tool({
   return text(JSON.stringify(found.slice(0, Number(limit))));
 });
 
+const listOrders = tool({
+  name: "list_orders",
+  description: "Lists the orders.",
+  inputSchema: { type: "object" },
+  annotations: READ_ONLY,
+}, () => text(JSON.stringify(ORDERS)));
+
+const getOrder = tool({
+  name: "get_order",
+  description: "Gives one order.",
+  inputSchema: {
+    type: "object",
+    properties: { order_id: { type: "string", description: "The id of the order" } },
+    required: ["order_id"],
+  },
+  annotations: READ_ONLY,
+}, ({ order_id }) => {
+  const order = ORDERS.find(({ id }) => id === order_id);
+  return order ? text(JSON.stringify(order)) : { ...text("No such order"), isError: true };
+});
+
 function saveNote(): Tool {
   const notes = new Map<unknown, unknown>();
   return tool({
@@ -129,7 +156,7 @@ export function demoCatalog(): Catalog {
   return {
     info: { name: "demo-mcp-server", title: "Demo MCP Server", version: "1.0.0" },
     instructions: "A small server to try mcp2postman on.",
-    tools: [add, greet, searchItems, saveNote()],
+    tools: [add, greet, searchItems, listOrders, getOrder, saveNote()],
     resources: [{
       definition: {
         uri: "demo://readme",
