@@ -97,7 +97,7 @@ const searchItems = tool({
 const listOrders = tool({
   name: "list_orders",
   description: "Lists the orders.",
-  inputSchema: { type: "object" },
+  inputSchema: { type: "object", properties: {} },
   annotations: READ_ONLY,
 }, () => text(JSON.stringify(ORDERS)));
 
