@@ -1,161 +1,140 @@
 /**
- * Times every command as a whole process, each beside its floor in the same run, and prints
- * Markdown. `deno task bench [commands|scale|real|newman]…` picks sections. NEWMAN names another
- * newman than the one run under Deno, such as Node's.
+ * Times the installed command as a whole process, beside its floor in the same run, and prints
+ * Markdown. `deno task bench [test|generate|newman|memory|growth|commands]…` picks sections. NEWMAN
+ * names another newman than the one run under Deno, such as Node's.
  */
 import { projectPath, scratch } from "../support/cli.ts";
-import { dataFiles, dataPath, noData } from "../support/data.ts";
-import { installInto, installPublished } from "../support/install.ts";
+import { dataPath, noData } from "../support/data.ts";
+import { installInto } from "../support/install.ts";
 import { watch } from "../support/servers.ts";
-import { fromSource, medians, peakMegabytes, run } from "./measure.ts";
+import { type Command, medians, peakMegabytes, run } from "./measure.ts";
+import { linkedTools, scenarioText, workloadTools } from "./workload.ts";
 
 const PLAIN = ["--no-constraint-tests", "-q"];
-const NEWMAN = Deno.env.get("NEWMAN")?.split(" ") ??
-  [Deno.execPath(), "run", "-A", "npm:newman@6.2.2"];
+const DENO = [Deno.execPath(), "run"];
+const NEWMAN = Deno.env.get("NEWMAN")?.split(" ") ?? [...DENO, "-A", "npm:newman@6.2.2"];
 
 using dir = scratch();
-const EMPTY = [Deno.execPath(), "run", dir.write("empty.ts", "")];
-const INSTALLED = (await installInto(dir.path)).command;
-const published = await installPublished(dir.file("jsr"));
-Deno.env.set("JSR_URL", published.env.JSR_URL);
+const EMPTY = [...DENO, dir.write("empty.ts", "")];
+const { command: INSTALLED, script } = await installInto(dir.path);
 
-async function workload(tools: number) {
+async function workload(tools: number, delayMs = 0) {
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", projectPath("tests/bench/server.ts"), String(tools)],
+    args: ["run", "-A", projectPath("tests/bench/server.ts"), String(tools), String(delayMs)],
     stdout: "piped",
   }).spawn();
   const url = await watch(child.stdout, /url=(\S+);/).found;
-  return { target: ["--url", url], [Symbol.dispose]: () => child.kill() };
+  return { url, target: ["--url", url], [Symbol.dispose]: () => child.kill() };
 }
 
-function row(...cells: (string | number)[]) {
+function snapshotOf(tools: object[]): string[] {
+  const snapshot = { protocol_version: "2026-07-28", capabilities: { tools: {} }, tools };
+  return ["--from-snapshot", dir.write(`${tools.length}.snapshot.json`, snapshot)];
+}
+
+function row(...cells: string[]) {
   console.log(`| ${cells.join(" | ")} |`);
 }
 
-function heading(title: string, ...columns: string[]) {
-  console.log(`\n### ${title}\n`);
-  row(...columns);
-  row(...columns.map(() => "---"));
+function compare(work: string, command: Command, floor: Command, rounds: number) {
+  const [least, time] = medians([floor, command], rounds, dir.path) as [number, number];
+  row(work, `${time.toFixed(0)} ms`, `${(time / least).toFixed(2)} ×`);
 }
 
-const COLUMNS = ["Work", "Installed", "From JSR", "From source", "Peak memory"];
-
-function againstEmpty(name: string, args: string[], rounds: number) {
-  const commands = [EMPTY, [INSTALLED, ...args], [published.command, ...args], fromSource(...args)];
-  const [floor, ...times] = medians(commands, rounds, dir.path);
-  const cells = times.map((time) => `${time.toFixed(0)} ms, ${(time / floor!).toFixed(1)} ×`);
-  row(name, ...cells, `${peakMegabytes(args, dir.path).toFixed(0)} MB`);
+function generating(...args: string[]): Command {
+  return [INSTALLED, "generate", "-o", `${crypto.randomUUID()}.json`, ...args];
 }
 
-async function commands() {
-  heading("Commands", ...COLUMNS);
-  for (const tools of [10, 1000]) {
-    using server = await workload(tools);
-    run([INSTALLED, "generate", ...server.target, "--snapshot-out", "s.json", ...PLAIN], dir.path);
-    const args = ["--args", '{"title":"a","rows":1,"scale":1}'];
-    for (
-      const words of [
-        ["inspect"],
-        ["tools", "list"],
-        ["tools", "call", "get_report_1", ...args],
-        ["resources", "list"],
-        ["resources", "templates", "list"],
-        ["resources", "read", "bench://notes"],
-        ["prompts", "list"],
-        ["prompts", "get", "hello"],
-        ["diff", "s.json"],
-      ]
-    ) {
-      const name = words.filter((word) => /^[a-z]+$/.test(word) && word !== "hello").join(" ");
-      againstEmpty(`${name}, ${tools} tools`, [...words, ...server.target], 41);
-    }
-    Deno.removeSync(dir.file("workload.postman_environment.json"));
-  }
-  // Last, as it exits before Deno has stored the script's compiled code.
-  againstEmpty("--version", ["--version"], 21);
-}
-
-async function scale() {
-  heading("Generate and test", ...COLUMNS);
-  for (const [tools, rounds] of [[10, 101], [100, 41], [1000, 7], [10_000, 3]] as const) {
-    using server = await workload(tools);
-    const output = ["-o", `${tools}.json`];
-    againstEmpty(
-      `generate, ${tools} tools`,
-      ["generate", ...server.target, ...output, ...PLAIN],
-      rounds,
+async function test() {
+  for (const [tools, delayMs, rounds] of [[300, 0, 9], [3, 20, 15]] as const) {
+    using server = await workload(tools, delayMs);
+    const command = [INSTALLED, "test", ...server.target, ...PLAIN];
+    await fetch(new URL("/record", server.url));
+    run(command, dir.path);
+    const calls = dir.write(
+      "calls.json",
+      await (await fetch(new URL("/recorded", server.url))).text(),
     );
-    againstEmpty(`test, ${tools} tools`, ["test", ...server.target, ...PLAIN], rounds >> 1);
+    const loop = dir.write(
+      "loop.js",
+      Deno.readTextFileSync(projectPath("tests/bench/bare_loop.js")),
+    );
+    const work = `\`test\`, ${tools} tools${delayMs ? `, ${delayMs} ms for each answer` : ""}`;
+    compare(work, command, [...DENO, "-A", loop, server.url, calls], rounds);
   }
 }
 
-function real() {
-  if (noData) return console.log("\nReal listings are left out: MCP2POSTMAN_DATA is not set.");
-  heading("Generate from the largest real listings, default options", ...COLUMNS);
-  const size = (path: string) => Deno.statSync(path).size;
-  const paths = dataFiles("servers").map((name) => dataPath("servers", name));
-  for (const path of paths.sort((a, b) => size(b) - size(a)).slice(0, 5)) {
-    const args = ["generate", "--from-snapshot", path, "-o", "real.json", "-q"];
-    againstEmpty(/([^/\\]+)\.snapshot/.exec(path)![1]!, args, 5);
+function generate() {
+  for (const [tools, rounds] of [[10, 61], [100, 31], [1000, 11]] as const) {
+    const command = generating(...snapshotOf(workloadTools(tools)), ...PLAIN);
+    compare(`\`generate\`, ${tools} tools`, command, EMPTY, rounds);
   }
-}
-
-/** The same requests with no scripts. */
-function withoutScripts(collection: string) {
-  return JSON.parse(collection, (key, value) => key === "event" ? undefined : value);
-}
-
-/** The same with scripts that do nothing: what Postman itself charges for running two. */
-function withIdleScripts(collection: string) {
-  return JSON.parse(collection, (key, value) => key === "exec" ? ["0;"] : value);
 }
 
 async function newman() {
-  const columns = [
-    "Requests",
-    "Size each",
-    "newman each",
-    "Against no scripts",
-    "Idle scripts",
-    "`test` is faster by",
-  ];
-  heading("Running a suite", "Work", ...columns);
-  for (
-    const [tools, version] of [[10, "auto"], [100, "auto"], [100, "legacy"], [
-      1000,
-      "auto",
-    ]] as const
-  ) {
-    using server = await workload(tools);
-    const options = [...server.target, "--protocol-version", version, ...PLAIN];
-    run([INSTALLED, "generate", ...options, "-o", `n${tools}${version}.json`], dir.path);
-    const text = dir.read(`n${tools}${version}.json`);
-    const requests = text.match(/^ *"request": \{$/gm)!.length;
-    const collections = [
-      dir.file(`n${tools}${version}.json`),
-      dir.write("bare.json", withoutScripts(text)),
-      dir.write("idle.json", withIdleScripts(text)),
-    ];
-    const empty = dir.write("empty.json", { info: { name: "empty" }, item: [] });
-    const [scripted, bare, idle, start] = medians(
-      [...collections, empty].map((path) => [...NEWMAN, "run", path, "--silent"]),
-      tools < 1000 ? 3 : 1,
-      dir.path,
-    ) as [number, number, number, number];
-    const [direct] = medians([[INSTALLED, "test", ...options]], 3, dir.path) as [number];
-    row(
-      `${tools} tools, ${version === "auto" ? "modern" : "legacy"}`,
-      requests,
-      `${(new Blob([text]).size / requests / 1000).toFixed(2)} kB`,
-      `${((scripted - start) / requests).toFixed(1)} ms`,
-      `${(scripted / bare).toFixed(2)} ×`,
-      `${(idle / bare).toFixed(2)} ×`,
-      `${(bare / direct).toFixed(0)} × (${(scripted / direct).toFixed(0)} × with scripts)`,
-    );
+  using server = await workload(30);
+  run([INSTALLED, "generate", ...server.target, ...PLAIN, "-o", "ours.json"], dir.path);
+  // What Postman itself charges for running two scripts.
+  dir.write(
+    "idle.json",
+    JSON.parse(dir.read("ours.json"), (key, it) => key === "exec" ? ["0;"] : it),
+  );
+  const running = (file: string) => [...NEWMAN, "run", file, "--silent"];
+  compare("newman, 30 tools", running("ours.json"), running("idle.json"), 5);
+}
+
+async function memory() {
+  using server = await workload(10_000);
+  const started = performance.now();
+  const peak = peakMegabytes(script, ["test", ...server.target, ...PLAIN], dir.path);
+  row(
+    "`test`, 10,000 tools",
+    `${(performance.now() - started).toFixed(0)} ms`,
+    `${peak.toFixed(0)} MB`,
+  );
+}
+
+/** Ten times the input, against the input. */
+function growth() {
+  const works: Record<string, (size: number) => Command> = {
+    "`generate`, linked tools": (size) => generating(...snapshotOf(linkedTools(size)), "-q"),
+    "`generate`, scenario steps": (size) =>
+      generating(
+        ...snapshotOf(workloadTools(10)),
+        ...[
+          "--only-scenarios",
+          "-q",
+          "--scenarios",
+          dir.write(`${size}.mcp.yaml`, scenarioText(size)),
+        ],
+      ),
+    "`lint`, tools": (size) => [INSTALLED, "lint", ...snapshotOf(workloadTools(size + 1).slice(1))],
+  };
+  for (const [work, sized] of Object.entries(works)) {
+    compare(`${work}, 10,000 against 1,000`, sized(10_000), sized(1_000), 3);
   }
 }
 
-const SECTIONS: Record<string, () => unknown> = { commands, scale, real, newman };
+async function commands() {
+  using server = await workload(10);
+  const call = ["tools", "call", "get_report_1", "--args", '{"title":"a","rows":1,"scale":1}'];
+  compare("`tools call`", [INSTALLED, ...call, ...server.target], EMPTY, 41);
+  if (noData) return;
+  const largest = ["--from-snapshot", dataPath("servers", "jmrplens-gitlab.snapshot.json")];
+  compare("`generate`, the largest real listing", generating(...largest, "-q"), EMPTY, 5);
+  compare("`lint`, the same", [INSTALLED, "lint", ...largest], EMPTY, 5);
+}
+
+const SECTIONS: Record<string, () => unknown> = {
+  test,
+  generate,
+  newman,
+  memory,
+  growth,
+  commands,
+};
+row("Work", "Time", "Against its floor");
+row("---", "---", "---");
 for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(SECTIONS)) {
   await SECTIONS[name]!();
 }

@@ -3,11 +3,6 @@ import { projectPath } from "../support/cli.ts";
 /** A program and its arguments. */
 export type Command = string[];
 
-/** The product, as a user runs it from a checkout. */
-export function fromSource(...args: string[]): Command {
-  return [Deno.execPath(), "run", "-A", projectPath("main.ts"), ...args];
-}
-
 /** Runs a command to its end. One that fails has not done the work, so it stops the benchmark. */
 export function run([program, ...args]: Command, cwd: string): string {
   const { code, stderr } = new Deno.Command(program!, { args, cwd, stdout: "null" }).outputSync();
@@ -30,9 +25,9 @@ export function medians(commands: Command[], rounds: number, cwd: string): numbe
   return times.map((list) => list.sort((a, b) => a - b)[list.length >> 1]!);
 }
 
-/** The peak resident memory of a run of the product from source, in MB. */
-export function peakMegabytes(args: string[], cwd: string): number {
-  const [deno, , ...rest] = fromSource(...args);
+/** The peak resident memory of a run of the built script, in MB. */
+export function peakMegabytes(script: string, args: string[], cwd: string): number {
+  const [deno, ...rest] = [Deno.execPath(), "-A", "--no-config", script, ...args];
   const preload = `--preload=${projectPath("tests/bench/peak_memory.ts")}`;
-  return Number(/peak=(\d+);/.exec(run([deno!, "run", preload, ...rest], cwd))![1]) / 1024;
+  return Number(/peak=(\d+);/.exec(run([deno, "run", preload, ...rest], cwd))![1]) / 1024;
 }

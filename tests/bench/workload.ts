@@ -38,3 +38,38 @@ export function firstFault(
     return types[name]?.type === "integer" ? !Number.isInteger(value) : types[name]?.type !== type;
   });
 }
+
+/** Tools that hold records: for each noun a list, a get, a create and a delete, under a parent. */
+export function linkedTools(count: number) {
+  const word = (index: number) =>
+    [...index.toString(20)].map((it) => `${"bcdfghjklmnpqrtvwxyz"[parseInt(it, 20)]}o`).join("");
+  const text = { type: "string" };
+  return Array.from({ length: count }, (_, index) => {
+    const [noun, parent] = [word(400 + (index >> 2)), word(400 + (index >> 5))];
+    const [verb, own] = [
+      ["list", { limit: { type: "integer" } }],
+      ["get", { [`${noun}_id`]: text }],
+      ["create", { title: text }],
+      ["delete", { [`${noun}_id`]: text }],
+    ][index % 4] as [string, object];
+    const properties = { ...noun !== parent && { [`${parent}_id`]: text }, ...own };
+    return {
+      name: `${verb}_${noun}${verb === "list" ? "s" : ""}`,
+      description: `Does ${verb} on a ${noun}.`,
+      inputSchema: { type: "object", properties, required: Object.keys(properties) },
+    };
+  });
+}
+
+/** Scenarios of five steps each, for the tools of {@link workloadTools}. */
+export function scenarioText(steps: number): string {
+  return Array.from(
+    { length: steps },
+    (_, index) =>
+      `${index % 5 === 0 ? `---\nname: Scenario ${index}\nsteps:\n` : ""}  - call: get_report_${
+        index % 10
+      }
+    args: { title: "Report {{$unique}}", rows: 1, scale: 2 }
+    expect: { $contains: report }\n`,
+  ).join("");
+}
