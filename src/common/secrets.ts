@@ -44,6 +44,7 @@ export function namesCredential(name: string): boolean {
 export class Secrets {
   private readonly known = new Map<string, Secret>();
   private readonly shown: string[] = [];
+  private readonly issued = new Set<string>();
 
   /** Remembers a value, given under the name of a header, variable, flag or parameter. */
   add(value: string, name = ""): void {
@@ -62,6 +63,13 @@ export class Secrets {
     if (password) this.add(password, "password");
   }
 
+  /** Remembers a credential that the server gave out on request, and so has not leaked. */
+  addIssued(value: string): void {
+    if (this.known.has(value)) return;
+    this.issued.add(value);
+    this.remember(value, true);
+  }
+
   /** Takes text that we show anyway, such as a file's path. Only a credential in it is hidden. */
   allow(text: string): void {
     this.shown.push(text);
@@ -77,8 +85,10 @@ export class Secrets {
 
   /** Whether text holds a value that is a credential by its name or form, and `except` does not. */
   holdsCredential(text: string, except = ""): boolean {
-    return [...this.known.values()].some(({ spellings, reach, plain }) =>
-      reach > REACH.prose && !plain && spellings.some((it) => text.includes(it)) &&
+    return [...this.known].some(([value, { spellings, reach, plain }]) =>
+      reach > REACH.prose && !plain && !this.issued.has(value) && spellings.some((it) =>
+        text.includes(it)
+      ) &&
       !spellings.some((it) => except.includes(it))
     );
   }

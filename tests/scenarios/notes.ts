@@ -51,6 +51,8 @@ export function notes(era = "modern") {
           rows.set(id, { ...row, status: next ?? row.status });
           return shown(row);
         }),
+        tool("login", {}, () => ({ token: "Zx81kQ0pLm44Rt7Yw2" })),
+        tool("whoami", { bearer: text }, ({ bearer }) => assert.fail(`${bearer} has expired`)),
         tool("drop", { id }, ({ id }) => rows.delete(id) ? "Dropped" : assert.fail("Not found")),
       ];
     },

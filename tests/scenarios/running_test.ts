@@ -163,3 +163,23 @@ teardown:
     "drop 1",
   ]);
 });
+
+Deno.test("a token that a step saves is no leak of the server's, and is never shown", async () => {
+  using folder = scratch();
+  await using server = notes();
+  const file = folder.write(
+    "a.mcp.yaml",
+    `steps:
+  - { call: login, save: { t: $.token } }
+  - { call: whoami, args: { bearer: "{{t}}" } }
+`,
+  );
+  const html = ["--report-html", folder.file("r.html")];
+  const { verdicts, cases } = await direct(server, file, "--only-scenarios", ...html);
+  assert.equal(verdicts, "pass fail");
+  const postman = await runNewman(await collection(server, file, folder));
+  for (const shown of [JSON.stringify(cases), folder.read("r.html"), JSON.stringify(postman)]) {
+    assert.match(shown, /\[redacted\] has expired/);
+    assert.doesNotMatch(shown, /Zx81/);
+  }
+});

@@ -15,14 +15,18 @@ const MOST_CUTS = 5;
 /** Says what a suite covers, what it leaves out, and which tools it does not call. */
 export function reportCoverage({ terminal, command }: Invocation, suite: Suite): void {
   const { tools, validCases, invalidCases, switchedOff, leftOut } = suite.coverage;
-  const requests = casesIn(suite.folders).length;
+  const cases = casesIn(suite.folders);
+  const [requests, steps] = [cases.length, cases.filter(({ delivery }) => delivery.step).length];
   const kinds = [
     counted(validCases, "valid call"),
     counted(invalidCases, "invalid call"),
-    counted(requests - validCases - invalidCases, "other"),
+    ...steps > 0 ? [counted(steps, "step")] : [],
+    counted(requests - validCases - invalidCases - steps, "other"),
   ];
   terminal.note(
-    `${counted(requests, "request")} for ${counted(tools, "tool")}: ${kinds.join(", ")}.`,
+    steps === requests
+      ? `${counted(steps, "step")}, and no generated case.`
+      : `${counted(requests, "request")} for ${counted(tools, "tool")}: ${kinds.join(", ")}.`,
   );
 
   const cuts: string[] = [];

@@ -14,7 +14,11 @@ const MOST_TIMEOUTS = 3;
 export const MOST_HANGING_TOOLS = 3;
 
 /** Why a tool is not called, as far as the run knows by now. */
-export function whyNotCalled(tool: ToolPermit, { settings, facts }: RunState): Finding | undefined {
+export function whyNotCalled(
+  tool: ToolPermit,
+  { settings, facts }: RunState,
+  cleansUp?: boolean,
+): Finding | undefined {
   const { name } = tool;
   const access = accessTo(tool, settings.allowWrites, facts.tools);
   if (access === "switched-off") {
@@ -41,7 +45,8 @@ export function whyNotCalled(tool: ToolPermit, { settings, facts }: RunState): F
     const message = `the server no longer lists ${name} as read-only; ${HOW_TO_ALLOW_WRITES}`;
     return skip("call.accepted", "switched-off", message);
   }
-  const hanging = facts.hangingTools >= MOST_HANGING_TOOLS
+  // That other tools hang is no reason to leave data behind.
+  const hanging = facts.hangingTools >= MOST_HANGING_TOOLS && !cleansUp
     ? `${MOST_HANGING_TOOLS} tools in a row`
     : timeouts >= MOST_TIMEOUTS && `${MOST_TIMEOUTS} earlier calls to tool ${name}`;
   if (!hanging) return undefined;

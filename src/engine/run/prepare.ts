@@ -67,11 +67,12 @@ function* obstacleTo(delivery: Delivery, run: RunState): Task<Finding | undefine
   if (tool && run.facts.toolCoverage === "none") run.facts.toolCoverage = "selected";
   if (delivery.skip !== undefined) return skip("call.accepted", "not-callable", delivery.skip);
   // A tool that is switched off needs no session to say so.
-  const early = (tool && whyNotCalled(tool, run)) ?? (yield* sessionObstacle(delivery, run));
+  const early = (tool && whyNotCalled(tool, run, delivery.cleanup)) ??
+    (yield* sessionObstacle(delivery, run));
   // The listing also keeps the start of a process out of the time that a first step takes.
   if (early || !(tool ?? step) || run.facts.tools) return early;
   yield* listToolsOnce(run);
-  return tool && whyNotCalled(tool, run);
+  return tool && whyNotCalled(tool, run, delivery.cleanup);
 }
 
 function* sessionObstacle({ session }: Delivery, run: RunState): Task<Finding | undefined> {

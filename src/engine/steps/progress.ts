@@ -48,7 +48,7 @@ export function passOf({ scenario }: Turn, run: RunState): Pass {
 /** Keeps a value for the later steps. `labels` are the names that say what it is. */
 export function keep(turn: Turn, name: string, value: Json, labels: string[], run: RunState): void {
   const slot = slotOf(turn.scenario, name);
-  run.slots.set(slot, { value, origin: `saved as ${name} by step ${turn.index + 1}` });
+  run.slots.set(slot, { value, origin: `step ${turn.index + 1} of ${turn.scenario}` });
   passOf(turn, run).slots.push(slot);
   if (typeof value === "string" && labels.some((label) => holdsCredential(label, value))) {
     run.store(Progress).credentials.add(value);
@@ -58,6 +58,6 @@ export function keep(turn: Turn, name: string, value: Json, labels: string[], ru
 /** The run's secrets, with the credentials that steps have saved. */
 export function secretsOf(run: RunState): Secrets {
   const secrets = run.settings.secrets();
-  for (const value of run.store(Progress).credentials) secrets.add(value, "token");
+  for (const value of run.store(Progress).credentials) secrets.addIssued(value);
   return secrets;
 }
