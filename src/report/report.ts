@@ -169,7 +169,7 @@ export function findingLines(finding: Finding, result: CaseResult): string[] {
 
 /** Where each value of a case came from that was found as the suite ran. */
 export function originsOf({ origins = [] }: CaseResult): string[] {
-  return origins.map(({ argument, origin }) => `${argument} from ${origin}`);
+  return origins.map(({ argument, origin }) => `${argument}: ${origin}`);
 }
 
 /** The stale entries of the baseline, under a sentence for each kind. */

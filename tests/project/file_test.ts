@@ -74,6 +74,13 @@ servers:
   assert.deepEqual([chosen.server, chosen["from-snapshot"], other], ["shop", undefined, undefined]);
 });
 
+Deno.test("--base-url does not turn a project that may write to another server", async () => {
+  const moved = (text) => settingsFor(text, "generate", "--base-url=http://b");
+  await assert.rejects(moved("url: http://a\nallow-writes: true"), /another server/);
+  assert.equal((await moved("url: http://a"))[0]["base-url"], "http://b");
+  assert.equal((await moved("stdio: a\nallow-writes: true"))[0]["allow-writes"], true);
+});
+
 Deno.test("each mistake in a project file is named with its line, and what to write", async () => {
   const two = "servers:\n  a: { url: x }\n  b: { url: y }\n";
   for (

@@ -115,5 +115,5 @@ Deno.test("a failure shows its request, its refusal and where its values came fr
     [...it([report])].join("")
   );
   assert.match(html, /<dt>request<dd>\{&quot;id&quot;:7}<dt>reply<dd>No luck/);
-  for (const text of [html, ...others, printed(report)]) assert.match(text, /id from list_notes/);
+  for (const text of [html, ...others, printed(report)]) assert.match(text, /id: list_notes/);
 });

@@ -57,6 +57,13 @@ export async function projectContexts(
   }
   return chosen.map(([server, { layer, steps }]) => {
     const all = overlay(top, layer);
+    const isTrusted = all["allow-writes"] || all["allow-tool"]?.length || all.header?.length;
+    // For a stdio server it only says where the bridge is.
+    if (flags["base-url"] !== undefined && isTrusted && (all.stdio ?? all.command) === undefined) {
+      const message =
+        `--base-url would take the headers or the leave to write of ${path} to another server.`;
+      throw new Failure("usage", message, 'Add that server to "servers", or name it with --url.');
+    }
     const asksServer = !holdsToSnapshot && namesTarget(all);
     const inFile = without(
       all,

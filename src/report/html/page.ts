@@ -66,7 +66,10 @@ function* serverPart(report: Report, id: string): Iterable<string> {
     yield* section(heading, [`<div class="card scrolls">${list(entries.map(text))}</div>\n`]);
   }
   if (results.length > MOST_CASES) yield `<p><small>${FULL_LIST}</small></p>\n`;
-  else yield* section("All cases", [...grouped(results)].map(allCases));
+  else if (results.length > 0) {
+    const groups = [...grouped(results)].map(allCases).join("");
+    yield `<details class="fold"><summary><h2>All cases</h2></summary>\n${groups}</details>\n`;
+  }
 }
 
 function overview(report: Report, id: string): string {

@@ -51,6 +51,9 @@ pre {
   white-space: pre-wrap; user-select: all;
 }
 summary { padding: .5rem 1rem; cursor: pointer; }
+.fold { margin-top: 2rem; }
+.fold > summary { padding: 0; }
+.fold h2 { display: inline; }
 summary .mark { margin-left: .5rem; }
 ul { margin: 0; padding: .5rem 1rem; list-style: none; }
 details ul { border-top: 1px solid var(--line); }

@@ -6,6 +6,8 @@ import { originsOf } from "../report.ts";
 import { tally, VERDICTS } from "./elements.ts";
 
 const LONGEST_NOTE = 160;
+/** A longer table scrolls, so that the failures under it stay in reach. */
+const MOST_UNSCROLLED = 20;
 
 /** The verdict whose colour a state has. */
 const TONES: Record<ToolState, Verdict> = {
@@ -29,7 +31,8 @@ export function coverageBar(tools: ToolCoverage[]): string {
 /** A row for each tool, those that want attention first. `anchors` has the place of each failure. */
 export function* toolTable(tools: ToolCoverage[], anchors: Map<Finding, string>): Iterable<string> {
   if (tools.length === 0) return;
-  yield `<h2>Tools <small>${tools.length}</small></h2>\n<div class="card scrolls"><table>\n` +
+  const scrolls = tools.length > MOST_UNSCROLLED ? " scrolls" : "";
+  yield `<h2>Tools <small>${tools.length}</small></h2>\n<div class="card${scrolls}"><table>\n` +
     "<thead><tr><th>Tool<th>Result<th>Cases<th>Notes<tbody>\n";
   const ranked = tools.map((tool) => ({ ...tool, telling: tellingFinding(tool) }));
   const rankOf = ({ telling }: typeof ranked[0]): number =>
