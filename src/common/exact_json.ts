@@ -41,6 +41,8 @@ export function parseExactJson(text: string): Json {
 
 /** Like `JSON.stringify`, but large integers survive in Postman's sandbox too. */
 export function exactText(value: Json): string {
+  const text = JSON.stringify(value);
+  if (!text.includes('{"rawJSON":')) return text;
   return JSON.stringify(value, (_key, it) => isLargeInteger(it) ? MARK + it.rawJSON : it)
     .replace(new RegExp(`"${MARK}(-?\\d+)"`, "g"), "$1");
 }

@@ -73,9 +73,11 @@ export function parseJson(text: string): Json {
   return JSON.parse(text);
 }
 
+const MANY_BRACKETS = new RegExp(`^(?:[^[{]*[[{]){${LIMITS.jsonNesting + 1}}`);
+
 /** Reads the text itself: parsing a message of nothing but brackets would take gigabytes. */
 function nestsTooDeep(text: string): boolean {
-  if (text.length <= 2 * LIMITS.jsonNesting || !/^\s*[[{]/.test(text)) return false;
+  if (!/^\s*[[{]/.test(text) || !MANY_BRACKETS.test(text)) return false;
   // The repeat is bounded, or the engine would keep a way back for every string.
   const brackets = text.replace(/\\./g, "").replace(/(?:"[^"]*"?|[^"[\]{}]){1,99}/g, "");
   let depth = 0;

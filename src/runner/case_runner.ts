@@ -205,7 +205,10 @@ export class CaseRunner {
   }
 
   private add(result: CaseResult, finding: Finding): void {
-    result.findings.push(...settle([finding], this.run, result.case.expect.known));
+    result.findings = [
+      ...result.findings,
+      ...settle([finding], this.run, result.case.expect.known),
+    ];
     result.verdict = verdictOf(result.findings);
   }
 }

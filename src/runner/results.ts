@@ -10,6 +10,9 @@ import { describeSuccess } from "../engine/wording/describe.ts";
 
 const LONGEST_TEXT = 2_000;
 
+/** Most cases pass the same few checks, so their results share one list. */
+const PASSES = new Map<string, Finding[]>();
+
 /** The result of a case whose request was not sent. */
 export function unsentResult(placed: PlacedCase, findings: Finding[]): CaseResult {
   return { ...placed, findings, verdict: verdictOf(findings), durationMs: 0 };
@@ -30,7 +33,14 @@ export function sentResult(
     sent.request = clip(secrets.redact(outgoing.body), LONGEST_TEXT);
     sent.reply = clip(secrets.redact(replyOf(round)), LONGEST_TEXT);
   }
-  const result: CaseResult = { ...placed, findings, verdict, durationMs, sent };
+  const result: CaseResult = {
+    case: placed.case,
+    folders: placed.folders,
+    findings: verdict === "pass" ? shared(findings) : findings,
+    verdict,
+    durationMs,
+    sent,
+  };
   if (answered) result.answered = true;
   if (differences?.length) result.differences = differences;
   const origins = bound.flatMap(({ into, origin }) => {
@@ -39,6 +49,12 @@ export function sentResult(
   });
   if (origins.length > 0) result.origins = origins;
   return result;
+}
+
+function shared(passes: Finding[]): Finding[] {
+  const key = passes.map(({ check, at }) => at === undefined ? check : `${check} ${at}`).join();
+  if (!PASSES.has(key)) PASSES.set(key, passes);
+  return PASSES.get(key)!;
 }
 
 function replyOf(round: Round): string {
