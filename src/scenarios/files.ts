@@ -2,7 +2,7 @@
 import { basename, join, resolve } from "node:path";
 import { Failure } from "../common/failure.ts";
 import { brief } from "../common/text.ts";
-import { readText } from "../system/files.ts";
+import { pathExists, readText, writeFiles } from "../system/files.ts";
 import type { Field } from "../target/field.ts";
 import { yamlDocuments } from "../target/yaml.ts";
 import { SCENARIO_KEYS } from "./definitions.ts";
@@ -61,6 +61,12 @@ export function parseScenarios(text: string, path: string): Scenario[] {
     const name = fields.name?.text()?.trim() || nameOfFile(path) + (index ? ` ${index + 1}` : "");
     return { name, whole, steps: steps!, cleanup: cleanup! };
   });
+}
+
+/** Writes a file's new text, with the byte order mark that reading it has taken off. */
+export function rewriteScenarioFile(path: string, text: string): void {
+  const hasMark = pathExists(path) && Deno.readFileSync(path)[0] === 0xef;
+  writeFiles([{ path, content: hasMark ? `\ufeff${text}` : text }]);
 }
 
 /** What a scenario is called that has no name of its own. */

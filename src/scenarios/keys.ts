@@ -96,5 +96,6 @@ function checkPattern(pattern: Field): void {
 
 /** `{a:1}` is one key to YAML. */
 function spacingHint(key: string): string | undefined {
+  if (key.includes("\u00a0")) return "It has a no-break space. Put a plain space in its place.";
   return /^[$\w-]+:\S/.test(key) ? "Put a space after the colon." : undefined;
 }

@@ -19,6 +19,13 @@ import { Field } from "./field.ts";
 
 const MOST_ALIASES = 10_000;
 
+/** What pasting and typing leave in a line, for which the parser's own words give no clue. */
+const SLIPS: [RegExp, string][] = [
+  [/^```/, "Take away the ``` lines of Markdown."],
+  [/^\s*\u00a0|[:-]\u00a0/, "The line has a no-break space. Put a plain space in its place."],
+  [/"[^"]*\\[^"\\nrtu]/, "Put text that holds a backslash in single quotes."],
+];
+
 /** One document of a YAML file. */
 export interface YamlDocument {
   root: Field;
@@ -111,11 +118,14 @@ function read(
 }
 
 function refuse(text: string, path: string, offset: number, problem: string): never {
+  const line = /^.*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))![0];
+  const slip = SLIPS.find(([sign]) => sign.test(line))?.[1];
   throw new Failure(
     "usage",
     `${placeAt(text, path, offset)}: this is not valid YAML (${problem}).`,
-    'Indent with spaces, and put quotes around text that holds ": " or starts with {{ or *. ' +
-      "Inside { } and [ ], text that holds a bracket, a brace or a comma needs them too.",
+    slip ??
+      'Indent with spaces, and put quotes around text that holds ": " or starts with {{ or *. ' +
+        "Inside { } and [ ], text that holds a bracket, a brace or a comma needs them too.",
   );
 }
 

@@ -94,6 +94,8 @@ Deno.test("so has a step that does not fit the server, or that YAML reads anothe
       [`${GET}save: { a: $..id }`, 7, /no wildcards/],
       ["call: get_note\nargs:\n  id: {{note}}", 7, /without quotes/],
       ["prompt: triage\nargs: { topic: 7 }", 6, /in quotes/],
+      [`${GET}expect: { $matches: "\\d+" }`, 7, /single quotes/],
+      ["call:\u00a0get_note\nargs: {}", 5, /no-break space/],
       ["read: x://y", 5, /no resources/],
     ]
   ) {

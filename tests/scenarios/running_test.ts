@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { warmCli } from "../end_to_end/warm_cli.ts";
 import { scratch } from "../support/cli.ts";
 import { runNewman } from "../support/newman.ts";
+import { serve } from "../support/servers.ts";
 import { flagsFor, LIFE, notes } from "./notes.ts";
 
 async function direct(server, file, ...more) {
@@ -128,12 +129,14 @@ Deno.test("a saved call passes, fails when the server changes, and passes once u
   assert.equal((await direct(server, file, "--only-scenarios")).verdicts, "pass pass pass pass");
 
   server.rows.get(1).status = "lost";
+  folder.write("new/saved.mcp.yaml", `\ufeff${folder.read("new/saved.mcp.yaml")}`);
   assert.equal(
     (await direct(server, file, "--only-scenarios")).verdicts,
     "pass fail skipped skipped",
   );
   assert.equal((await direct(server, file, "--only-scenarios", "--update-expected")).code, 0);
   assert.equal(folder.read("new/saved.mcp.yaml").match(/status: lost/g).length, 2);
+  assert.equal(Deno.readFileSync(file)[0], 0xef);
   assert.equal((await direct(server, file, "--only-scenarios")).code, 0);
 });
 
@@ -182,4 +185,58 @@ Deno.test("a token that a step saves is no leak of the server's, and is never sh
     assert.match(shown, /\[redacted\] has expired/);
     assert.doesNotMatch(shown, /Zx81/);
   }
+});
+
+/** A modern server in front of another, which asks before each `drop`. */
+function asking(server) {
+  const requestedSchema = { type: "object", properties: { sure: { type: "boolean" } } };
+  const sure = { method: "elicitation/create", params: { message: "Sure?", requestedSchema } };
+  return serve(async (request) => {
+    const { id, params } = await request.clone().json();
+    const action = params?.inputResponses?.sure.action;
+    if (params?.name !== "drop" || action === "accept") return fetch(server.url, request);
+    const result = action
+      ? { resultType: "complete", content: [{ type: "text", text: "Kept" }] }
+      : { resultType: "input_required", inputRequests: { sure } };
+    return Response.json({ jsonrpc: "2.0", id, result });
+  });
+}
+
+const ASKED = `steps:
+  - { call: make, save: { id: $.id } }
+  - { call: drop, args: { id: "{{id}}" }, answer: decline, expect: Kept }
+  - { call: drop, args: { id: "{{id}}" } }
+cleanup:
+  - { call: drop, args: { id: "{{id}}" }, answer: accept, expect: Dropped }
+`;
+
+Deno.test("a step answers a server that asks back, and fails when it has no answer", async () => {
+  using folder = scratch();
+  await using inner = notes();
+  await using server = asking(inner);
+  const file = folder.write("a.mcp.yaml", ASKED);
+  assert.equal((await direct(server, file, "--only-scenarios")).verdicts, "pass pass fail pass");
+  assert.equal(await underNewman(await collection(server, file, folder)), "pass pass fail pass");
+  assert.equal(inner.rows.size, 0);
+});
+
+Deno.test("a legacy collection skips a step with an answer, and the steps after it", async () => {
+  using folder = scratch();
+  await using server = notes("legacy");
+  const path = await collection(server, folder.write("a.mcp.yaml", ASKED), folder);
+  assert.equal(await underNewman(path), "pass skipped skipped skipped");
+  assert.deepEqual(server.called(), ["make"]);
+});
+
+Deno.test("a mistake sends no call, and no report is written over a scenario file", async () => {
+  using folder = scratch();
+  await using server = notes();
+  const text = `${LIFE}  - call: dorp\n`;
+  const flags = ["test", ...flagsFor(server, folder.write("a.mcp.yaml", text)), "--allow-writes"];
+  const { code, stderr } = await warmCli(flags);
+  assert.equal(code, 2);
+  assert.match(stderr, /a.mcp.yaml, line 21,.*"dorp"[^]*Did you mean "drop"/);
+  assert.deepEqual(server.called(), []);
+  assert.equal((await warmCli([...flags, "--report-junit", folder.file("a.mcp.yaml")])).code, 2);
+  assert.equal(folder.read("a.mcp.yaml"), text);
 });

@@ -6,8 +6,9 @@ import { putAt, valueAt } from "../../engine/model/path.ts";
 import { holdsCredential } from "../../engine/wording/credentials.ts";
 import { answersOf } from "../../project/settings/answers.ts";
 import { stepOf, withStep } from "../../scenarios/append.ts";
+import { rewriteScenarioFile } from "../../scenarios/files.ts";
 import { BRACES } from "../../scenarios/names.ts";
-import { readTextIfPresent, writeFiles } from "../../system/files.ts";
+import { readTextIfPresent } from "../../system/files.ts";
 import { mapTexts } from "../../values/placeholders.ts";
 import type { Invocation } from "../invocation.ts";
 
@@ -32,7 +33,7 @@ export function saverFor(invocation: Invocation, path: string): Save {
     const { answer: wish } = answersOf(invocation.settings);
     const step = stepOf(String(name), args, reply, secrets);
     if (wish) step.answer = isObject(wish) ? argumentsToSave(wish, {}, invocation) : wish;
-    writeFiles([{ path, content: withStep(read(), path, step) }]);
+    rewriteScenarioFile(path, withStep(read(), path, step));
     terminal.note(`Added a step to ${path}. "test --scenarios" runs it.`);
   };
 }

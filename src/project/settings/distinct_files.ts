@@ -7,7 +7,7 @@ export type Files = Record<string, string | string[] | undefined>;
 
 /** The files that the options name, each under its flag. */
 export function filesGiven(settings: Settings): Files {
-  const names = OPTION_NAMES.filter((it) => OPTIONS[it].value === "FILE");
+  const names = OPTION_NAMES.filter((it) => isPath(it) && OPTIONS[it].value !== "DIR");
   return Object.fromEntries(
     names.map((name) => [`--${name}`, settings[name] as Files[string]]),
   );

@@ -1,8 +1,7 @@
 import { counted } from "../../common/text.ts";
 import type { CaseResult } from "../../engine/model/result.ts";
-import { readScenarioFiles } from "../../scenarios/files.ts";
+import { readScenarioFiles, rewriteScenarioFile } from "../../scenarios/files.ts";
 import { withChanges } from "../../scenarios/update.ts";
-import { writeFiles } from "../../system/files.ts";
 import type { Context } from "../context.ts";
 
 /** Rewrites the expectations that a run has found changed. Returns whether no failure remains. */
@@ -22,7 +21,7 @@ export function updateExpected(
     const own = changes.filter(({ scenario }) => names.has(scenario));
     const { text, made } = withChanges(file, own, secrets);
     if (made.length === 0) continue;
-    writeFiles([{ path: file.path, content: text }]);
+    rewriteScenarioFile(file.path, text);
     log.note(
       `Rewrote what ${counted(made.length, "step expects", "steps expect")} in ${file.path}.`,
     );
