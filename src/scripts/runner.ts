@@ -3,11 +3,11 @@ import { asObject, getOwn, isObject, type Json, type JsonObject } from "../commo
 import type { Secrets } from "../common/secrets.ts";
 import { clip, harmless, oneLine, show } from "../common/text.ts";
 import type { Snapshot } from "../protocol/snapshot.ts";
+import { hearInterruption } from "../system/interruption.ts";
 import { addCommandSecrets } from "../target/command.ts";
 import type { Hook, RequestFields, Row, Script } from "../target/saved_request.ts";
 import { addUrlSecrets } from "../target/url.ts";
 import type { Variables } from "../target/variables.ts";
-import { hearInterruption } from "../transport/waiting.ts";
 import type { ScriptEvent } from "./pm.ts";
 import { explain, runSandboxed, type ScriptLimits, type ScriptOutcome } from "./sandbox.ts";
 

@@ -29,12 +29,6 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
   }
 }
 
-/** After work that never yields, throws if Ctrl+C came meanwhile. */
-export async function hearInterruption(signal: AbortSignal): Promise<void> {
-  // Deno looks for signals only when it is idle, and on a busy machine one timer may be due at once.
-  for (let turn = 0; turn < 3; turn++) await pause(1, signal);
-}
-
 /** Ends one wait on a timeout or a cancellation. Its signal's reason is the Failure to throw. */
 export class Deadline implements Disposable {
   private readonly controller = new AbortController();

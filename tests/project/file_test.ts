@@ -98,6 +98,7 @@ Deno.test("each mistake in a project file is named with its line, and what to wr
       ["url: {{base}}", /without quotes/],
       ["url: x\nstdio: y", /yaml.* 2\b.*two targets/],
       ["url: x\nstrict:", /"strict" has no value/],
+      ["url: x\nheader:\n  X-Key:", /yaml.* 3\b.*"header" has no value/],
       ["", /no server is named/],
       ["- url: x", /must be an object/],
       [`${two}url: z`, /yaml.* 4\b.*belongs to one server/],

@@ -121,10 +121,15 @@ function valueOf(name: OptionName, field: Field, path: string): unknown {
   };
   if (!spec.repeatable) return one(field);
   const separator = separatorOf(name);
+  const pairOf = ([key, it]: [string, Field]): string => {
+    if (it.present) return `${key}${separator}${it.text()}`;
+    // Where the value is optional, a name alone takes it from the environment.
+    return spec.value!.includes("[") ? key : it.fail(`an item of "${name}" has no value`);
+  };
   const itemsIn = (item: Field): (string | number)[] =>
     separator && item.isMap
       // `- Name: value` without quotes is a map too.
-      ? item.members().map(([key, it]) => it.present ? `${key}${separator}${it.text()}` : key)
+      ? item.members().map(pairOf)
       : [one(item)];
   return (Array.isArray(field.value) ? field.items() : [field]).flatMap(itemsIn);
 }

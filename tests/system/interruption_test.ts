@@ -4,10 +4,10 @@ import { scratch } from "../support/cli.ts";
 /** What a process prints that uses `hearInterruption`. It has to end by itself. */
 async function printedBy(program: string) {
   using dir = scratch();
-  const waiting = import.meta.resolve("../../src/transport/waiting.ts");
+  const module = import.meta.resolve("../../src/system/interruption.ts");
   const entry = dir.write(
     "timers.ts",
-    `import { hearInterruption } from "${waiting}";\n${program}`,
+    `import { hearInterruption } from "${module}";\n${program}`,
   );
   const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
     args: ["run", "--allow-run", entry],
