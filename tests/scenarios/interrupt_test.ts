@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { scratch, spawnCli } from "../support/cli.ts";
-import { flagsFor, LIFE, notes } from "./notes.ts";
+import { flagsFor, LIFE, notes, stall } from "./notes.ts";
 
 Deno.test("clean-up runs after Ctrl+C", { ignore: Deno.build.os === "windows" }, async () => {
   using folder = scratch();
@@ -15,3 +15,19 @@ Deno.test("clean-up runs after Ctrl+C", { ignore: Deno.build.os === "windows" },
   assert.equal(server.called().at(-1), "drop");
   assert.equal(server.rows.size, 0);
 });
+
+Deno.test(
+  "so it does for what the interrupted call made",
+  { ignore: Deno.build.os === "windows" },
+  async () => {
+    using folder = scratch();
+    await using server = notes("legacy", () => {
+      child.kill("SIGINT");
+      stall(150);
+    });
+    const file = folder.write("life.mcp.yaml", LIFE);
+    const child = spawnCli(["test", ...flagsFor(server, file), "--only-scenarios"]);
+    await Promise.all([child.output(), child.stdin.close()]);
+    assert.deepEqual(server.called(), ["make", "drop"]);
+  },
+);

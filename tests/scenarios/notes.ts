@@ -24,7 +24,7 @@ cleanup:
 `;
 
 /** Notes whose `close` takes effect only at the second look. `faults` can be changed as it runs. */
-export function notes(era = "modern") {
+export function notes(era = "modern", whileMaking = () => {}) {
   const [rows, faults] = [new Map(), new Set()];
   let serial = 0;
   const tool = (name, properties, run) =>
@@ -39,6 +39,8 @@ export function notes(era = "modern") {
       catalog.tools = [
         tool("make", { title: text, owner: text }, (args) => {
           if (faults.has("full") || faults.has("once") && serial > 0) throw new Error("No room");
+          if (faults.has("no-id")) return { id: null };
+          whileMaking();
           return shown(rows.set(++serial, { id: serial, status: "open", ...args }).get(serial));
         }),
         tool("close", { id, label: text, code: id, big: id }, ({ id }) => {
@@ -46,7 +48,7 @@ export function notes(era = "modern") {
           return "Closed";
         }),
         tool("get", { id }, ({ id }) => {
-          if (faults.has("slow")) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60);
+          if (faults.has("slow")) stall(60);
           const { next, ...row } = rows.get(id);
           rows.set(id, { ...row, status: next ?? row.status });
           return shown(row);
@@ -64,3 +66,6 @@ export const flagsFor = (
   server,
   file,
 ) => ["--url", server.url, "--scenarios", file, "--env-var", "tenant=acme"];
+
+/** Holds up a tool, which has no other way to wait. */
+export const stall = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);

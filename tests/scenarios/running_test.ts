@@ -48,8 +48,9 @@ for (const era of ["modern", "legacy"]) {
       const [fault, verdicts, calls] of [
         ["none", "pass pass pass pass pass pass", "make close get get get drop"],
         ["noupdate", "pass pass fail skipped skipped pass", "make close get get get drop"],
+        ["no-id", "fail skipped skipped skipped skipped skipped", "make"],
         ["full", "fail skipped skipped skipped skipped skipped", "make"],
-      ].slice(0, era === "modern" ? 3 : 1)
+      ].slice(0, era === "modern" ? 4 : 1)
     ) {
       server.faults.add(fault);
       assert.equal((await direct(server, file, "--only-scenarios")).verdicts, verdicts);
@@ -192,9 +193,12 @@ function asking(server) {
   const requestedSchema = { type: "object", properties: { sure: { type: "boolean" } } };
   const sure = { method: "elicitation/create", params: { message: "Sure?", requestedSchema } };
   return serve(async (request) => {
-    const { id, params } = await request.clone().json();
+    const body = await request.text();
+    const { id, params } = JSON.parse(body);
     const action = params?.inputResponses?.sure.action;
-    if (params?.name !== "drop" || action === "accept") return fetch(server.url, request);
+    if (params?.name !== "drop" || action === "accept") {
+      return fetch(server.url, { method: "POST", headers: request.headers, body });
+    }
     const result = action
       ? { resultType: "complete", content: [{ type: "text", text: "Kept" }] }
       : { resultType: "input_required", inputRequests: { sure } };

@@ -53,7 +53,8 @@ export function readStep(trial: Trial<StepExpectation>, names: Names, era: Era):
   const pattern = expect.error === true ? undefined : expect.error ?? expect.value;
   const sent = (): Json | undefined => asObject(messageIn(outgoing.body).params).arguments;
   const find = ({ from }: Saving): Json | undefined => {
-    if ("result" in from) return pick(content.value, from.result);
+    // A null id must not reach a clean-up as the text "null".
+    if ("result" in from) return pick(content.value, from.result) ?? undefined;
     if ("sent" in from) return pick(sent(), from.sent);
     const found = new RegExp(from.matches).exec(content.text);
     return found?.[found.length > 1 ? 1 : 0];
