@@ -80,6 +80,8 @@ export class Client {
     const mayWrite = method === "tools/call";
     const request = talk.answering({ ...talk.request(method, params, options?.mirrors), mayWrite });
     const transcript = await connection.drive(converse(talk, request), options);
+    const { broken } = lastRound(transcript).got;
+    if (broken !== undefined) throw new Failure("failed", `${method} has no result: ${broken}.`);
     const result = connection.resultOf(lastRound(transcript));
     if (transcript.endless) {
       const message = `The server had not finished ${method} after ${MOST_ROUNDS} rounds.`;

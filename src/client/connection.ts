@@ -13,7 +13,7 @@ import type { Dialer } from "../transport/dialer.ts";
 import { drive } from "../transport/drive.ts";
 import { nameOf } from "../transport/messages.ts";
 import type { SendOptions, Transport, TransportKind } from "../transport/transport.ts";
-import { COURTESY_MS } from "../transport/waiting.ts";
+import { COURTESY_MS, PARTING } from "../transport/waiting.ts";
 import { isRevision } from "./published.ts";
 import { NoReply, resultIn, RpcError, wordsIn } from "./replies.ts";
 
@@ -36,6 +36,7 @@ export class ClientConnection {
     this.transport = dialer.transport(kind);
     const patienceMs = dialer.target.timeoutMs || undefined;
     this.talk = new Conversation(MODERN_VERSION, { patienceMs });
+    this.talk.taskLimitMs = dialer.target.timeoutMs;
     this.propose(MODERN_VERSION);
   }
 
@@ -104,7 +105,7 @@ export class ClientConnection {
     const name = nameOf(outgoing) + (outgoing.id === undefined ? "" : ` #${outgoing.id}`);
     debug(`-> ${name} (${this.transport.kind}, ${this.talk.era.version})`);
     const started = Date.now();
-    const exchange = await this.transport.send(outgoing, options);
+    const exchange = await this.transport.send(outgoing, outgoing.parting ? PARTING : options);
     const status = exchange.http ? `HTTP ${exchange.http.status}, ` : "";
     debug(`<- ${name} (${status}${Date.now() - started} ms)`);
     this.strayOutput ??= strayOutputIn(exchange);

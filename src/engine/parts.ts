@@ -8,6 +8,7 @@ import { exit, opening, rule, version } from "./procedures/protocol.ts";
 import type { Parts } from "./run/run_state.ts";
 import { admit } from "./steps/progress.ts";
 import { step } from "./steps/step.ts";
+import { task } from "./procedures/task_probes.ts";
 
 /** The procedure of each kind of expectation, and the resolver of each kind of source. */
 export const PARTS: Parts = {
@@ -16,6 +17,7 @@ export const PARTS: Parts = {
     opening,
     version,
     rule,
+    task,
     listing,
     undeclared,
     success,

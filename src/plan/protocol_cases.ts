@@ -10,6 +10,7 @@ import { UNKNOWN_VERSION } from "./lifecycle_cases.ts";
 import { folder, type Planner, REFUSED } from "./planner.ts";
 import type { Case, Folder } from "../engine/model/case.ts";
 import { UNKNOWN_NAME } from "./tool_cases.ts";
+import { taskCases } from "./task_cases.ts";
 
 const FOREIGN_ORIGIN = "http://foreign.example.com";
 
@@ -23,6 +24,7 @@ export function protocolFolder(planner: Planner, calls: Case[]): Folder | undefi
   return folder({ name: "90 Protocol" }, [
     ruleCase("unknown method -> -32601", "rpc.unknown-method", unknownMethod, {}, planner),
     ...undeclaredCases(planner),
+    ...taskCases(planner, valid),
     completionCase(planner),
     ...overHttp ? httpCases(planner) : [],
     overHttp && versionHeaderCase(planner),

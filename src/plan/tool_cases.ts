@@ -20,6 +20,7 @@ import { type Case, casesIn, type Folder } from "../engine/model/case.ts";
 import { resultRules } from "./result_rules.ts";
 import { type ToolCalls, toolCalls } from "./tool_calls.ts";
 import { unusualCalls } from "./unusual_calls.ts";
+import { runsToolsAsTasks, taskSupportOf } from "../protocol/tasks.ts";
 
 /** A name that no server has. */
 export const UNKNOWN_NAME = "mcp2postman_no_such_name";
@@ -123,6 +124,16 @@ function toolFolder(
     { what, args, writes, ...expect },
   ) => make(`valid, ${label(what)}`, args, { kind: "success", subject, ...expect }, writes));
 
+  const mayBeTask = !planner.era.typesResults && taskSupportOf(tool) === "optional" &&
+    runsToolsAsTasks(planner.snapshot.capabilities);
+  if (mayBeTask && calls.control) {
+    const outputSchema = isObject(tool.outputSchema) ? tool.outputSchema : undefined;
+    const expect = { kind: "success", subject, outputSchema } as const;
+    const asTask = make("valid, as a task", calls.control.args, expect, calls.control.writes);
+    asObject(asObject(asTask.body).params).task = {};
+    valid.push(asTask);
+  }
+
   const tried = readOnly && !delivery.skip && planner.options.constraintTests
     ? unusualCalls(tool.inputSchema, calls, planner.compile)
     : [];
@@ -209,9 +220,6 @@ function deliveryOf(tool: Named, calls: Calls, planner: Planner): Delivery {
 
 /** What any call to a tool is sent with, or why none can be. */
 export function toolDelivery(tool: Named, { era }: Planner): Delivery {
-  if (asObject(tool.execution).taskSupport === "required") {
-    return { skip: "the tool runs only as a task" };
-  }
   if (!era.mirrorsHeaders) return {};
   const { mirrors, problems } = readMirrors(tool.inputSchema);
   if (problems.length > 0) return { skip: `the tool is invalid: ${problems[0]}` };

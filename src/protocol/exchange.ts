@@ -23,6 +23,12 @@ export interface Outgoing {
   respond?: Respond;
   /** The client has declared what a server may ask for, so over HTTP it keeps the GET stream open. */
   listens?: boolean;
+  /** It is sent even after Ctrl+C, and its answer is waited for only briefly. */
+  parting?: boolean;
+  /** A direct run waits no longer than this, and silence says nothing about its connection. */
+  patienceMs?: number;
+  /** It goes on a second connection, which this names. A DELETE ends that. */
+  apart?: object;
 }
 
 /** What a user says when the server asks back: an action, or the fields of a form. */
@@ -45,6 +51,8 @@ export interface Ask {
   status?: number;
   /** It came on a stream that calls share, while this many were in flight. */
   among?: number;
+  /** An earlier request of the session had its id. */
+  reusesId?: boolean;
 }
 
 /** Everything that came back for one {@link Outgoing}. */

@@ -2,10 +2,11 @@ import { Failure } from "../common/failure.ts";
 import { Conversation } from "../engine/conversation/conversation.ts";
 import { closeSession, greet, openSession } from "../engine/conversation/session.ts";
 import type { Task } from "../engine/conversation/task.ts";
+import { HEADER } from "../protocol/era.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { drive } from "../transport/drive.ts";
 import { NoAnswer, type Transport } from "../transport/transport.ts";
-import { pause } from "../transport/waiting.ts";
+import { PARTING, pause } from "../transport/waiting.ts";
 
 /** The waits before each try to reach a server again, which a supervisor may be restarting. */
 const RECONNECT_WAITS_MS = [0, 250, 1500];
@@ -19,6 +20,8 @@ export class Connection {
   generation = 0;
 
   private transport: Transport | undefined;
+  /** The second connections that are open, by what names them. */
+  private readonly others = new Map<object, Transport>();
   private broken: Exchange | undefined;
   private gone: string | undefined;
   private cleaningUp = false;
@@ -54,6 +57,9 @@ export class Connection {
 
   /** Sends one message. No answer, or one past a limit, is a broken exchange. */
   async send(outgoing: Outgoing): Promise<Exchange> {
+    if (outgoing.apart || outgoing.parting || outgoing.patienceMs) {
+      return await this.sendAside(outgoing);
+    }
     if (outgoing.httpMethod !== "DELETE") this.signal.throwIfAborted();
     try {
       if (!this.transport) {
@@ -119,6 +125,24 @@ export class Connection {
       if (!this.broken && !this.lost) await this.drive(closeSession(this.talk));
     } finally {
       await this.drop();
+    }
+  }
+
+  /** Sends a message whose fate says nothing about the run's own transport. */
+  private async sendAside(outgoing: Outgoing): Promise<Exchange> {
+    const { apart, parting, httpMethod, headers } = outgoing;
+    if (!parting) this.signal.throwIfAborted();
+    if (apart && !parting && !this.others.has(apart)) this.others.set(apart, this.open());
+    const transport = apart ? this.others.get(apart) : this.transport;
+    const nothing = { messages: [], noise: [] };
+    try {
+      if (!transport || (httpMethod && !headers?.[HEADER.session])) return nothing;
+      return await transport.send(outgoing, parting ? PARTING : { timeoutMs: outgoing.patienceMs });
+    } catch (error) {
+      if (!(error instanceof Failure) || error.kind === "cancelled") throw error;
+      return { ...nothing, broken: inOneLine(error.message) };
+    } finally {
+      if (apart && httpMethod && this.others.delete(apart)) await transport!.close();
     }
   }
 

@@ -178,7 +178,7 @@ export class ChannelTransport implements Transport {
 
   private respond(request: JsonObject): void {
     const calls = [...this.pending];
-    const response = this.responder.respond(request, calls, true);
+    const response = this.responder.respond(request, calls, true, this.kind);
     if (response) return this.tell(response.text);
     // The era has no response, and the server may be waiting for one.
     for (const call of calls) {

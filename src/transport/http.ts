@@ -112,7 +112,7 @@ export class HttpTransport implements Transport {
     like: Outgoing,
     shared = false,
   ): Promise<boolean> {
-    const response = this.responder.respond(request, calls, shared);
+    const response = this.responder.respond(request, calls, shared, like.headers?.[HEADER.session]);
     if (!response) return false;
     const signal = shared ? AbortSignal.timeout(RESPONSE_MS) : calls[0]!.signal;
     const taken = await this.request({ ...like, body: response.text }, signal);

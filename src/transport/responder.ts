@@ -5,6 +5,7 @@ import type { Deadline } from "./waiting.ts";
 
 /** Past this many requests in one call, no more are recorded. */
 const MOST_ASKS = 100;
+const MOST_IDS = 10_000;
 
 /** A request of ours that waits for its reply. */
 export interface InFlight {
@@ -17,6 +18,8 @@ export interface InFlight {
 export class Responder {
   private latest: Respond = (request) => answerTo(request, { capabilities: {} });
 
+  private readonly ids = new Set<string>();
+
   /** Hears of each message that is sent: its sender also answers what comes between calls. */
   note({ respond }: Outgoing): void {
     this.latest = respond ?? this.latest;
@@ -24,17 +27,22 @@ export class Responder {
 
   /**
    * The response, unless the era has none, and its record on each call that may have caused it. A
-   * `shared` stream does not say which call that is, so only a lone one has its wish followed.
+   * `shared` stream does not say which call that is, so only a lone one has its wish followed. Without a
+   * `session`, each request may come from a new instance of the server.
    */
   respond(
     request: JsonObject,
     calls: InFlight[],
     shared: boolean,
+    session: string | undefined,
   ): { text: string; ask: Ask } | undefined {
     const own = calls.length === 1 ? calls[0]!.outgoing.respond : undefined;
     const started = Date.now();
     const answer = own ? own(request, true) : this.latest(request, false);
     const ask: Ask = { request, answer, among: shared ? calls.length : undefined };
+    const id = JSON.stringify([session, request.id]);
+    if (this.ids.has(id)) ask.reusesId = true;
+    if (session !== undefined && this.ids.size < MOST_IDS) this.ids.add(id);
     for (const { exchange, deadline } of calls) {
       // A person may have taken their time over a form.
       deadline.extend(Date.now() - started);

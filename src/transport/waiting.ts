@@ -5,6 +5,9 @@ import { NoAnswer } from "./transport.ts";
 /** How long a parting message, such as a cancellation, may hold up the exit. */
 export const COURTESY_MS = 500;
 
+/** How a message is sent that goes even after Ctrl+C. */
+export const PARTING = { uninterrupted: true, timeoutMs: COURTESY_MS } as const;
+
 /** The promise's value, or undefined when it takes longer than `ms`. */
 export async function within<T>(promise: Promise<T>, ms: number): Promise<T | undefined> {
   const late = Promise.withResolvers<undefined>();

@@ -12,6 +12,7 @@ import { EXIT, type ExitCode } from "../exit_codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { reportError } from "../output/errors.ts";
 import type { Terminal } from "../output/terminal.ts";
+import { formAnswerer } from "./asking.ts";
 
 const MARKS = {
   passed: ["green", "✓"],
@@ -119,6 +120,10 @@ function connectionOn(client: Client, invocation: Invocation, scripts?: ScriptRu
       try {
         const result = await client.request(method, params, {
           mirrors,
+          askUser: await formAnswerer(
+            invocation,
+            asString(client.greeting.serverInfo.name) ?? "The server",
+          ),
           parse: parseExactJson,
           onNotification: (notification) => showNotification(terminal, notification),
         });

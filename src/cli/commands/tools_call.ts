@@ -11,6 +11,7 @@ import { EXIT, type ExitCode } from "../exit_codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { withoutSecrets } from "../output/errors.ts";
 import type { Terminal } from "../output/terminal.ts";
+import { runsToolsAsTasks, taskSupportOf } from "../../protocol/tasks.ts";
 
 const METHOD = "tools/call";
 
@@ -33,7 +34,9 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
         const message = `The tool ${show(params.name)} is not called: ${problems.join("; ")}.`;
         throw new Failure("failed", message, "The server must correct the tool's input schema.");
       }
-      const sending = send(METHOD, params, mirrors);
+      const asTask = !client.era.typesResults && taskSupportOf(tool) === "required" &&
+        runsToolsAsTasks(client.greeting.capabilities);
+      const sending = send(METHOD, asTask ? { task: {}, ...params } : params, mirrors);
       await save?.(params, written, sending);
       const answer = await sending;
       const failed = answer.isError === true;

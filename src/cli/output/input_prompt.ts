@@ -3,9 +3,16 @@ import { oneLine } from "../../common/text.ts";
 import { writeAll } from "../../system/files.ts";
 import type { Question } from "../../target/config/inputs.ts";
 
+/** Whether a person is there to ask. */
+export function canAsk(): boolean {
+  return Deno.stdin.isTerminal() && Deno.stderr.isTerminal();
+}
+
 /** Asks on the terminal, through stderr. Undefined when there is no terminal. */
-export function askOnTerminal({ text, hidden }: Question): string | undefined {
-  if (!Deno.stdin.isTerminal() || !Deno.stderr.isTerminal()) return undefined;
+export function askOnTerminal(
+  { text, hidden }: Pick<Question, "text" | "hidden">,
+): string | undefined {
+  if (!canAsk()) return undefined;
   // Raw mode stops the echo, and turns Ctrl+C into a key that a blocking read can see.
   Deno.stdin.setRaw(true);
   try {

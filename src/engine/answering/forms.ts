@@ -12,6 +12,8 @@ export interface Field {
   description?: string;
   required: boolean;
   schema: JsonObject;
+  /** Its type, or the first one of a union. */
+  type?: Json;
   /** What may be chosen, for a field of one choice or of several. */
   members?: Json[];
 }
@@ -29,6 +31,7 @@ export function fieldsOf({ requestedSchema }: JsonObject): Field[] {
       description: asString(schema.description),
       required: asArray(required).includes(name),
       schema,
+      type: schema.type ?? asObject(asArray(schema.anyOf)[0]).type,
       members: members.length > 0 ? members : undefined,
     };
   });
@@ -70,7 +73,7 @@ export function filled(form: JsonObject, toolWrites: boolean): JsonObject | unde
 }
 
 function isYesOrNo(field: Field): boolean {
-  return field.schema.type === "boolean" || yesOf(field) !== undefined;
+  return field.type === "boolean" || yesOf(field) !== undefined;
 }
 
 function yesOf({ members, schema }: Field): Json | undefined {
@@ -90,8 +93,8 @@ function harmlessValue(field: Field, toolWrites: boolean): Json | undefined {
   return [schema.default, ...made].find(isHarmless);
 }
 
-function samplesOf({ name, description, schema }: Field): Json[] {
-  const { type, format, minimum, maximum, minLength, maxLength } = schema;
+function samplesOf({ name, description, schema, type }: Field): Json[] {
+  const { format, minimum, maximum, minLength, maxLength } = schema;
   if (type === "boolean") return [harmlessSwitch(name) ?? false, true];
   if (type === "number" || type === "integer") {
     const least = Math.max(numberHint(name, description).sample, Number(minimum ?? -Infinity));

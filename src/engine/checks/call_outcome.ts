@@ -6,11 +6,12 @@ import { ERROR } from "../../protocol/jsonrpc.ts";
 import { asksIn, isDeclined } from "../model/asks.ts";
 import type { Subject } from "../model/expectation.ts";
 import { fail, type Finding, skip, verdictOf, warn } from "../model/finding.ts";
-import { lastRound, type Transcript } from "../model/transcript.ts";
-import { saysClientLacks, speaksOfRoots, speaksOfSample } from "../wording/refusals.ts";
+import { lastRound, type Round, type Transcript } from "../model/transcript.ts";
+import { namesAny, saysClientLacks, speaksOfRoots, speaksOfSample } from "../wording/refusals.ts";
 import { statedError } from "../wording/stated_errors.ts";
 import { outcomeOf, readAnswer, serverWords } from "./answer.ts";
 import { judgeInputRequired, judgeResult } from "./results.ts";
+import { showsCrash } from "../wording/forms.ts";
 
 /** The method that calls each kind of subject. */
 export const CALL_METHOD: Record<Subject["kind"], string> = {
@@ -56,8 +57,20 @@ function whyDeclined({ request, answer }: Ask): string {
     : "the server's form was declined; --answer accepts it, or gives its fields";
 }
 
+/** A task that could not be followed to an outcome. */
+function withoutOutcome(transcript: Transcript): CallOutcome {
+  const [before, { got }] = transcript.rounds.slice(-2) as [Round, Round];
+  const details = { server: serverWords(before.got), once: "subject" as const };
+  const ending = transcript.task!.ending;
+  return ending === "unanswered" || (ending === "cancelled" && asksIn(transcript).some(isDeclined))
+    ? { kind: "undecided", findings: [skip("result.input-required", "needs-input", got.broken!)] }
+    : { kind: "failed", findings: [fail("task.status", got.broken!, details)] };
+}
+
 function readFinalAnswer(subject: Subject, transcript: Transcript, era: Era): CallOutcome {
   const round = lastRound(transcript);
+  const ending = transcript.task?.ending;
+  if (ending && ending !== "late") return withoutOutcome(transcript);
   const { findings, result, error } = readAnswer(round, era);
   for (const earlier of transcript.rounds.slice(0, -1)) {
     findings.push(
@@ -87,42 +100,50 @@ function readFinalAnswer(subject: Subject, transcript: Transcript, era: Era): Ca
     findings.push(warn("result.is-error", message, { server: words, once: "subject" }));
     return { kind: "refused", words, findings };
   }
-  const lacking = lackingCapability(round.got, asksIn(transcript), error);
+  const lacking = lackingCapability(transcript, error);
   if (lacking) return { kind: "undecided", findings: [...findings, lacking] };
   const code = typeof error?.code === "number" ? error.code : undefined;
   return { kind: "refused", code, words: serverWords(round.got) ?? "", findings };
 }
 
 /** The finding for a refusal that is about what this client cannot do, not about the call. */
-function lackingCapability(
-  exchange: Exchange,
-  asks: Ask[],
-  error?: JsonObject,
-): Finding | undefined {
+function lackingCapability(transcript: Transcript, error?: JsonObject): Finding | undefined {
+  const exchange = lastRound(transcript).got;
   const server = serverWords(exchange);
   if (error?.code === ERROR.missingCapability) {
-    const wellFormed = isObject(asObject(error.data).requiredCapabilities) &&
-      (exchange.http?.status ?? 400) === 400;
-    if (!wellFormed) {
-      return fail("result.input-required", "the missing-capability error is malformed", {
-        expected: "HTTP 400 with data.requiredCapabilities",
-        actual: outcomeOf(exchange),
-        server,
-      });
-    }
+    const malformed = judgeMissingCapability(exchange, error);
+    if (malformed) return malformed;
   } else if (
     error?.code !== ERROR.legacyUrlElicitation && !saysClientLacks(server ?? "") &&
-    !blamesOurAnswer(asks, server ?? "")
+    !blamesOurAnswer(transcript, server ?? "")
   ) return undefined;
-  const message = "the server needs more of a user, a model or roots than this client gave";
+  const message =
+    "the server needs more of a user, a model or roots than a test makes up; see --answer and --root";
   return skip("result.input-required", "needs-input", message, { server });
 }
 
-/** Whether a refusal is about what we gave in place of a model's text or of a user's folders. */
-function blamesOurAnswer(asks: Ask[], words: string): boolean {
-  return asks.some(({ request: { method }, answer }) =>
-    method === ASK.roots
-      ? asArray(asObject(answer?.result).roots).length === 0 && speaksOfRoots(words)
-      : method === ASK.sampling && speaksOfSample(words)
-  );
+/** The failure of a -32021 that is malformed. */
+export function judgeMissingCapability(exchange: Exchange, error: JsonObject): Finding | undefined {
+  const wellFormed = isObject(asObject(error.data).requiredCapabilities) &&
+    (exchange.http?.status ?? 400) === 400;
+  return wellFormed
+    ? undefined
+    : fail("result.input-required", "the missing-capability error is malformed", {
+      expected: "HTTP 400 with data.requiredCapabilities",
+      actual: outcomeOf(exchange),
+      server: serverWords(exchange),
+    });
+}
+
+/** Whether a refusal is about what we made up for a form or a model, or about our lack of roots. */
+function blamesOurAnswer({ rounds }: Transcript, words: string): boolean {
+  return !showsCrash(words) && asksIn({ rounds }).some(({ request: { method }, answer }) => {
+    const { roots, content } = asObject(answer?.result);
+    if (method === ASK.roots) return asArray(roots).length === 0 && speaksOfRoots(words);
+    if (method === ASK.sampling) return speaksOfSample(words);
+    const texts = Object.entries(asObject(content)).filter(([, value]) =>
+      typeof value === "string"
+    );
+    return !isObject(rounds[0]!.sent.wish) && namesAny(words, texts.flat() as string[]);
+  });
 }

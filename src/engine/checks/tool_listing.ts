@@ -8,6 +8,7 @@ import { fail, type Finding, warn } from "../model/finding.ts";
 import { isReadOnly } from "../wording/read_only.ts";
 import { accessTo, HOW_TO_ALLOW_WRITES } from "../model/access.ts";
 import type { ListedTools } from "../model/facts.ts";
+import { taskSupportOf } from "../../protocol/tasks.ts";
 
 /** What is wrong with a tool's `x-mcp-header` annotations. Only the modern era has them. */
 function annotationProblems(tool: JsonObject, era: Era): string[] {
@@ -25,7 +26,12 @@ export function listedTools(pager: Pager, era: Era): ListedTools {
       byName.set(name, isReadOnly(tool) ? "reads" : "writes");
     }
   }
-  return { byName, whole: pager.whole };
+  const taskOnly = pager.entries.filter((tool) => taskSupportOf(tool) === "required");
+  return {
+    byName,
+    taskOnly: new Set(taskOnly.map(({ name }) => String(name))),
+    whole: pager.whole,
+  };
 }
 
 /** Whether a revision advises against a tool's name. */

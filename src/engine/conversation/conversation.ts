@@ -28,6 +28,8 @@ export interface ConversationOptions {
   patienceMs?: number;
   /** By default the client declares nothing. */
   client?: ClientSide;
+  /** It needs a connection beside the run's own. */
+  apart?: boolean;
 }
 
 /** What a client remembers while it talks to one server. Whoever reconnects clears `session`. */
@@ -39,6 +41,8 @@ export class Conversation {
   opening = false;
   /** Puts a form to a person. It returns nothing to leave the answer to the rules. */
   askUser: ((form: JsonObject) => JsonObject | undefined) | undefined;
+  /** The longest that a task is followed; 0 for no limit. */
+  taskLimitMs = 60_000;
   readonly rateLimit: RateLimit;
 
   private lastId = 0;
@@ -94,7 +98,9 @@ export class Conversation {
     const call: Outgoing = {
       ...message,
       wish,
-      listens: serverMayAsk && Object.keys(this.side.capabilities).length > 0,
+      apart: this.options.apart ? this : undefined,
+      listens: serverMayAsk &&
+        (this.options.apart || Object.keys(this.side.capabilities).length > 0),
       respond: (request, own) =>
         serverMayAsk ? this.answer(request, own ? call : undefined) : undefined,
     };

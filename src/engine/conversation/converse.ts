@@ -6,6 +6,7 @@ import type { Conversation } from "./conversation.ts";
 import { answerInputs } from "./inputs.ts";
 import { sendInSession } from "./session.ts";
 import type { Task } from "./task.ts";
+import { followTask } from "./tasks.ts";
 
 /** The most rounds that one request is given. */
 export const MOST_ROUNDS = 10;
@@ -15,7 +16,7 @@ const ROUND_PAUSE_MS = 25;
 const MAY_ASK = ["tools/call", "prompts/get", "resources/read"];
 
 /**
- * Follows a request to its end: through rate limits, a lost session and further rounds. The commands
+ * Follows a request to its end: through rate limits, a lost session, further rounds and a task. The commands
  * by hand, `test` and collections all talk through this. `first` is the answer, if it has been sent.
  */
 export function* converse(
@@ -32,6 +33,7 @@ export function* converse(
     }
     rounds.push(yield* sendInSession(talk, talk.renewed(request, more)));
   }
+  yield* followTask(talk, transcript);
   return transcript;
 }
 

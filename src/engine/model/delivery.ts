@@ -16,6 +16,8 @@ export interface Delivery {
   /** Sent in place of the derived headers of the same name. */
   headers?: Record<string, string>;
   mirrors?: Mirror[];
+  /** A task-only tool is called as it stands, and not made a task. */
+  plain?: boolean;
   /** Leaves out the user's credentials. */
   anonymous?: boolean;
   /** The real tool that the request calls. */

@@ -34,6 +34,7 @@ export type Expectation =
     | UnknownExpectation
     | UndeclaredExpectation
     | RuleExpectation
+    | TaskExpectation
     | CoverageExpectation
     | StepExpectation
     | UnusualExpectation
@@ -159,6 +160,12 @@ export interface RuleExpectation {
   check: CheckId;
   /** The server does not speak HTTP itself, so a status says nothing about it. */
   anyStatus?: boolean;
+}
+
+/** One rule about tasks holds. */
+export interface TaskExpectation {
+  kind: "task";
+  check: `task.${"unknown" | "capability" | "required" | "ignored" | "declared"}`;
 }
 
 /** Some tool of the run has given a real answer by now. */

@@ -9,6 +9,8 @@ export type ValidateOutput = (schema: Json, value: Json) => string | undefined;
 export interface ListedTools {
   /** "invalid": its annotations forbid calling it. */
   byName: Map<string, "reads" | "writes" | "invalid">;
+  /** Those that run only as a task. */
+  taskOnly?: Set<string>;
   /** Whether every page arrived. */
   whole: boolean;
 }
@@ -27,6 +29,8 @@ export class SubjectFacts {
   unreliable?: boolean;
   /** What its control expected, which holds for all its results. */
   promised?: SuccessExpectation;
+  /** The kinds of extra request that it has had. */
+  probed?: { inputs?: boolean; task?: boolean };
   timeouts = 0;
 }
 

@@ -17,6 +17,14 @@ export interface Transcript {
   rounds: Round[];
   /** The server still asked for another round at the limit. */
   endless?: true;
+  /** The server ran the call as a task. The rounds go on with those that followed it. */
+  task?: {
+    /** Its state at first, and as it was last polled. */
+    created: JsonObject;
+    last?: JsonObject;
+    /** Why it has no outcome. The last round is then a broken one that says so in words. */
+    ending?: "late" | "unreadable" | "cancelled" | "unanswered";
+  };
 }
 
 /** The round that holds the outcome. */

@@ -14,6 +14,7 @@ import type { Prepared } from "../model/trial.ts";
 import { bind } from "./bind.ts";
 import { listToolsOnce, whyNotCalled } from "./guard.ts";
 import type { RunState } from "./run_state.ts";
+import { runsToolsAsTasks } from "../../protocol/tasks.ts";
 
 const SESSION_CHECKS = {
   omitted: "session.missing",
@@ -50,14 +51,25 @@ export function* prepare(
   const context = { sessionId: sessionFor(delivery, talk)?.id, mirrors: delivery.mirrors };
   const derived = delivery.session === "own" ? {} : talk.era.headers(message, context);
   const { tool, anonymous } = delivery;
+  const asTask = needsTask(delivery, run);
+  if (asTask) asObject(message.params).task ??= {};
   const outgoing = {
-    body: bound.length > 0 ? exactText(message) : body,
+    body: asTask || bound.length > 0 ? exactText(message) : body,
     id: message.id as RequestId | undefined,
     headers: { ...derived, ...delivery.headers },
     anonymous,
     mayWrite: tool && accessTo(tool, settings.allowWrites, facts.tools) !== "reads",
   };
   return { delivery, outgoing: talk.answering(outgoing, delivery.answer), bound };
+}
+
+/** In the legacy era it is for the client to make a task of a call. */
+function needsTask({ tool, plain }: Delivery, { talk, facts }: RunState): boolean {
+  if (!tool || plain || talk.era.typesResults || !facts.tools?.taskOnly?.has(tool.name)) {
+    return false;
+  }
+  const declared = talk.session?.capabilities;
+  return !declared || runsToolsAsTasks(declared);
 }
 
 function* obstacleTo(delivery: Delivery, run: RunState): Task<Finding | undefined> {

@@ -99,6 +99,7 @@ export class RunState {
   constructor(public settings: RunSettings, readonly parts: Parts) {
     const { version, client } = settings;
     this.talk = new Conversation(version, { idPrefix: "mcp2postman-", client });
+    this.talk.taskLimitMs = settings.timeoutMs ?? this.talk.taskLimitMs;
     this.facts = new Facts(
       this.talk,
       settings.validate,

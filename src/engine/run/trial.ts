@@ -10,11 +10,18 @@ import { follow } from "./call.ts";
 import type { Procedure, RunState } from "./run_state.ts";
 import { settle } from "./settle.ts";
 import type { Difference } from "../model/step.ts";
+import {
+  followUp,
+  type FollowUps,
+  judgeFollowUps,
+  noteFollowUps,
+} from "../procedures/follow_ups.ts";
 
 /** A trial, with all that its judge needs. Nothing has been learned from it yet. */
 export interface Gathered {
   trial: Trial;
   evidence: unknown;
+  followUps: FollowUps;
   /** The words of a refusal that may be due only to other calls in flight. */
   refusal?: string;
 }
@@ -38,21 +45,28 @@ export function* gather(
   let trial = { ...yield* follow(prepared, run, first), expect };
   if (procedure.retry) trial = { ...yield* procedure.retry(trial, run), expect };
   const evidence = procedure.gather && (yield* procedure.gather(trial, run));
-  return { trial, evidence, refusal: procedure.refusal?.(trial, run.facts, evidence) };
+  const followUps = yield* followUp(trial, run);
+  return { trial, evidence, followUps, refusal: procedure.refusal?.(trial, run.facts, evidence) };
 }
 
 /** Judges a trial, learns from it, and gives its findings as they are reported. */
-export function assess({ trial, evidence }: Gathered, run: RunState, stderr?: string): Assessment {
+export function assess(
+  { trial, evidence, followUps }: Gathered,
+  run: RunState,
+  stderr?: string,
+): Assessment {
   const { expect, transcript, delivery: { tool } } = trial;
   const { facts } = run;
   const procedure = procedureFor(expect, run);
   const judged = [
     ...procedure.judge(trial, facts, evidence),
     ...content(trial, facts),
+    ...judgeFollowUps(trial, followUps, run),
     ...asides(transcript),
   ]
     .map((it) => stderr && it.verdict === "fail" ? { ...it, stderr } : it);
   procedure.learn?.(trial, run, evidence);
+  noteFollowUps(trial, followUps, run);
   if (tool && lastRound(transcript).got.silence === "timeout") {
     facts.about({ kind: "tool", name: tool.name }).timeouts++;
   }

@@ -91,12 +91,12 @@ export class CollectionRun {
       return this.leaveUnsent(pm);
     }
     requireResolved(saved, body);
-    const { outgoing, bound } = prepared;
+    const { outgoing } = prepared;
     const headers = yield* wire.headers(pm, outgoing);
     // Another call has taken the saved request's place.
     if (this.driver.hasSent) return yield* this.judgement(pm, prepared, wire);
     // A bound value is a server's text, in which Postman must find no variable.
-    rewrite(pm, bound.length > 0 ? withoutVariables(outgoing.body) : body, headers);
+    rewrite(pm, outgoing.body !== body ? withoutVariables(outgoing.body) : body, headers);
     const url = this.routes.current(wire.url);
     if (url !== wire.url) pm.request.url.update(url);
     this.pending = { prepared, wire, headers };

@@ -9,7 +9,7 @@ import { GROUPS } from "../settings/options.ts";
 import { optionFlags, type Settings } from "../settings/settings.ts";
 
 /** The options that make `test` plan and judge a case in the same way again. */
-const SHAPING_OPTIONS = GROUPS.suite.filter((name) =>
+const SHAPING_OPTIONS = [...GROUPS.suite, ...GROUPS.answers].filter((name) =>
   name !== "snapshot-out" && name !== "baseline"
 );
 

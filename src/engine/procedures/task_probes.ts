@@ -1,0 +1,60 @@
+import { asObject, type JsonObject } from "../../common/json.ts";
+import type { Outgoing } from "../../protocol/exchange.ts";
+import { RELATED_TASK } from "../../protocol/tasks.ts";
+import { judgeTaskRule, type TaskProbes } from "../checks/task_rules.ts";
+import type { Task } from "../conversation/task.ts";
+import { askAbout, createdTask } from "../conversation/tasks.ts";
+import type { TaskExpectation } from "../model/expectation.ts";
+import { resultOf, type Round } from "../model/transcript.ts";
+import type { Trial } from "../model/trial.ts";
+import type { Procedure, RunState } from "../run/run_state.ts";
+
+const MOST_PAGES = 20;
+const PATIENCE_MS = 2_000;
+
+/** One planned request about tasks. */
+export const task: Procedure<TaskExpectation> = {
+  judge: ({ expect, transcript }) => [judgeTaskRule(expect, transcript)],
+};
+
+/** Asks more about a task that has come to its outcome, and starts two more to await and to cancel. */
+export function* probeTask(
+  { transcript, outgoing, delivery }: Trial,
+  { talk }: RunState,
+): Task<TaskProbes> {
+  const { taskId } = transcript.task!.created;
+  const ask = (method: string, params: JsonObject): Task<Round> =>
+    askAbout(talk, outgoing, `tasks/${method}`, params);
+  const isLegacy = !talk.era.typesResults;
+  const offered = asObject(talk.session?.capabilities?.tasks);
+  const _meta = { [RELATED_TASK]: { taskId: `${taskId}-other` } };
+  // The official SDK never answers this, and Postman, which does not listen, would wait for ever.
+  const misled = outgoing.listens
+    ? yield* talk.deliver({
+      ...talk.request("tasks/get", { taskId, _meta }),
+      patienceMs: PATIENCE_MS,
+    })
+    : undefined;
+  const listed: Round[] = [];
+  for (let cursor; offered.list && listed.length < MOST_PAGES;) {
+    listed.push(yield* ask("list", { cursor }));
+    if (!(cursor = resultOf(listed[listed.length - 1]!)?.nextCursor)) break;
+  }
+  const again = yield* ask("get", { taskId });
+  const probes: TaskProbes = { again, misled, listed: offered.list ? listed : undefined, ids: [] };
+  if (offered.cancel && transcript.task!.last!.status === resultOf(again)?.status) {
+    probes.lateCancel = yield* ask("cancel", { taskId });
+  }
+  // What such a call writes is kept track of only when it is followed to its end.
+  if (outgoing.mayWrite && (delivery.bind || delivery.capture)) return probes;
+
+  const another = function* (method: string, call: Outgoing): Task<[Round, Round] | undefined> {
+    const id = createdTask(talk, yield* talk.deliver(talk.inSession(talk.renewed(call))))?.taskId;
+    if (typeof id !== "string") return undefined;
+    probes.ids.push(id);
+    return [yield* ask(method, { taskId: id }), yield* ask("get", { taskId: id })];
+  };
+  if (isLegacy) probes.awaited = yield* another("result", outgoing);
+  if (!isLegacy || offered.cancel) probes.cancelled = yield* another("cancel", outgoing);
+  return probes;
+}
