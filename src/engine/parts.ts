@@ -5,6 +5,8 @@ import { converted, variable } from "./data/variables.ts";
 import { coverage, rejection, success, unknown, unusual } from "./procedures/calls.ts";
 import { listing, undeclared } from "./procedures/listing.ts";
 import { exit, opening, rule, version } from "./procedures/protocol.ts";
+import { cleanup, record } from "./procedures/records.ts";
+import { records } from "./records/making.ts";
 import type { Parts } from "./run/run_state.ts";
 import { admit } from "./steps/progress.ts";
 import { step } from "./steps/step.ts";
@@ -24,10 +26,12 @@ export const PARTS: Parts = {
     rejection,
     unknown,
     coverage,
+    record,
+    cleanup,
     step,
     unusual,
     exit,
   },
-  resolvers: { listed, cursor, slot, unique, text, variable, converted },
+  resolvers: { records, listed, cursor, slot, unique, text, variable, converted },
   admit,
 };

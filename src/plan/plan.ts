@@ -2,6 +2,7 @@ import type { Snapshot } from "../protocol/snapshot.ts";
 import type { Compile } from "../schema/types.ts";
 import { withClosedAnswers } from "./closed_answers.ts";
 import { lifecycleFolder, teardownFolder, versionsFolder } from "./lifecycle_cases.ts";
+import { addLifecycles, cleanupFolder } from "./lifecycles/lifecycles.ts";
 import { addRealData } from "./links/real_data.ts";
 import { Planner } from "./planner.ts";
 import { promptsFolder } from "./prompt_cases.ts";
@@ -19,9 +20,12 @@ export function planSuite(snapshot: Snapshot, options: SuiteOptions, compile: Co
   const features = [lifecycleFolder, toolsFolder, resourcesFolder, promptsFolder]
     .flatMap((plan) => isGenerated && plan(planner) || []);
   if (options.realData) addRealData(features, planner);
+  const records = addLifecycles(features, planner);
+  if (records) features.push(records);
   const rules = !isGenerated ? [] : [
     protocolFolder(planner, casesIn(features)),
     versionsFolder(planner),
+    cleanupFolder(features, planner),
     teardownFolder(planner),
   ].flatMap((planned) => planned ?? []);
   const suite = {

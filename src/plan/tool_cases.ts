@@ -4,7 +4,8 @@ import type {
   Subject,
   SuccessExpectation,
 } from "../engine/model/expectation.ts";
-import type { Delivery, ToolPermit } from "../engine/model/delivery.ts";
+import type { Delivery } from "../engine/model/delivery.ts";
+import type { ToolPermit } from "../engine/model/permit.ts";
 import { accessTo } from "../engine/model/access.ts";
 import { isReadOnly } from "../engine/wording/read_only.ts";
 import { Failure } from "../common/failure.ts";

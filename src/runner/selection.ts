@@ -23,9 +23,19 @@ export function selectCases(suite: Suite, names: string[]): Suite {
   const groups = new Set(named.map(groupOf));
   const controls = all.filter((placed) => isControl(placed.case) && groups.has(groupOf(placed)));
   const kept = new Set(
-    [...named, ...controls, ...stepsFor(named, all)].map((placed) => placed.case),
+    [...named, ...controls, ...stepsFor(named, all), ...cleanupFor(named, all)].map((placed) =>
+      placed.case
+    ),
   );
   return { ...suite, folders: keeping(suite.folders, kept).filter(isFolder) };
+}
+
+/** The last clean-up, if one of the named cases may create a record. */
+function cleanupFor(named: PlacedCase[], all: PlacedCase[]): PlacedCase[] {
+  const creates = named.some((it) =>
+    it.case.delivery.bind?.some(({ from }) => from.kind === "records")
+  );
+  return creates ? all.filter((it) => it.case.expect.kind === "cleanup") : [];
 }
 
 /** The steps that the named cases need: those of their own scenarios, and the setup's. */

@@ -6,6 +6,7 @@ import type { Facts, SubjectFacts } from "../model/facts.ts";
 import { fail, type Finding, pass, skip, SKIP_REASONS, warn } from "../model/finding.ts";
 import type { Trial } from "../model/trial.ts";
 import { textIn } from "../wording/describe.ts";
+import { saysCrash } from "../wording/key_refusals.ts";
 import { missesSampleFile, saysExclusive } from "../wording/refusals.ts";
 import type { Refusal } from "./call_outcome.ts";
 import { type CallEvidence, controlStopped, stoppedWorking } from "./control.ts";
@@ -99,6 +100,11 @@ function refusal(trial: Trial<Expected>, refused: Refusal, subject: SubjectFacts
   const ofKeys = refused.code !== ERROR.methodNotFound &&
     judgeKeyRefusal(trial, server, expect.control || ranAlone);
   if (ofKeys) return ofKeys;
+  if (expect.ofOwnRecord && !saysCrash(server) && refused.code !== ERROR.methodNotFound) {
+    const message =
+      `tool ${name} needs values: it does not take the new record that this run gave it`;
+    return skip("call.needs-values", "needs-values", message, { server });
+  }
   if (expect.adds && saysExclusive(server, expect.varies ?? [])) {
     const message = "optional attributes cannot be combined, and the schema does not say so";
     return warn("call.accepted", message, { server });

@@ -1,4 +1,4 @@
-import type { ToolPermit } from "./delivery.ts";
+import type { ToolPermit } from "./permit.ts";
 import type { ListedTools } from "./facts.ts";
 
 /** How to have the tools that may write called. */

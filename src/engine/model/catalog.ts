@@ -92,6 +92,17 @@ export const CHECKS = {
   "step.save": "the answer holds what is to be saved",
   "step.within": "the answer comes in time",
 
+  "record.read": "what was created can be read",
+  "record.listed": "what was created is listed",
+  "record.found": "what was created is found",
+  "record.fields": "a record has the texts that it was created with",
+  "record.distinct": "two creates give two records",
+  "record.updated": "an update lasts",
+  "record.kept": "an update leaves other fields alone",
+  "record.deleted": "what was deleted is gone",
+  "record.unchanged": "a read-only tool changes nothing of a record",
+  "cleanup.left": "nothing that the run created is left",
+
   "run.answered": "at least one tool gives a real answer",
 
   "completion.answer": "a declared completion is answered",

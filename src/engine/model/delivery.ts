@@ -2,6 +2,8 @@ import type { JsonObject } from "../../common/json.ts";
 import type { Wish } from "../../protocol/exchange.ts";
 import type { Mirror } from "../../protocol/mirrored_headers.ts";
 import type { CursorSource, ListedSource } from "./recipe.ts";
+import type { ToolPermit } from "./permit.ts";
+import type { RecordsSource } from "./records.ts";
 
 /** How a request is sent, beyond its body. Plain data: a collection carries it on the request. */
 export interface Delivery {
@@ -24,6 +26,8 @@ export interface Delivery {
   tool?: ToolPermit;
   /** Why the request is never sent. */
   skip?: string;
+  /** It is skipped to protect data. That is said only if its tool is switched on. */
+  withheld?: "needs-values" | "not-callable";
   /** Values that are known only as the suite runs, put in in this order. */
   bind?: Binding[];
   /** What to keep of a successful result, for later requests. */
@@ -45,12 +49,6 @@ export interface Turn {
   index: number;
   /** The `{{names}}` that its body shows, and that its bindings fill in. */
   names?: string[];
-}
-
-/** A tool, and what permits calling it: that it only reads, its name, or `allowWrites`. */
-export interface ToolPermit {
-  name: string;
-  permit: "read-only" | "allowed" | "allowWrites";
 }
 
 /** The keys and indexes that lead to a place in a JSON value. */
@@ -82,6 +80,7 @@ export type Source =
   | TextSource
   | VariableSource
   | ConvertedSource
+  | RecordsSource
   | ListedSource
   | CursorSource;
 

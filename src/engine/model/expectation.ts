@@ -3,6 +3,7 @@ import type { ListingName } from "../../protocol/listings.ts";
 import type { BehaviourExpectation } from "./behaviour.ts";
 import type { CheckId } from "./catalog.ts";
 import type { Finding } from "./finding.ts";
+import type { CleanupExpectation, RecordExpectation } from "./records.ts";
 import type { StepExpectation } from "./step.ts";
 
 /** Which changes to a contract fail a run. */
@@ -40,6 +41,8 @@ export type Expectation =
     | UnusualExpectation
     | ExitExpectation
     | BehaviourExpectation
+    | RecordExpectation
+    | CleanupExpectation
   )
   & { known?: KnownFailure[] };
 
@@ -102,6 +105,8 @@ export interface SuccessExpectation {
   invented?: boolean;
   /** The attributes that take a key which the user has not given, with their samples. */
   keys?: JsonObject;
+  /** It acts on a new record of ours, which may lack the state or the parts that it asks for. */
+  ofOwnRecord?: boolean;
   /** The call does nothing but fetch the record of its keys. */
   fetches?: boolean;
   /** The answer is a listing, which shows more when it is not empty. */

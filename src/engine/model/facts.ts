@@ -41,6 +41,8 @@ export class Facts {
   /** For each method: whether any control was accepted. Absent when none has run. */
   readonly anyAccepted = new Map<string, boolean>();
   openingRefused = false;
+  /** The run has begun with its opening request, so it is likely to come to its end too. */
+  begun = false;
   /** The case of `tools/list` has said that the listing broke off. */
   listingFailureReported = false;
   /** The server breaks down on a method that it lacks, which has been reported. */
@@ -70,6 +72,7 @@ export class Facts {
   /** The opening request starts a run anew. */
   restart(): void {
     this.listingFailureReported = this.breaksOnUnknownMethod = this.failed = false;
+    this.begun = true;
     this.toolCoverage = "none";
     this.hangingTools = 0;
     this.subjects.forEach((subject) => subject.timeouts = 0);

@@ -3,7 +3,7 @@ import { listedTools } from "../checks/tool_listing.ts";
 import { readPages } from "../conversation/pages.ts";
 import type { Task } from "../conversation/task.ts";
 import { accessTo, HOW_TO_ALLOW_WRITES } from "../model/access.ts";
-import type { ToolPermit } from "../model/delivery.ts";
+import type { ToolPermit } from "../model/permit.ts";
 import { fail, type Finding, skip } from "../model/finding.ts";
 import type { RunState } from "./run_state.ts";
 

@@ -77,7 +77,12 @@ function* obstacleTo(delivery: Delivery, run: RunState): Task<Finding | undefine
   const held = step && run.parts.admit?.(delivery, run);
   if (held) return held;
   if (tool && run.facts.toolCoverage === "none") run.facts.toolCoverage = "selected";
-  if (delivery.skip !== undefined) return skip("call.accepted", "not-callable", delivery.skip);
+  if (delivery.skip !== undefined) {
+    const { withheld } = delivery;
+    const check = withheld === "needs-values" ? "call.needs-values" : "call.accepted";
+    return (withheld && whyNotCalled(tool!, run)) ??
+      skip(check, withheld ?? "not-callable", delivery.skip);
+  }
   // A tool that is switched off needs no session to say so.
   const early = (tool && whyNotCalled(tool, run, delivery.cleanup)) ??
     (yield* sessionObstacle(delivery, run));

@@ -6,6 +6,7 @@ import type { Facts } from "../model/facts.ts";
 import { fail, type Finding, warn } from "../model/finding.ts";
 import { lastRound, type Transcript } from "../model/transcript.ts";
 import type { Prepared, Trial } from "../model/trial.ts";
+import { noteOutcome, tidyAfter } from "../records/aftercare.ts";
 import { follow } from "./call.ts";
 import type { Procedure, RunState } from "./run_state.ts";
 import { settle } from "./settle.ts";
@@ -21,6 +22,8 @@ import {
 export interface Gathered {
   trial: Trial;
   evidence: unknown;
+  /** The records that it made and could not remove, if no clean-up follows to list them. */
+  leftovers: Finding[];
   followUps: FollowUps;
   /** The words of a refusal that may be due only to other calls in flight. */
   refusal?: string;
@@ -42,16 +45,23 @@ export function* gather(
   run: RunState,
 ): Task<Gathered> {
   const procedure = procedureFor(expect, run);
-  let trial = { ...yield* follow(prepared, run, first), expect };
+  let trial = { ...yield* noteOutcome(yield* follow(prepared, run, first), expect, run), expect };
   if (procedure.retry) trial = { ...yield* procedure.retry(trial, run), expect };
   const evidence = procedure.gather && (yield* procedure.gather(trial, run));
   const followUps = yield* followUp(trial, run);
-  return { trial, evidence, followUps, refusal: procedure.refusal?.(trial, run.facts, evidence) };
+  const leftovers = yield* tidyAfter(trial, run);
+  return {
+    trial,
+    evidence,
+    leftovers,
+    followUps,
+    refusal: procedure.refusal?.(trial, run.facts, evidence),
+  };
 }
 
 /** Judges a trial, learns from it, and gives its findings as they are reported. */
 export function assess(
-  { trial, evidence, followUps }: Gathered,
+  { trial, evidence, followUps, leftovers }: Gathered,
   run: RunState,
   stderr?: string,
 ): Assessment {
@@ -63,6 +73,7 @@ export function assess(
     ...content(trial, facts),
     ...judgeFollowUps(trial, followUps, run),
     ...asides(transcript),
+    ...leftovers,
   ]
     .map((it) => stderr && it.verdict === "fail" ? { ...it, stderr } : it);
   procedure.learn?.(trial, run, evidence);

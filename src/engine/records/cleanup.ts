@@ -1,0 +1,120 @@
+/** Removes what the run created, children first. */
+import type { Task } from "../conversation/task.ts";
+import { ownKeyIn } from "../model/records.ts";
+import { whyNotCalled } from "../run/guard.ts";
+import type { RunState } from "../run/run_state.ts";
+import { plainName } from "../wording/keys.ts";
+import { Ledger, type OwnRecord } from "./ledger.ts";
+import { valuesByName } from "./texts.ts";
+import { withMarks } from "./marks.ts";
+import { look, prove, sendFor, view } from "./proof.ts";
+import { isThere, showsLive } from "./sighting.ts";
+import { patiently } from "./steps.ts";
+
+/** What an archived record counts for, beside one that stays in sight. */
+const ARCHIVED = 0.25;
+
+/** Removes every record but the spares, or those too. It gives the ones that it had to leave. */
+export function* tidy(run: RunState, sparesToo = false): Task<OwnRecord[]> {
+  const ledger = run.store(Ledger);
+  const due = [...ledger.alive].filter(({ state }) => sparesToo || state === "open").reverse();
+  const spares = new Set(sparesToo ? [] : due.filter((it) => maySpare(it, run)));
+  for (const record of due) {
+    if (spares.has(record)) record.state = "spare";
+    else {
+      record.state = yield* remove(record, run);
+      ledger.alive.delete(record);
+    }
+  }
+  for (const record of due) {
+    // What cannot be removed by itself goes with its parent.
+    const isOrphan = [...record.parents].some(([name, { state }]) =>
+      state === "gone" && !name.startsWith(`${record.kind.noun}#`)
+    );
+    if (isOrphan && (!record.kind.remove || record.state === "spare" || record.proved === null)) {
+      record.state = "gone";
+      ledger.alive.delete(record);
+    }
+    const weight = record.state === "left" ? 1 : record.state === "archived" ? ARCHIVED : 0;
+    ledger.litter.set(record.madeFor, (ledger.litter.get(record.madeFor) ?? 0) + weight);
+  }
+  return due.filter(({ state }) => state !== "gone");
+}
+
+/** Whether a record would stay anyway, and is as good as new. */
+function maySpare(record: OwnRecord, run: RunState): boolean {
+  const { kind, used, creation, parents } = record;
+  const { use, removalWorks } = run.store(Ledger);
+  // Only a whole run comes to the clean-up at its end.
+  const stays = !kind.remove || whyNotCalled(kind.remove.delivery.tool, run) !== undefined ||
+    run.facts.begun && (kind.archives === true || removalWorks.get(kind.noun) === false);
+  return stays && creation?.result !== undefined && (used ?? "edits") === "edits" &&
+    record.proved !== null && !record.lost && !use?.creating.includes(record) &&
+    [...parents.values()].every((parent) => maySpare(parent, run));
+}
+
+function* remove(record: OwnRecord, run: RunState): Task<OwnRecord["state"]> {
+  const { kind, creation, used } = record;
+  const leave = (why: string): "left" => (record.whyLeft = why, "left");
+  if (creation && !creation.args) return "gone";
+  // A create that was refused may have got as far as storing its record.
+  if (!creation?.result && !(yield* wasStored(record, run))) {
+    return creation?.refusal === undefined && !kind.list && !kind.search
+      ? leave("its create was not answered, so it may exist")
+      : "gone";
+  }
+  // Once it has gone, its key may be given to another's record.
+  if (used === "deletes" || record.state === "spare" && kind.remove) {
+    const seen = yield* view(record, run);
+    const isUnseen = !seen.get?.sure && !seen.list?.sure && !seen.list?.shows;
+    if (!isThere(seen) && (used === "deletes" || !isUnseen && !showsLive(seen.get))) {
+      return kind.archives && used === "deletes" ? "archived" : "gone";
+    }
+  }
+  if (!kind.remove) return leave(`no selected tool removes a ${kind.noun}`);
+  const tool = kind.remove.delivery.tool.name;
+  const obstacle = whyNotCalled(kind.remove.delivery.tool, run);
+  if (obstacle) return leave(obstacle.message!);
+
+  const replies = [];
+  for (const named of byEachName(record)) replies.push(yield* sendFor(named, kind.remove, run));
+  if (kind.reopen && replies.every(({ refusal }) => refusal !== undefined) && !record.lost) {
+    const reopened = yield* sendFor(record, {
+      ...kind.reopen,
+      args: withMarks(kind.reopen.args, run)[0],
+    }, run);
+    if (reopened.result) replies.push(yield* sendFor(record, kind.remove, run));
+  }
+  if (record.older || record.lost) return "gone";
+  if (!replies.some(({ args }) => args)) return leave("no key can be proved to be its own");
+  if (!replies.some(({ result }) => result)) {
+    const seen = yield* view(record, run);
+    const isGone = !showsLive(seen.get) && !isThere(seen) &&
+      (seen.list?.sure || used !== undefined && seen.get?.sure);
+    return isGone
+      ? "gone"
+      : leave(`${tool} did not remove it: ${replies[0]!.refusal ?? "no answer"}`);
+  }
+  if (kind.archives) return "archived";
+  const { removalWorks } = run.store(Ledger);
+  if (!removalWorks.has(kind.noun)) {
+    const seen = yield* patiently(() => view(record, run), (it) => !isThere(it));
+    removalWorks.set(kind.noun, !isThere(seen));
+  }
+  return removalWorks.get(kind.noun) ? "gone" : leave(`${tool} succeeds, but it is still there`);
+}
+
+function* wasStored(record: OwnRecord, run: RunState): Task<boolean> {
+  if (record.marks.length === 0) return false;
+  return !!(yield* prove(record, run)) || (yield* look(record, "get", run))?.shows === true;
+}
+
+/** The record under each name that it has had, if it is removed by its name. Each is a mark. */
+function byEachName(record: OwnRecord): OwnRecord[] {
+  const { kind, names, sent } = record;
+  const label = plainName(kind.label.findLast((step) => step !== "0") ?? "");
+  const isByName = [...valuesByName(kind.remove!.args).values()].map(String).map(ownKeyIn)
+    .some((it) => it?.noun === kind.noun && it.key !== "" && label.endsWith(it.key));
+  if (!isByName || names.length < 2) return [record];
+  return names.map((name) => ({ ...record, sent: new Map(sent).set(label, name) })).reverse();
+}

@@ -1,0 +1,124 @@
+/** What the words of a tool that may write say about the data that it can reach. */
+import { wordsOf } from "../../common/text.ts";
+import { JOINS } from "./actions.ts";
+import { EFFECTS } from "./effects.ts";
+import { ACTS, DESTROYS, EXAMINES, isIn, READS, surelyWrites, WRITES } from "./verbs.ts";
+import { LONGEST_READ, words } from "./words.ts";
+
+/**
+ * "reads": by its words it changes nothing. "adds": it sends or runs something. "creates": it makes
+ * a record. "stores": so it does, in place of any with that name. "changes": it alters or removes
+ * what is there. "acts": nothing is known.
+ */
+export type Stance = "reads" | "adds" | "creates" | "stores" | "changes" | "acts";
+
+const CREATES = words("book draft log open plan record remember schedule start submit upload");
+const STORES = words("put save set store upsert write");
+const ADDS = words("append comment exec execute invoke notify reply run send");
+const COMPUTES = words(
+  `build convert count decode echo encode evaluate export extract generate greet
+  help info parse ping provide render report return roll simulate translate`,
+);
+const CHANGES = words(
+  `archive block checkout clean close compact complete dedupe deploy empty finish
+  fix gc import init initialise initialize load lock merge optimize patch pause process push rebase redo
+  reopen repair resolve resume seed setup sort sweep switch tidy transfer undo`,
+);
+
+/** Verbs that put a record out of sight, where none deletes it. */
+export const ARCHIVES = words("archive trash discard");
+
+/** Words for a state, which end a name without naming a thing: mark_task_done. */
+export const STATES = words(`complete completed completion done state status priority title name
+  description assignee label tag field`);
+
+/** The states with which a record's life starts and ends. */
+export const STATE_WORDS = {
+  first: /^(?:open|to.?do|new|pending)$/i,
+  last: /done|complet|closed|resolved/i,
+};
+
+/** What other records are kept in. One that the run did not make is somebody's. */
+export const CONTAINERS = words(`account board branch bucket channel cluster collection database
+  group namespace organization owner project queue repository room session table team tenant vault
+  workspace`);
+
+/** Names for either end of a move or a link, which say nothing of its kind. */
+export const SOURCES = words("from source src old");
+export const TARGETS = words("to destination dest dst target into new parent");
+
+/** Text that picks how a tool works, and names no record. */
+export const SETTINGS = words(
+  `action category format kind level method mode operation order priority
+  role severity sort state status style type unit visibility`,
+);
+
+/** Whether a tool acts beyond the record that it is given: set_default_project, restore_backup. */
+export function reachesFurther(tool: string): boolean {
+  const name = wordsOf(tool).join(" ");
+  return /\b(?:default|active|current|primary|switch|checkout|except|others?)\b|\b(?:restore|rollback|revert|apply|load)\b.*\b(?:backup|snapshot|checkpoint|migration|version)|\b(?:backup|snapshot|checkpoint) (?:restore|apply|load)/
+    .test(name);
+}
+
+/** Whether a switch, or a choice, widens a call from one record to others. */
+export function widens(name: string, value: unknown): boolean {
+  return value === true
+    ? /\b(?:all|every\w*|global\w*|bulk|others?|default|primary|existing)\b/.test(
+      wordsOf(name).join(" "),
+    )
+    : typeof value === "string" &&
+      /^(?:\*|all|everything|global)$|[_ -]all$|^clear.?all/i.test(value);
+}
+
+/** Whether an argument of this name moves a record into another state. */
+export function setsState(name: string): boolean {
+  return /status|state|done|complet|archiv|clos|lock|activ|enabl|delet|publish|resolv|action|operation/i
+    .test(name);
+}
+
+/** What a tool that may write does, by its name, else its description, else its annotations. */
+export function stanceOf(name: string, description: string, isDestructive: unknown): Stance {
+  const all = wordsOf(name.slice(0, 200));
+  const text = description.slice(0, LONGEST_READ);
+  const lead = wordsOf(text.slice(0, 60).replace(/^this (?:tool|function) (?:will )?/i, ""))[0] ??
+    "";
+  const told = [lead, lead.replace(/s$/, ""), lead.replace(/es$/, "")].map(stanceOfVerb).find(
+    Boolean,
+  );
+  const stances = all.map(stanceOfVerb);
+  const isHarmful = (word: string, at: number): boolean =>
+    stances[at] === "changes" &&
+    (DESTROYS.has(word) || surelyWrites(word) || JOINS.has(all[at - 1] ?? ""));
+  // In log_list or plan_update, the first word is the noun.
+  const telling = all.findIndex((word) => EFFECTS.has(word));
+  let stance =
+    (CREATES.has(all.find((_, at) => stances[at]) ?? "") ? stances[telling] : undefined) ??
+      stances.find(Boolean) ?? told ?? "acts";
+  if (stance === "creates" && all.includes("update")) return "stores";
+  if (all.some(isHarmful) || told === "changes" && stance !== "stores" && stance !== "creates") {
+    return "changes";
+  }
+  if (stance === "creates" && /overwrit|replac|in place of|upsert|or updates?\b/i.test(text)) {
+    stance = "stores";
+  }
+  if (
+    stance === "acts" && (isDestructive === true || all.some((it) => /^(?:all|bulk)$/.test(it)))
+  ) {
+    return "changes";
+  }
+  return stance === "acts" && isDestructive === false ? "adds" : stance;
+}
+
+/** Whether a word is a verb of any stance. */
+export function isAnyVerb(word: string): boolean {
+  return stanceOfVerb(word) !== undefined;
+}
+
+function stanceOfVerb(word: string): Stance | undefined {
+  if (STORES.has(word)) return "stores";
+  if (CREATES.has(word) || EFFECTS.get(word) === "create") return "creates";
+  if (ADDS.has(word)) return "adds";
+  if ([READS, EXAMINES, COMPUTES].some((verbs) => verbs.has(word))) return "reads";
+  const changes = [WRITES, ACTS, CHANGES, DESTROYS].some((verbs) => isIn(verbs, word));
+  return changes || surelyWrites(word) ? "changes" : undefined;
+}
