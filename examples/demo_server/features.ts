@@ -146,10 +146,11 @@ function getPrompt(prompt: Prompt, args: JsonObject): JsonObject {
 }
 
 function complete(catalog: Catalog, ref: JsonObject, argument: JsonObject): JsonObject {
+  if (typeof argument.name !== "string") throw invalidParams("argument needs a name");
   const { completions } = ref.type === "ref/prompt"
     ? find(catalog.prompts, "name", ref.name, "prompt")
     : find(catalog.templates, "uriTemplate", ref.uri, "resource template");
-  const offered = getOwn(completions, String(argument.name)) ?? [];
+  const offered = getOwn(completions, argument.name) ?? [];
   const values = offered.filter((value) => value.startsWith(asString(argument.value) ?? ""));
   return { completion: { values, total: values.length, hasMore: false } };
 }

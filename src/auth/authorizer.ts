@@ -1,3 +1,4 @@
+import type { JsonObject } from "../common/json.ts";
 import type { HttpTarget } from "../target/target.ts";
 import type { Authorizer } from "../transport/transport.ts";
 import { type AuthContext, ownAuthorization } from "./context.ts";
@@ -32,6 +33,11 @@ export function createAuthorizer(
     accepted: (sent) => keeper?.accepted(sent),
     recover: async (refusal) => own === undefined && await (await loadKeeper()).recover(refusal),
     advice: () => own === undefined ? keeper?.advice : OWN_HEADER_ADVICE,
+    async resourceMetadata(challenge): Promise<JsonObject | undefined> {
+      const { bearerChallenge } = await import("./challenge.ts");
+      const { findResourceMetadata } = await import("./discovery.ts");
+      return await findResourceMetadata(context, bearerChallenge(challenge));
+    },
     protection: async () => inUse() || meansOAuth ? (await loadKeeper()).protection() : undefined,
   };
 }

@@ -20,12 +20,7 @@ export async function discoverAuthority(
 ): Promise<Authority> {
   const own = canonicalUrl(context.target);
   const { origin } = secureUrl(context, own, "server's URL");
-  const metadata = await firstDocument(context, "resource", [
-    ...challenge?.metadataUrl ? [challenge.metadataUrl] : [],
-    origin + RESOURCE_METADATA + new URL(context.target.url).pathname.replace(/^\/$/, ""),
-    origin + RESOURCE_METADATA + own.slice(origin.length),
-    origin + RESOURCE_METADATA,
-  ]);
+  const metadata = await findResourceMetadata(context, challenge);
   const resource = metadata ? checkedResource(context, String(metadata.resource)) : own;
   const scopes = texts(metadata?.scopes_supported) ?? [];
   const issuers = texts(metadata?.authorization_servers) ?? [];
@@ -40,6 +35,21 @@ export async function discoverAuthority(
     `The authorization server ${quoted(context, named)} publishes no metadata.`,
     "--debug shows where it was looked for.",
   );
+}
+
+/** The target's protected-resource metadata: where its challenge says, or at a well-known URL. */
+export function findResourceMetadata(
+  context: AuthContext,
+  challenge: Challenge | undefined,
+): Promise<JsonObject | undefined> {
+  const own = canonicalUrl(context.target);
+  const { origin } = secureUrl(context, own, "server's URL");
+  return firstDocument(context, "resource", [
+    ...challenge?.metadataUrl ? [challenge.metadataUrl] : [],
+    origin + RESOURCE_METADATA + new URL(context.target.url).pathname.replace(/^\/$/, ""),
+    origin + RESOURCE_METADATA + own.slice(origin.length),
+    origin + RESOURCE_METADATA,
+  ]);
 }
 
 /** Whether two issuers are one. URL libraries add a slash to a bare origin, so that is ignored. */

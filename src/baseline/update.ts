@@ -19,10 +19,12 @@ export function staleEntries(
 ): StaleEntries {
   const findings = new Map(results.map((result) => [result.case.name, result.findings]));
   const entries = entriesOf(baseline);
-  const stillStrays = results.some((result) => result.findings.some(isStrayOutput));
+  const strays = new Set(
+    results.flatMap((it) => it.findings.filter(isStrayOutput).map(({ check }) => check)),
+  );
   return {
     passing: entries.filter((entry) =>
-      passesNow(entry, findings.get(entry.case) ?? []) && !(stillStrays && isStrayOutput(entry))
+      passesNow(entry, findings.get(entry.case) ?? []) && !strays.has(entry.check)
     ),
     orphaned: entries.filter((entry) => !existing.has(entry.case)),
   };
@@ -47,10 +49,12 @@ export function updatedEntries(
   );
   const standing = entriesOf(baseline).filter((entry) => !dropped.has(lineOf(entry)));
   // Which case meets stray output is chance, so its entry stays where it is.
-  const stray = found.some(isStrayOutput) ? standing.find(isStrayOutput) : undefined;
+  const strays = standing.filter((entry) =>
+    isStrayOutput(entry) && found.some(({ check }) => check === entry.check)
+  );
   return [
-    ...standing.filter((entry) => entry === stray || !judged.has(entry.case)),
-    ...found.filter((entry) => !(stray && isStrayOutput(entry))),
+    ...standing.filter((entry) => strays.includes(entry) || !judged.has(entry.case)),
+    ...found.filter((entry) => !strays.some(({ check }) => check === entry.check)),
   ];
 }
 

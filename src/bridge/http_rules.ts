@@ -1,6 +1,7 @@
 import { asObject, asString, isObject, type JsonObject } from "../common/json.ts";
 import { HEADER, META, modernEra } from "../protocol/era.ts";
 import { ERROR } from "../protocol/jsonrpc.ts";
+import { metaOf } from "../protocol/notifications.ts";
 import { MODERN_VERSION, since } from "../protocol/versions.ts";
 
 const LOOPBACK_HOST = /^(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/i;
@@ -53,10 +54,6 @@ export function modernStatus(request: JsonObject, reply: JsonObject | undefined)
   const meta = metaOf(request);
   const whole = asString(meta[META.protocolVersion]) && isObject(meta[META.clientCapabilities]);
   return code === ERROR.invalidParams && !whole ? 400 : MODERN_STATUS.get(code) ?? 200;
-}
-
-function metaOf(message: JsonObject): JsonObject {
-  return asObject(asObject(message.params)._meta);
 }
 
 /** The bytes that a header value stands for, one to a character. */

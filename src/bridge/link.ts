@@ -2,6 +2,7 @@ import { Failure } from "../common/failure.ts";
 import { asObject, type JsonObject } from "../common/json.ts";
 import { type Exchange, type Outgoing, strayOutputIn } from "../protocol/exchange.ts";
 import { isReply, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
+import { LISTEN } from "../protocol/notifications.ts";
 import type { ChannelTransport } from "../transport/channel_transport.ts";
 import { NoAnswer } from "../transport/transport.ts";
 import { replaceId } from "./request_id.ts";
@@ -82,7 +83,7 @@ export class Link {
       } else reply = { text, message };
     };
     // A subscription is meant to stay open.
-    const timeoutMs = posted.message.method === "subscriptions/listen" ? 0 : undefined;
+    const timeoutMs = posted.message.method === LISTEN ? 0 : undefined;
     const options = { signal: caller.signal, timeoutMs, onText, answers };
     this.inFlight.add(outgoing.id);
     try {

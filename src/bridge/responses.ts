@@ -62,7 +62,8 @@ class EventStream {
   }
 
   end(text: string): void {
-    this.send(text);
+    // A subscription may end without a reply.
+    if (text !== "") this.send(text);
     this.flush();
     this.controller?.close();
   }

@@ -3,10 +3,12 @@ import { cursor, listed } from "./data/listed.ts";
 import { slot, text, unique } from "./data/sources.ts";
 import { converted, variable } from "./data/variables.ts";
 import { coverage, rejection, success, unknown, unusual } from "./procedures/calls.ts";
+import { cancellation } from "./procedures/cancellation.ts";
 import { listing, undeclared } from "./procedures/listing.ts";
 import { exit, opening, rule, version } from "./procedures/protocol.ts";
 import { cleanup, record } from "./procedures/records.ts";
 import { records } from "./records/making.ts";
+import { relisting } from "./procedures/relisting.ts";
 import type { Parts } from "./run/run_state.ts";
 import { admit } from "./steps/progress.ts";
 import { step } from "./steps/step.ts";
@@ -22,6 +24,8 @@ export const PARTS: Parts = {
     task,
     listing,
     undeclared,
+    relisting,
+    cancellation,
     success,
     rejection,
     unknown,

@@ -1,6 +1,7 @@
 import type { VersionExpectation } from "../engine/model/expectation.ts";
 import { eraOf, legacyEra, modernEra } from "../protocol/era.ts";
 import { LISTINGS } from "../protocol/listings.ts";
+import { logLevelCase } from "./capability_cases.ts";
 import { folder, type Planner, REFUSED } from "./planner.ts";
 import type { Case, Folder } from "../engine/model/case.ts";
 
@@ -36,6 +37,7 @@ export function lifecycleFolder(planner: Planner): Folder | undefined {
         planner.case("ping", planner.request("ping"), { kind: "rule", check: "lifecycle.ping" }),
       ]
       : [],
+    logLevelCase(planner),
   ]);
 }
 

@@ -50,10 +50,8 @@ export class Planner {
     this.unlisted = { tools: new Set(tools?.lacks), prompts: new Set(prompts?.lacks) };
     this.client = { ...options.answers, capabilities: this.snapshot.client_capabilities ?? {} };
     this.era = eraOf(version, this.client.capabilities);
-    this.knownEverywhere = [...options.baseline?.values() ?? []].flat().filter(isStrayOutput).slice(
-      0,
-      1,
-    );
+    const strays = [...options.baseline?.values() ?? []].flat().filter(isStrayOutput);
+    this.knownEverywhere = [...new Map(strays.map((it) => [it.check, it])).values()];
   }
 
   /** An id that no other request of the suite has. */

@@ -1,14 +1,17 @@
-import { type CheckId, CHECKS } from "../engine/model/catalog.ts";
+import type { CheckId } from "../engine/model/catalog.ts";
 import type { Delivery } from "../engine/model/delivery.ts";
 import { asObject } from "../common/json.ts";
-import { HEADER } from "../protocol/era.ts";
+import type { Variant } from "../engine/model/protocol_expectations.ts";
+import { HEADER, META } from "../protocol/era.ts";
 import { LISTINGS } from "../protocol/listings.ts";
 import { mirroredHeaders } from "../protocol/mirrored_headers.ts";
-import { advertises, offers, promptArguments } from "../protocol/snapshot.ts";
+import { offers } from "../protocol/snapshot.ts";
 import { since } from "../protocol/versions.ts";
+import { appCases, completionCase, connectionCases, subscriptionCase } from "./capability_cases.ts";
 import { UNKNOWN_VERSION } from "./lifecycle_cases.ts";
 import { folder, type Planner, REFUSED } from "./planner.ts";
 import type { Case, Folder } from "../engine/model/case.ts";
+import { probe, probeMethod, ruleCase, withVariants } from "./rule_cases.ts";
 import { UNKNOWN_NAME } from "./tool_cases.ts";
 import { taskCases } from "./task_cases.ts";
 
@@ -26,6 +29,8 @@ export function protocolFolder(planner: Planner, calls: Case[]): Folder | undefi
     ...undeclaredCases(planner),
     ...taskCases(planner, valid),
     completionCase(planner),
+    subscriptionCase(planner),
+    ...appCases(planner, calls),
     ...overHttp ? httpCases(planner) : [],
     overHttp && versionHeaderCase(planner),
     overHttp && era.hasSessions &&
@@ -33,32 +38,8 @@ export function protocolFolder(planner: Planner, calls: Case[]): Folder | undefi
     era.needsMeta && missingMetaCase(planner),
     ...overHttp && era.mirrorsHeaders ? mismatchCases(planner, valid) : [],
     ...overHttp ? tokenCases(planner, valid) : [],
+    ...connectionCases(planner),
   ]);
-}
-
-function ruleCase(
-  name: string,
-  check: CheckId,
-  body: Case["body"],
-  delivery: Delivery,
-  planner: Planner,
-): Case {
-  const anyStatus = planner.options.reach !== "http" || undefined;
-  const made = planner.case(name, body, { kind: "rule", check, anyStatus }, delivery);
-  const sent = Object.entries(delivery.headers ?? {}).map(([key, value]) => `${key}: ${value}`);
-  const how = sent.length > 0 ? ` The script sends ${sent.join(", ")}.` : "";
-  return { ...made, description: `Checks that ${CHECKS[check]}.${how}` };
-}
-
-/** A method that changes nothing, and that a server cannot exempt from its rules. */
-function probeMethod(planner: Planner): string {
-  const listing = Object.values(LISTINGS).find(({ name }) => offers(planner.snapshot, name));
-  return listing?.method ?? planner.era.idleMethod;
-}
-
-/** A harmless request that only the way it is sent makes wrong. */
-function probe(what: string, check: CheckId, delivery: Delivery, planner: Planner): Case {
-  return ruleCase(what + REFUSED, check, planner.request(probeMethod(planner)), delivery, planner);
 }
 
 /** No client asks for what is not declared, so a server that forgets to would go untested. */
@@ -95,29 +76,29 @@ function httpCases(planner: Planner): Case[] {
 /** In the modern era the header then differs from `_meta`, which must be refused too. */
 function versionHeaderCase(planner: Planner): Case | false {
   const headers = { [HEADER.version]: UNKNOWN_VERSION };
-  return since(planner.era.version, "2025-06-18") &&
-    probe("bad version header", "version.header", { headers }, planner);
+  if (!since(planner.era.version, "2025-06-18")) return false;
+  const made = probe("bad version header", "version.header", { headers }, planner);
+  return planner.era.needsMeta ? withVariants(made, missing(HEADER.version)) : made;
 }
 
-/** Asks for the completions of one argument, if the server declares that it has any. */
-function completionCase(planner: Planner): Case | undefined {
-  const { capabilities, prompts } = planner.snapshot;
-  const prompt = prompts.find((it) => promptArguments(it).length > 0);
-  if (!prompt || !planner.options.prompts || !advertises(capabilities, "completions")) {
-    return undefined;
-  }
-  const body = planner.request("completion/complete", {
-    ref: { type: "ref/prompt", name: prompt.name },
-    argument: { name: promptArguments(prompt)[0]!.name, value: "" },
-  });
-  return ruleCase("completion/complete", "completion.answer", body, {}, planner);
+function missing(name: string): Variant {
+  return { what: `without ${name}`, header: [name, "missing"] };
 }
 
 function missingMetaCase(planner: Planner): Case {
   // Without a version header, a server of both eras may take a listing for a legacy request.
   const method = planner.options.reach === "http" ? probeMethod(planner) : "server/discover";
   const body = { ...planner.request(method), params: {} };
-  return ruleCase(`missing _meta${REFUSED}`, "meta.missing", body, {}, planner);
+  const without = (key: keyof typeof META): Variant => ({
+    what: `without ${key}`,
+    without: ["_meta", META[key]],
+  });
+  return withVariants(
+    ruleCase(`missing _meta${REFUSED}`, "meta.missing", body, {}, planner),
+    without("protocolVersion"),
+    without("clientCapabilities"),
+    { ...without("clientInfo"), check: "meta.optional", allowed: true },
+  );
 }
 
 /** The valid calls that a rule's case may borrow, those that are least likely to write first. */
@@ -153,17 +134,26 @@ function mismatchCases(planner: Planner, calls: Case[]): (Case | undefined)[] {
       const name = Object.keys(headers).find((key) => key.startsWith(prefix));
       if (name === undefined) continue;
       const wronged = { headers: { [name]: wrong(headers[name]!) } };
-      return borrowed(`${prefix} mismatch`, check, call, wronged, planner);
+      return withVariants(
+        borrowed(`${prefix} mismatch`, check, call, wronged, planner),
+        missing(name),
+        { what: `with ${name} in Base64`, header: [name, "base64"], allowed: true },
+        { what: `with an invalid character in ${name}`, header: [name, "bad-base64"] },
+      );
     }
     return undefined;
   };
   const otherMethod = probeMethod(planner) === "prompts/list" ? "tools/list" : "prompts/list";
   return [
-    probe(
-      "Mcp-Method mismatch",
-      "header.method",
-      { headers: { "Mcp-Method": otherMethod } },
-      planner,
+    withVariants(
+      probe(
+        "Mcp-Method mismatch",
+        "header.method",
+        { headers: { "Mcp-Method": otherMethod } },
+        planner,
+      ),
+      missing("Mcp-Method"),
+      { what: "with the value of Mcp-Method in capitals", header: ["Mcp-Method", "other-case"] },
     ),
     mismatch("header.name", "Mcp-Name", () => UNKNOWN_NAME),
     mismatch(

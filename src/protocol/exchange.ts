@@ -9,8 +9,12 @@ export interface Outgoing {
   id?: RequestId;
   /** The protocol's headers. They are added to the content headers and to the user's own. */
   headers?: Record<string, string>;
-  /** POST unless given. */
-  httpMethod?: "DELETE";
+  /** POST unless given. GET gives what the session's stream has brought, or resumes one. */
+  httpMethod?: "DELETE" | "GET";
+  /** Sends nothing, but finds the protected-resource metadata that this challenge leads to. */
+  metadataFor?: string;
+  /** Gives the request up: after a time, or after its first message and another request's reply. */
+  hangUp?: { afterMs: number } | { after: Outgoing };
   /** Sends nothing, but closes the input of a stdio server and waits for its end. */
   closesInput?: boolean;
   /** Leaves out the user's `Authorization` header and token, and never tries to get one. */
@@ -63,6 +67,16 @@ export interface Exchange {
   messages: Json[];
   /** The server's own requests that came meanwhile, if this runner can answer them. */
   asks?: Ask[];
+  /** The messages that came before this answer and belong to no request in flight. */
+  outside?: Json[];
+  /** The ids of the first events, if the answer is an event stream and the runner can resume it. */
+  eventIds?: string[];
+  /** On the GET stream: the method of a message that came on a call's stream too. */
+  broadcast?: string;
+  /** Some of the bytes were not UTF-8. */
+  notUtf8?: boolean;
+  /** The request was still open when we gave it up. */
+  hungUp?: boolean;
   /** The text of the last reply as it came, for what parsing loses, such as a large integer. */
   replyText?: string;
   /** Text that was not a message: a body, the data of an event, or a line on stdout. */
@@ -98,8 +112,11 @@ export function replyIn(exchange: Exchange, id: RequestId | undefined): JsonObje
 export const STRAY_HEADER = "x-mcp2postman-stray";
 
 /** What came on a shared stream and belongs to no request, in a sentence. */
-export function strayOutputIn({ http, noise: [line], unasked }: Exchange): string | undefined {
+export function strayOutputIn(
+  { http, noise: [line], unasked, notUtf8 }: Exchange,
+): string | undefined {
   if (http) return http.headers[STRAY_HEADER];
+  if (notUtf8) return "the server writes bytes that are not UTF-8";
   if (unasked) {
     return `the server answers a notification, or a request twice: ${withoutResult(unasked)}`;
   }

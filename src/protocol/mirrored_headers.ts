@@ -47,7 +47,11 @@ export function encodeHeaderValue(value: string): string {
     !(value.startsWith("=?base64?") && value.endsWith("?=")) &&
     // Postman would take these braces for a variable.
     !value.includes("{{");
-  if (plain) return value;
+  return plain ? value : inBase64(value);
+}
+
+/** A header value in the Base64 form, which any value may take. */
+export function inBase64(value: string): string {
   // Postman's sandbox has no TextEncoder.
   const bytes = encodeURIComponent(value.replace(/\p{Surrogate}/gu, "\ufffd"))
     .replace(/%(..)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));

@@ -1,6 +1,8 @@
 import { Failure } from "../common/failure.ts";
 import { LIMITS, MESSAGE_LIMIT } from "../common/limits.ts";
 
+const KEPT_IDS = 100;
+
 /** One server-sent event. */
 export interface SseEvent {
   type: string;
@@ -17,10 +19,14 @@ export class SseParser {
   private line = "";
   private type = "";
   private id = "";
+  private hasId = false;
   private data: string[] = [];
   private dataLength = 0;
   private started = false;
   private afterCarriageReturn = false;
+
+  /** `ids` gets the id of each of the first events. */
+  constructor(private readonly ids?: string[]) {}
 
   /** Takes the next piece of text and returns the events that it completes. */
   push(text: string): SseEvent[] {
@@ -47,6 +53,8 @@ export class SseParser {
 
   private takeLine(line: string, events: SseEvent[]): void {
     if (line === "") {
+      if (this.hasId && this.ids && this.ids.length < KEPT_IDS) this.ids.push(this.id);
+      this.hasId = false;
       this.lastEventId = this.id;
       if (this.data.length > 0) {
         events.push({ type: this.type || "message", data: this.data.join("\n") });
@@ -63,7 +71,7 @@ export class SseParser {
       this.data.push(value);
       this.dataLength += line.length;
     } else if (field === "event") this.type = value;
-    else if (field === "id" && !value.includes("\0")) this.id = value;
+    else if (field === "id" && !value.includes("\0")) [this.id, this.hasId] = [value, value !== ""];
     else if (field === "retry" && /^\d+$/.test(value)) this.retryMs = Number(value);
   }
 }

@@ -1,5 +1,6 @@
 import { needsUser } from "../engine/model/asks.ts";
 import type { Case } from "../engine/model/case.ts";
+import { keyOf } from "../engine/model/facts.ts";
 import { fail, type Finding, skip, verdictOf, warn } from "../engine/model/finding.ts";
 import { type CaseResult, groupOf, type PlacedCase, subjectOf } from "../engine/model/result.ts";
 import { resultOf } from "../engine/model/transcript.ts";
@@ -8,6 +9,7 @@ import { prepare } from "../engine/run/prepare.ts";
 import type { RunState } from "../engine/run/run_state.ts";
 import { settle } from "../engine/run/settle.ts";
 import { assess, gather, type Gathered } from "../engine/run/trial.ts";
+import { ControlTimes } from "../engine/streaming/cancelled_call.ts";
 import { answerKind } from "../engine/wording/answer_kind.ts";
 import type { Exchange } from "../protocol/exchange.ts";
 import type { Connection } from "./connection.ts";
@@ -186,6 +188,10 @@ export class CaseRunner {
     stderr?: () => string,
   ): Promise<CaseResult> {
     const durationMs = performance.now() - startedAt;
+    const { expect } = placed.case;
+    if (expect.kind === "success" && expect.control) {
+      this.run.store(ControlTimes).set(keyOf(expect.subject), durationMs);
+    }
     if (exchange.broken !== undefined) {
       this.explained.add(generation);
       if (subjectOf(placed.case)) this.silentSubjects.add(groupOf(placed));

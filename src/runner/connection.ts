@@ -5,6 +5,7 @@ import type { Task } from "../engine/conversation/task.ts";
 import { HEADER } from "../protocol/era.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { drive } from "../transport/drive.ts";
+import { sendAndHangUp } from "../transport/hang_up.ts";
 import { NoAnswer, type Transport } from "../transport/transport.ts";
 import { PARTING, pause } from "../transport/waiting.ts";
 
@@ -66,6 +67,7 @@ export class Connection {
         this.generation++;
         this.transport = this.open();
       }
+      if (outgoing.hangUp) return await sendAndHangUp(this.transport, outgoing);
       const signal = this.cleaningUp ? this.signal : outgoing.mayWrite && this.writesEnd.signal;
       const options = signal ? { signal, uninterrupted: true } : {};
       const startedAt = performance.now();

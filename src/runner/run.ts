@@ -3,7 +3,7 @@ import { dynamicValue } from "../target/variables.ts";
 import { casesIn, type Folder } from "../engine/model/case.ts";
 import type { ValidateOutput } from "../engine/model/facts.ts";
 import { skip } from "../engine/model/finding.ts";
-import { PARTS } from "../engine/parts.ts";
+import { ALL_PARTS } from "../engine/streaming/parts.ts";
 import { MOST_HANGING_TOOLS } from "../engine/run/guard.ts";
 import { RunState } from "../engine/run/run_state.ts";
 import type { Json } from "../common/json.ts";
@@ -46,7 +46,7 @@ export async function runSuite(suite: Suite, options: RunOptions): Promise<Run> 
     validate: cachingValidator(),
     secrets: () => secrets,
     variable: (name) => getOwn(suite.values?.variables ?? {}, name) ?? dynamicValue(name),
-  }, PARTS);
+  }, ALL_PARTS);
   const connection = new Connection(options.open, state.talk, options.signal);
   const cases = placedCases(suite.folders);
   const runner = new CaseRunner(connection, state);

@@ -5,6 +5,8 @@ import type { StderrTail } from "./stderr_tail.ts";
 export interface Channel {
   /** What a process has written to its standard error. */
   readonly stderr?: StderrTail;
+  /** Reads what the server sends, and knows whether that is UTF-8. */
+  readonly output?: { malformed: boolean };
   /**
    * Sends one message as it is. Returns the HTTP answer when that refuses the credentials or limits
    * the rate, and throws when the server would not take the message for another reason.

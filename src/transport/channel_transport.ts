@@ -4,13 +4,19 @@ import { unbatched } from "../protocol/batch.ts";
 import type { Exchange, Outgoing } from "../protocol/exchange.ts";
 import { isReply, isRequest, type RequestId } from "../protocol/jsonrpc.ts";
 import type { Channel, OpenChannel } from "./channel.ts";
-import { ExchangeBuilder, LONGEST_QUOTE, Noise, STRAY_REPLY_MS } from "./exchange_builder.ts";
+import {
+  ExchangeBuilder,
+  LONGEST_QUOTE,
+  Noise,
+  Outside,
+  STRAY_REPLY_MS,
+} from "./exchange_builder.ts";
 import { cancellationOf, isMessage, nameOf, objectIn } from "./messages.ts";
 import { type InFlight, Responder } from "./responder.ts";
+import { endedBy, ownerOf } from "./routing.ts";
 import { NoAnswer, type SendOptions, type Transport, type TransportContext } from "./transport.ts";
 import { COURTESY_MS, Deadline, within } from "./waiting.ts";
 
-const SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId";
 /** How long a stray reply waits for the right one when it may be answering something earlier. */
 const IN_DOUBT_MS = 5_000;
 const MOST_UNSENT = 100;
@@ -60,6 +66,7 @@ export class ChannelTransport implements Transport {
   private readonly answered = new Set<Json | undefined>();
   private readonly unsent = new Set<Promise<unknown>>();
   private readonly responder = new Responder();
+  private readonly outside = new Outside();
   private noise = new Noise();
   private stray: Stray | undefined;
   /** A reply that nothing asked for, and that no exchange has told of yet. */
@@ -140,7 +147,10 @@ export class ChannelTransport implements Transport {
     this.noise = new Noise();
     if (this.unasked !== undefined) builder.exchange.unasked = this.unasked;
     this.unasked = undefined;
-    return builder.exchange;
+    if (channel.output?.malformed) {
+      [builder.exchange.notUtf8, channel.output.malformed] = [true, false];
+    }
+    return this.outside.moveTo(builder.exchange);
   }
 
   watchStderr(): () => string {
@@ -157,13 +167,12 @@ export class ChannelTransport implements Transport {
   private route(text: string): void {
     const message = objectIn(text);
     const [oldest] = this.pending;
-    const only = this.pending.size === 1 ? oldest : undefined;
     if (!message && oldest && REPLY_START.test(text)) this.holdStray(text, message);
     else if (!isMessage(message)) this.keepNoise(text);
     else if (isRequest(message)) {
       if (!oldest?.options.answers?.(message.method)) this.respond(message);
       this.file(oldest, text, message);
-    } else if (!isReply(message)) this.file(only ?? this.subjectOf(message), text, message);
+    } else if (!isReply(message)) this.notify(text, message);
     else {
       const owner = [...this.pending].find(({ id }) => id === message.id);
       if (owner) {
@@ -171,7 +180,8 @@ export class ChannelTransport implements Transport {
         this.file(owner, text, message);
         remember(this.answered, owner.id);
         this.settle(owner);
-      } else if (!this.abandoned.delete(message.id)) this.holdStray(text, message);
+      } else if (this.abandoned.delete(message.id)) this.outside.add(message);
+      else this.holdStray(text, message);
     }
     this.placeStray();
   }
@@ -189,15 +199,15 @@ export class ChannelTransport implements Transport {
     }
   }
 
-  /** The one request, among several, that a notification names by its token or its id. */
-  private subjectOf(notification: JsonObject): Pending | undefined {
-    const { progressToken, _meta } = asObject(notification.params);
-    const subjects = [...this.pending].filter(({ id, body }) =>
-      progressToken === undefined
-        ? id === asObject(_meta)[SUBSCRIPTION_ID]
-        : progressToken === asObject(asObject(objectIn(body)?.params)._meta).progressToken
-    );
-    return subjects.length === 1 ? subjects[0] : undefined;
+  private notify(text: string, notification: JsonObject): void {
+    const waiting = [...this.pending];
+    const owner = ownerOf(notification, waiting);
+    if (!owner) return this.outside.add(notification);
+    this.file(owner, text, notification);
+    if (!endedBy(notification, waiting)) return;
+    // A result may follow, or not.
+    remember(this.abandoned, owner.id);
+    this.settle(owner);
   }
 
   private holdStray(text: string, message: JsonObject | undefined): void {

@@ -71,3 +71,19 @@ export class ExchangeBuilder {
     }
   }
 }
+
+/** The messages that came when no request was there to own them. The next exchange tells of them. */
+export class Outside {
+  private messages: Json[] = [];
+
+  /** Keeps a message, unless there is a flood. */
+  add(message: Json | undefined): void {
+    if (message !== undefined && this.messages.length < KEPT_MESSAGES) this.messages.push(message);
+  }
+
+  /** Moves what has come into an exchange. */
+  moveTo(exchange: Exchange): Exchange {
+    if (this.messages.length > 0) [exchange.outside, this.messages] = [this.messages, []];
+    return exchange;
+  }
+}

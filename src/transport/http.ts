@@ -9,8 +9,9 @@ import { isReply, isRequest } from "../protocol/jsonrpc.ts";
 import { sessionIdIn } from "../protocol/sessions.ts";
 import { SseParser } from "../protocol/sse.ts";
 import { headOf, isEventStream, readBody, TextReader } from "./bodies.ts";
+import { Broadcasts } from "./broadcasts.ts";
 import { discard, type Endpoint } from "./endpoint.ts";
-import { ExchangeBuilder, STRAY_REPLY_MS } from "./exchange_builder.ts";
+import { ExchangeBuilder, Outside, STRAY_REPLY_MS } from "./exchange_builder.ts";
 import { cancellationOf, isMessage, nameOf, objectIn } from "./messages.ts";
 import { type InFlight, Responder } from "./responder.ts";
 import { StandingStream } from "./standing_stream.ts";
@@ -36,6 +37,8 @@ export class HttpTransport implements Transport {
   private readonly waiting = new Set<Call>();
   private readonly responder = new Responder();
   private standing: { session: string; stream: StandingStream } | undefined;
+  private readonly outside = new Outside();
+  private broadcasts = new Broadcasts();
   private readonly lingering = new Set<TextReader>();
   private cancellations: Promise<unknown> | undefined;
 
@@ -43,6 +46,8 @@ export class HttpTransport implements Transport {
 
   async send(outgoing: Outgoing, options: SendOptions = {}): Promise<Exchange> {
     const { context, target, shownUrl } = this.endpoint;
+    if (outgoing.httpMethod === "GET") return await this.lookAtStream(outgoing.headers ?? {});
+    if (outgoing.metadataFor !== undefined) return await this.findMetadata(outgoing.metadataFor);
     // A session is ended even after Ctrl+C, but briefly, and behind what it has to cancel.
     const parting = outgoing.httpMethod === "DELETE" && context.signal.aborted;
     if (outgoing.httpMethod === "DELETE") await this.cancellations;
@@ -59,7 +64,8 @@ export class HttpTransport implements Transport {
     this.responder.note(outgoing);
     try {
       if (outgoing.listens) await this.listen(outgoing);
-      return await this.exchange(call);
+      const exchange = await this.exchange(call);
+      return outgoing.id === undefined ? exchange : this.outside.moveTo(exchange);
     } catch (error) {
       if (signal.aborted) this.cancel(outgoing);
       const failure = this.endpoint.explain(error, signal);
@@ -93,8 +99,33 @@ export class HttpTransport implements Transport {
         (text) => this.heard(text, headers),
       );
       this.standing = { session, stream };
+      this.broadcasts = new Broadcasts();
     }
     if (/\/(?:call|get|read)$/.test(method)) await this.standing?.stream.ready;
+  }
+
+  /** What the session's GET stream has brought, or else what a new GET brings. */
+  private async lookAtStream(headers: Record<string, string>): Promise<Exchange> {
+    const { standing } = this;
+    if (!standing || standing.session !== headers[HEADER.session] || headers["Last-Event-ID"]) {
+      return await new StandingStream(this.endpoint, headers, () => Promise.resolve()).glance();
+    }
+    await standing.stream.ready;
+    const { exchange } = standing.stream;
+    return { ...exchange, broadcast: this.broadcasts.among(exchange.messages) };
+  }
+
+  /** The protected resource's metadata as the one message, or as noise why it was not looked for. */
+  private async findMetadata(challenge: string): Promise<Exchange> {
+    const { authorizer } = this.endpoint.context;
+    if (!authorizer) return { messages: [], noise: ["this command does not use OAuth"] };
+    try {
+      const metadata = await authorizer.resourceMetadata(challenge);
+      return { messages: metadata ? [metadata] : [], noise: [] };
+    } catch (error) {
+      if (!(error instanceof Failure) || error.kind === "cancelled") throw error;
+      return { messages: [], noise: [error.message] };
+    }
   }
 
   /** Takes what comes on the GET stream. */
@@ -128,7 +159,7 @@ export class HttpTransport implements Transport {
     exchange.http = headOf(response);
     if (isEventStream(response)) await this.readStreams(response, call);
     else {
-      const body = await readBody(response);
+      const body = await readBody(response, () => exchange.notUtf8 = true);
       if (body !== "") builder.take(body);
     }
     return exchange;
@@ -149,7 +180,7 @@ export class HttpTransport implements Transport {
   private async readStreams(first: Response, call: Call): Promise<void> {
     let [response, lastEventId, retryMs] = [first, "", DEFAULT_RETRY_MS];
     for (let resumptions = 0; resumptions < MOST_RESUMPTIONS; resumptions++) {
-      const parser = new SseParser();
+      const parser = new SseParser(call.exchange.eventIds ??= []);
       const resumable = (): boolean =>
         (parser.lastEventId || lastEventId) !== "" && outlivesConnection(call.outgoing);
       try {
@@ -179,37 +210,43 @@ export class HttpTransport implements Transport {
       timer ??= setTimeout(() => reader.cancel(), STRAY_REPLY_MS);
     };
     if (id === undefined) giveUpSoon();
+    let answered = false;
     try {
-      for (let piece; (piece = await reader.read()) !== undefined;) {
+      for (let piece; !answered && (piece = await reader.read()) !== undefined;) {
         for (const event of parser.push(piece)) {
           // An HTTP+SSE server that takes a POST for the opening of its stream.
           if (event.type === "endpoint") return true;
           for (const text of messagesIn(event, call.outgoing, parseExactJson)) {
+            if (answered && isReply(objectIn(text))) continue;
             const message = call.builder.take(text);
+            this.broadcasts.note(message);
             if (isRequest(message)) {
               const { anonymous } = call.outgoing;
               const like = { body: "", headers: sessionHeaders(call), anonymous };
               // The server may be waiting for a response that its era does not have.
               if (!await this.respond(message, [call], like)) giveUpSoon();
             } else if (isMessage(message) && isReply(message)) {
-              if (id === undefined || message.id === id) return true;
-              giveUpSoon();
+              answered = id === undefined || message.id === id;
+              if (!answered) giveUpSoon();
             }
           }
         }
       }
-      return timer !== undefined;
+      return answered || timer !== undefined;
     } finally {
       clearTimeout(timer);
-      this.linger(reader);
+      if (reader.malformed) call.exchange.notUtf8 = true;
+      this.linger(reader, answered ? parser : undefined);
     }
   }
 
   /** Cancelling a stream drops its connection, so it first gets a moment to end by itself. */
-  private async linger(reader: TextReader): Promise<void> {
+  private async linger(reader: TextReader, afterReply?: SseParser): Promise<void> {
     this.lingering.add(reader);
     const drain = async (): Promise<void> => {
-      while (await reader.read() !== undefined);
+      for (let piece; (piece = await reader.read()) !== undefined;) {
+        for (const { data } of afterReply?.push(piece) ?? []) this.outside.add(objectIn(data));
+      }
     };
     await within(drain().catch(() => {}), LINGER_MS);
     reader.cancel();

@@ -19,6 +19,7 @@ export class NotSse extends NoAnswer {
 
 /** The HTTP+SSE transport of 2024-11-05: messages go by POST, and come on one long stream. */
 export class SseChannel implements Channel {
+  output: TextReader | undefined;
   private readonly closing = new AbortController();
   private readonly postUrl = Promise.withResolvers<string>();
   private readonly listening: Promise<void>;
@@ -59,7 +60,7 @@ export class SseChannel implements Channel {
   }
 
   private async listen(): Promise<never> {
-    const reader = await this.openStream();
+    const reader = this.output = await this.openStream();
     // Once its response is collected as garbage, an aborted fetch no longer ends a waiting read.
     this.closing.signal.onabort = (): void => reader.cancel();
     const parser = new SseParser();

@@ -17,7 +17,7 @@ const LAST_WORDS_MS = 250;
 export class StdioChannel implements Channel {
   private readonly tree: ProcessTree;
   private readonly stdin: WritableStreamDefaultWriter<Uint8Array>;
-  private readonly stdout: TextReader;
+  readonly output: TextReader;
   private readonly errors: TextReader;
   private readonly encoder = new TextEncoder();
   /** Settles when the child has exited and no process holds its output open any more. */
@@ -34,7 +34,7 @@ export class StdioChannel implements Channel {
     const { child } = this.tree;
     context.debug(`started ${programOf(target)} as process ${child.pid}`);
     this.stdin = child.stdin.getWriter();
-    this.stdout = new TextReader(child.stdout);
+    this.output = new TextReader(child.stdout);
     this.errors = new TextReader(child.stderr);
     const output = this.readOutput();
     this.gone = Promise.allSettled([output, this.readErrors(), child.status]);
@@ -59,7 +59,7 @@ export class StdioChannel implements Channel {
 
   private async readOutput(): Promise<void> {
     const splitter = new LineSplitter();
-    for (let piece; (piece = await this.stdout.read()) !== undefined;) {
+    for (let piece; (piece = await this.output.read()) !== undefined;) {
       for (const line of splitter.push(piece)) this.listener.received(line);
     }
     if (splitter.rest !== "") this.listener.received(splitter.rest);
@@ -105,7 +105,7 @@ export class StdioChannel implements Channel {
     await within(this.tree.child.status, EXIT_MS.unasked);
     if (this.tree.signal("SIGTERM")) await within(this.gone, EXIT_MS.asked);
     this.tree.kill();
-    this.stdout.cancel();
+    this.output.cancel();
     this.errors.cancel();
     await within(this.gone, EXIT_MS.asked);
   }

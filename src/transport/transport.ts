@@ -59,6 +59,8 @@ export interface Authorizer {
   recover(refusal: { status: number; challenge?: string; sent?: string }): Promise<boolean>;
   /** Why the last refusal could not be recovered, and what to run or set. */
   advice(): string | undefined;
+  /** The protected-resource metadata that a `WWW-Authenticate` header leads to, if there is any. */
+  resourceMetadata(challenge: string): Promise<JsonObject | undefined>;
   /** How the server hands out tokens, when one was needed. */
   protection(): Promise<Protection | undefined>;
 }

@@ -3,14 +3,14 @@ import assert from "node:assert/strict";
 import type { Fault, Scenario } from "../support/fault_server/scenario.ts";
 import type { EraName } from "../support/fault_server/server.ts";
 import { assertClean, lines, type Outcome } from "./runs.ts";
-import { ERAS, runBothWays } from "./scenarios.ts";
+import { ERAS, runBothWays, runDirectly } from "./scenarios.ts";
 import { sideBySide, type Step } from "./side_by_side.ts";
 
 /**
  * MCP2POSTMAN_FULL_MATRIX runs every scenario in each era that it fits, and the whole collection
  * for every fault. Without it, scenarios take the eras in turn, which is three times as quick.
  */
-const FULL = Boolean(Deno.env.get("MCP2POSTMAN_FULL_MATRIX"));
+export const FULL = Boolean(Deno.env.get("MCP2POSTMAN_FULL_MATRIX"));
 
 function steps<T extends Scenario>(scenarios: T[], run: (era: EraName, it: T) => Promise<void>) {
   return scenarios.flatMap((scenario, index) => {
@@ -22,7 +22,8 @@ function steps<T extends Scenario>(scenarios: T[], run: (era: EraName, it: T) =>
   });
 }
 
-function assertCaught({ problems, green }: Outcome, fault: Fault): void {
+/** Asserts that a run reports a fault, and nothing else. */
+export function assertCaught({ problems, green }: Outcome, fault: Fault): void {
   const found = `found:\n${lines(problems).join("\n") || "nothing"}`;
   const meant = problems.filter((it) => it.check === fault.check && it.verdict === fault.severity);
   assert.ok(meant.length > 0, `expected ${fault.severity} ${fault.check}, ${found}`);
@@ -58,8 +59,22 @@ export function testVariations(group: string, variations: Scenario[]): void {
     sideBySide(
       context,
       steps(variations, async (era, variation) => {
-        const { newman } = await runBothWays(era, variation);
+        const { newman, direct } = await runBothWays(era, variation);
+        assert.deepEqual(lines(direct.problems), []);
         assertClean(newman, newman.cases.length * 0.7);
+      }),
+    ));
+}
+
+/** Declares the test of faults and variations with `test` alone. */
+export function testDirectly(group: string, scenarios: (Fault | Scenario)[]): void {
+  Deno.test(`test tells each fault ${group} from what is allowed`, (context) =>
+    sideBySide(
+      context,
+      steps(scenarios, async (era, scenario) => {
+        const direct = await runDirectly(era, scenario);
+        if ("check" in scenario) assertCaught(direct, scenario);
+        else assertClean(direct, direct.cases.length * 0.7);
       }),
     ));
 }

@@ -45,13 +45,24 @@ export async function runBothWays(era: EraName, scenario: Scenario, { briefly = 
   const folderOf = new Map(
     requestsIn(generated.collection).map((it) => [it.item.name, it.path[0]!]),
   );
-  const troubled = [...new Set(direct.problems.map((it) => folderOf.get(it.case)!))];
+  const troubled = [...new Set(direct.problems.flatMap((it) => folderOf.get(it.case) ?? []))];
   const folder = briefly && troubled.length > 0 ? troubled : undefined;
   const newman = await underNewman(generated, { folder, variables: { baseUrl: server.url } });
 
-  const compared = direct.cases.filter(({ name }) => folder?.includes(folderOf.get(name)!) ?? true);
+  // A collection leaves out the cases that need streaming.
+  const compared = direct.cases.filter(({ name }) =>
+    folderOf.has(name) && (folder?.includes(folderOf.get(name)!) ?? true)
+  );
   assert.deepEqual(newman.cases, compared);
   assert.equal(newman.green, direct.green);
   assert.ok(!server.called.includes("wipe"), "the tool that writes was called");
   return { newman, direct, called: server.called };
+}
+
+/** Runs `test` alone against a scenario's server. */
+export async function runDirectly(era: EraName, scenario: Scenario) {
+  await using server = faultServer(era, scenario);
+  const direct = await directly([...server.target, ...scenario.flags ?? []], warmCli);
+  assert.ok(!server.called.includes("wipe"), "the tool that writes was called");
+  return direct;
 }

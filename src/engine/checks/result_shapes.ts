@@ -1,6 +1,7 @@
-import { asObject, isObject } from "../../common/json.ts";
+import { asArray, asObject, isObject } from "../../common/json.ts";
 import { META } from "../../protocol/era.ts";
 import { MODERN_VERSION, since } from "../../protocol/versions.ts";
+import { isMetaKey } from "./conventions.ts";
 import {
   arrayOf,
   boolean,
@@ -36,6 +37,18 @@ const priority = where(
 );
 // The prose lets null mean "no more pages", though the schema does not.
 const cursor = where("a string", (value) => value === null || typeof value === "string");
+const mimeType = where(
+  "a MIME type, such as image/png",
+  (value) => typeof value === "string" && /^[\w!#$&^.+-]+\/[\w!#$&^.+-]+\s*(?:;|$)/.test(value),
+);
+const completions: Shape = (value) =>
+  arrayOf(string)(value) ??
+    where("at most 100 values", () => asArray(value).length <= 100)(value);
+const extensions: Shape = (value) =>
+  mapOf(object())(value) ?? where(
+    "ids with a prefix, such as com.example/name",
+    () => Object.keys(value!).every((id) => id.includes("/") && isMetaKey(id)),
+  )(value);
 const role = oneOf("user", "assistant");
 
 /** The cache hints that modern listings, reads and `server/discover` must carry. */
@@ -88,6 +101,9 @@ function shapesOf(version: string): Record<string, Shape> {
     resource_link: from("2025-06-18", resource),
   });
 
+  const typed = object({}, { mimeType, resource: object({}, { mimeType }) });
+  const promptBlock: Shape = (value) => block(value) ?? typed(value);
+
   const objectSchema = object(
     { type: oneOf("object") },
     modern ? {} : { properties: mapOf(schema), required: arrayOf(string) },
@@ -126,7 +142,7 @@ function shapesOf(version: string): Record<string, Shape> {
     logging: object(),
     completions: from("2025-03-26", object()),
     experimental: object(),
-    extensions: modern && object(),
+    extensions: modern && extensions,
   });
 
   const resultMeta = object({}, { [META.serverInfo]: modern && serverInfo });
@@ -153,10 +169,10 @@ function shapesOf(version: string): Record<string, Shape> {
     ),
     "resources/read": result({ contents: arrayOf(contents) }),
     "completion/complete": result({
-      completion: object({ values: arrayOf(string) }, { total: integer, hasMore: boolean }),
+      completion: object({ values: completions }, { total: integer, hasMore: boolean }),
     }),
     "prompts/list": page("prompts", prompt),
-    "prompts/get": result({ messages: arrayOf(object({ role, content: block })) }, {
+    "prompts/get": result({ messages: arrayOf(object({ role, content: promptBlock })) }, {
       description: string,
     }),
   };

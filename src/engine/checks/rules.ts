@@ -8,7 +8,7 @@ import { errorFaults, obstacleIn, outcomeOf, readAnswer, serverWords } from "./a
 import type { CheckId } from "../model/catalog.ts";
 import type { RuleExpectation } from "../model/expectation.ts";
 import { fail, type Finding, pass, skip, warn } from "../model/finding.ts";
-import { judgeResult } from "./results.ts";
+import { judgeApp, judgeCompletion, judgeDeclared, judgeUndeclaredCompletion } from "./features.ts";
 import type { Facts } from "../model/facts.ts";
 import type { Round } from "../model/transcript.ts";
 
@@ -34,7 +34,8 @@ const MISMATCH: RefusalRule = {
 };
 const UNAUTHORIZED: RefusalRule = { statuses: [401], challenge: true };
 
-function refusalRule({ check, anyStatus }: RuleExpectation, era: Era): RefusalRule {
+/** How the request of a rule's case must be turned down. */
+export function refusalRule({ check, anyStatus }: RuleExpectation, era: Era): RefusalRule {
   const rules: Partial<Record<CheckId, RefusalRule>> = {
     "rpc.unknown-method": {
       statuses: era.unknownMethodStatuses,
@@ -53,7 +54,10 @@ function refusalRule({ check, anyStatus }: RuleExpectation, era: Era): RefusalRu
     },
     "session.missing": { statuses: [400], tolerates: "anything" },
     "session.ended": { statuses: [404], tolerates: "other-refusal" },
-    "version.header": { statuses: [400] },
+    // A modern server may look at the version before it compares it.
+    "version.header": era.needsMeta
+      ? { ...MISMATCH, codes: [ERROR.headerMismatch, ERROR.unsupportedVersion] }
+      : { statuses: [400] },
     // The version header then matches nothing. With no header, the request may be a legacy one.
     "meta.missing": anyStatus
       ? {}
@@ -81,6 +85,13 @@ export function judgeRule(
       return judgePing(round, facts.era);
     case "completion.answer":
       return judgeCompletion(round, facts.era);
+    case "completion.declared":
+      return [judgeUndeclaredCompletion(round, facts)];
+    case "log.level":
+    case "subscription.subscribe":
+      return judgeDeclared(expect.check, round, facts.era);
+    case "apps.resource":
+      return judgeApp(round, facts.era);
     case "session.delete":
       return [obstacleIn(exchange) ?? judgeDeletion(exchange)];
   }
@@ -139,7 +150,8 @@ function describe(rule: RefusalRule, withStatus: boolean): string {
   return parts.filter(Boolean).join(" with ") || "an error";
 }
 
-function judgeNotification({ http, messages, noise }: Exchange): Finding {
+/** Judges the answer to a notification that the server has accepted. */
+export function judgeNotification({ http, messages, noise }: Exchange): Finding {
   // Web frameworks fill an empty 202 with its reason phrase, which no client reads.
   if (!http || (http.status === 202 && messages.length === 0)) {
     return pass("lifecycle.notification");
@@ -160,20 +172,6 @@ function judgePing(round: Round, era: Era): Finding[] {
   }
   const details = { expected: "{}", actual: outcomeOf(exchange), server: serverWords(exchange) };
   return [...findings, fail("lifecycle.ping", "ping does not get an empty result", details)];
-}
-
-function judgeCompletion(round: Round, era: Era): Finding[] {
-  const exchange = round.got;
-  const check = "completion.answer";
-  const { findings, result, error } = readAnswer(round, era);
-  if (result) return [...findings, ...judgeResult("completion/complete", result, era), pass(check)];
-  if (!error) return findings;
-  const server = serverWords(exchange);
-  // A server may offer completions for some arguments only.
-  const finding = error.code === ERROR.invalidParams
-    ? skip(check, "not-applicable", "the server does not complete this argument", { server })
-    : warn(check, "the server declares completions, but refuses to give any", { server });
-  return [...findings, finding];
 }
 
 function judgeDeletion(exchange: Exchange): Finding {

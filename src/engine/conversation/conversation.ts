@@ -7,6 +7,7 @@ import { isRequest, type RequestId } from "../../protocol/jsonrpc.ts";
 import type { Mirror } from "../../protocol/mirrored_headers.ts";
 import { answerTo, type ClientSide } from "../answering/answers.ts";
 import { messageIn, type Round } from "../model/transcript.ts";
+import { renewToken } from "../../protocol/progress_token.ts";
 import { RateLimit } from "./rate_limit.ts";
 import type { Task } from "./task.ts";
 
@@ -128,7 +129,9 @@ export class Conversation {
     if (sent.id === undefined) return sent;
     const [message, id] = [messageIn(sent.body), this.nextId()];
     if (params) message.params = { ...asObject(message.params), ...params };
-    return { ...sent, id, body: exactText({ ...message, id }) };
+    message.id = id;
+    renewToken(message);
+    return { ...sent, id, body: exactText(message) };
   }
 
   /** A message that names a session, moved to the one that is open now. */

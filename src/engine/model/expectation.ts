@@ -4,6 +4,12 @@ import type { BehaviourExpectation } from "./behaviour.ts";
 import type { CheckId } from "./catalog.ts";
 import type { Finding } from "./finding.ts";
 import type { CleanupExpectation, RecordExpectation } from "./records.ts";
+import type {
+  CancellationExpectation,
+  RelistingExpectation,
+  StreamingExpectation,
+  Variant,
+} from "./protocol_expectations.ts";
 import type { StepExpectation } from "./step.ts";
 
 /** Which changes to a contract fail a run. */
@@ -36,6 +42,9 @@ export type Expectation =
     | UndeclaredExpectation
     | RuleExpectation
     | TaskExpectation
+    | CancellationExpectation
+    | RelistingExpectation
+    | StreamingExpectation
     | CoverageExpectation
     | StepExpectation
     | UnusualExpectation
@@ -163,6 +172,7 @@ export interface UndeclaredExpectation {
 export interface RuleExpectation {
   kind: "rule";
   check: CheckId;
+  variants?: Variant[];
   /** The server does not speak HTTP itself, so a status says nothing about it. */
   anyStatus?: boolean;
 }

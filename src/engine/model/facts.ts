@@ -1,4 +1,4 @@
-import type { Json } from "../../common/json.ts";
+import type { Json, JsonObject } from "../../common/json.ts";
 import type { Era } from "../../protocol/era.ts";
 import type { Subject, SuccessExpectation } from "./expectation.ts";
 
@@ -43,6 +43,8 @@ export class Facts {
   openingRefused = false;
   /** The run has begun with its opening request, so it is likely to come to its end too. */
   begun = false;
+  /** The capabilities in the latest answer to `server/discover`. */
+  greeted: JsonObject | undefined;
   /** The case of `tools/list` has said that the listing broke off. */
   listingFailureReported = false;
   /** The server breaks down on a method that it lacks, which has been reported. */
@@ -58,7 +60,7 @@ export class Facts {
 
   /** `talk` is asked each time, since a changed server may negotiate an older revision. */
   constructor(
-    private readonly talk: { readonly era: Era },
+    private readonly talk: { readonly era: Era; readonly session?: { capabilities?: JsonObject } },
     readonly validate: ValidateOutput,
     /** Whether text holds a credential of the run that the request did not. */
     readonly holdsCredential: (text: string, request?: string) => boolean = () => false,
@@ -67,6 +69,11 @@ export class Facts {
   /** The era as negotiated. */
   get era(): Era {
     return this.talk.era;
+  }
+
+  /** What the server declares now, if the run has heard. */
+  get capabilities(): JsonObject | undefined {
+    return this.era.hasSessions ? this.talk.session?.capabilities : this.greeted;
   }
 
   /** The opening request starts a run anew. */

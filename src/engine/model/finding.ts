@@ -79,7 +79,16 @@ export function verdictOf(findings: Finding[]): Verdict {
   return gravestFirst.find((verdict) => findings.some((it) => it.verdict === verdict)) ?? "skipped";
 }
 
+/** The first finding of each check. */
+export function firstOfEachCheck(findings: Finding[]): Finding[] {
+  const seen = new Set<CheckId>();
+  return findings.filter(({ check }) => !seen.has(check) && seen.add(check));
+}
+
+const STRAY_CHECKS =
+  /^(?:transport\.(?:stdout|utf8)|rpc\.message|progress\.token|cancellation\.sent|subscription\.unasked|meta\.(?:key|trace)|log\.(?!level).*)$/;
+
 /** Stray output is found by whichever case is in flight, so its baseline entry holds for all. */
 export function isStrayOutput({ check }: { check: CheckId }): boolean {
-  return check === "transport.stdout";
+  return STRAY_CHECKS.test(check);
 }

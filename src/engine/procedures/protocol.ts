@@ -1,7 +1,9 @@
+import { asObject } from "../../common/json.ts";
 import { eraOf } from "../../protocol/era.ts";
 import { deletion } from "../../protocol/sessions.ts";
 import { LATEST_LEGACY_VERSION } from "../../protocol/versions.ts";
 import { obstacleIn } from "../checks/answer.ts";
+import { judgeDeclared } from "../checks/features.ts";
 import { judgeOpening, judgeVersion } from "../checks/lifecycle.ts";
 import { judgeRule } from "../checks/rules.ts";
 import { noteDeletion, sessionFrom } from "../conversation/session.ts";
@@ -11,9 +13,11 @@ import type {
   RuleExpectation,
   VersionExpectation,
 } from "../model/expectation.ts";
-import { pass, skip, warn } from "../model/finding.ts";
-import { lastRound, resultOf } from "../model/transcript.ts";
+import { type Finding, pass, skip, verdictOf, warn } from "../model/finding.ts";
+import { lastRound, messageIn, resultOf } from "../model/transcript.ts";
+import { learnCapabilities } from "../run/overhear.ts";
 import type { Procedure } from "../run/run_state.ts";
+import { tryVariants } from "./variants.ts";
 
 /** Keeps the session that the opening request opens. Its evidence is the version proposed. */
 export const opening: Procedure<OpeningExpectation, string> = {
@@ -29,7 +33,9 @@ export const opening: Procedure<OpeningExpectation, string> = {
     // A collection may be run again in the same sandbox.
     repeats.forget();
     facts.restart();
-    facts.openingRefused = !resultOf(lastRound(transcript));
+    const result = resultOf(lastRound(transcript));
+    facts.openingRefused = !result;
+    facts.greeted = result && asObject(result.capabilities);
   },
 };
 
@@ -44,9 +50,23 @@ export const version: Procedure<VersionExpectation> = {
   judge: ({ expect, transcript }, facts) => judgeVersion(expect, lastRound(transcript), facts),
 };
 
-/** One rule of the protocol. */
-export const rule: Procedure<RuleExpectation> = {
-  judge: ({ expect, transcript }, facts) => judgeRule(expect, lastRound(transcript), facts),
+/** One rule of the protocol. Its evidence is what further requests showed, once its own has passed. */
+export const rule: Procedure<RuleExpectation, Finding[]> = {
+  *gather(trial, run) {
+    const { talk, facts } = run;
+    const { expect } = trial;
+    const round = lastRound(trial.transcript);
+    if (expect.check === "completion.declared" && resultOf(round)) yield* learnCapabilities(run);
+    if (verdictOf(judgeRule(expect, round, facts)) !== "pass") return [];
+    if (expect.check !== "subscription.subscribe") return yield* tryVariants(trial, run);
+    const params = asObject(messageIn(round.sent.body).params);
+    const ended = yield* talk.deliver(talk.request("resources/unsubscribe", params));
+    return judgeDeclared(expect.check, ended, facts.era);
+  },
+  judge({ expect, transcript }, facts, further): Finding[] {
+    const own = judgeRule(expect, lastRound(transcript), facts);
+    return [...further, ...own.filter(({ check }) => !further.some((it) => it.check === check))];
+  },
   learn({ expect: { check }, transcript }, { talk, facts }): void {
     const { got } = lastRound(transcript);
     if (check === "session.delete") noteDeletion(talk, got);

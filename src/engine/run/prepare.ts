@@ -13,6 +13,7 @@ import { messageIn, type Round } from "../model/transcript.ts";
 import type { Prepared } from "../model/trial.ts";
 import { bind } from "./bind.ts";
 import { listToolsOnce, whyNotCalled } from "./guard.ts";
+import { askForProgress } from "./overhear.ts";
 import type { RunState } from "./run_state.ts";
 import { runsToolsAsTasks } from "../../protocol/tasks.ts";
 
@@ -51,10 +52,9 @@ export function* prepare(
   const context = { sessionId: sessionFor(delivery, talk)?.id, mirrors: delivery.mirrors };
   const derived = delivery.session === "own" ? {} : talk.era.headers(message, context);
   const { tool, anonymous } = delivery;
-  const asTask = needsTask(delivery, run);
-  if (asTask) asObject(message.params).task ??= {};
+  if (needsTask(delivery, run)) asObject(message.params).task ??= {};
   const outgoing = {
-    body: asTask || bound.length > 0 ? exactText(message) : body,
+    body: askForProgress(message, delivery, run) || bound.length > 0 ? exactText(message) : body,
     id: message.id as RequestId | undefined,
     headers: { ...derived, ...delivery.headers },
     anonymous,

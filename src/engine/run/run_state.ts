@@ -7,6 +7,7 @@ import type { Delivery, Path, Source } from "../model/delivery.ts";
 import type { Expectation } from "../model/expectation.ts";
 import { Facts, type ValidateOutput } from "../model/facts.ts";
 import type { Finding } from "../model/finding.ts";
+import type { StreamingExpectation } from "../model/protocol_expectations.ts";
 import type { BoundValue, Prepared, Trial } from "../model/trial.ts";
 import { Repeats } from "./repeats.ts";
 import type { Difference } from "../model/step.ts";
@@ -73,9 +74,13 @@ export type Resolution =
 /** Finds the value of one kind of source. */
 export type Resolver<S> = (source: S, context: BindingContext, run: RunState) => Task<Resolution>;
 
+type Procedures<All extends Expectation> = { [E in All as E["kind"]]: Procedure<E, unknown> };
+
 /** All that the engine can do, by kind. It is handed in, since a resolver may itself make a call. */
 export interface Parts {
-  procedures: { [E in Expectation as E["kind"]]: Procedure<E, unknown> };
+  procedures:
+    & Procedures<Exclude<Expectation, StreamingExpectation>>
+    & Partial<Procedures<StreamingExpectation>>;
   resolvers: { [S in Source as S["kind"]]: Resolver<S> };
   /** Gives a scenario's step its turn. A finding says why it is not sent. */
   admit?(delivery: Delivery, run: RunState): Finding | undefined;

@@ -1,13 +1,15 @@
 import { type Exchange, strayOutputIn } from "../../protocol/exchange.ts";
+import { judgeArrivals } from "../checks/arrivals.ts";
 import { judgeContent } from "../checks/content.ts";
 import type { Task } from "../conversation/task.ts";
 import type { Expectation } from "../model/expectation.ts";
 import type { Facts } from "../model/facts.ts";
 import { fail, type Finding, warn } from "../model/finding.ts";
-import { lastRound, type Transcript } from "../model/transcript.ts";
+import { lastRound, type Round } from "../model/transcript.ts";
 import type { Prepared, Trial } from "../model/trial.ts";
 import { noteOutcome, tidyAfter } from "../records/aftercare.ts";
 import { follow } from "./call.ts";
+import { hasLogged, learnCapabilities, recording } from "./overhear.ts";
 import type { Procedure, RunState } from "./run_state.ts";
 import { settle } from "./settle.ts";
 import type { Difference } from "../model/step.ts";
@@ -25,6 +27,8 @@ export interface Gathered {
   /** The records that it made and could not remove, if no clean-up follows to list them. */
   leftovers: Finding[];
   followUps: FollowUps;
+  /** All that was sent for the case. */
+  rounds: Round[];
   /** The words of a refusal that may be due only to other calls in flight. */
   refusal?: string;
 }
@@ -47,21 +51,18 @@ export function* gather(
   const procedure = procedureFor(expect, run);
   let trial = { ...yield* noteOutcome(yield* follow(prepared, run, first), expect, run), expect };
   if (procedure.retry) trial = { ...yield* procedure.retry(trial, run), expect };
-  const evidence = procedure.gather && (yield* procedure.gather(trial, run));
+  const rounds = [...trial.transcript.rounds];
+  const evidence = procedure.gather && (yield* recording(procedure.gather(trial, run), rounds));
   const followUps = yield* followUp(trial, run);
   const leftovers = yield* tidyAfter(trial, run);
-  return {
-    trial,
-    evidence,
-    leftovers,
-    followUps,
-    refusal: procedure.refusal?.(trial, run.facts, evidence),
-  };
+  if (hasLogged(rounds)) yield* learnCapabilities(run);
+  const refusal = procedure.refusal?.(trial, run.facts, evidence);
+  return { trial, evidence, leftovers, followUps, rounds, refusal };
 }
 
 /** Judges a trial, learns from it, and gives its findings as they are reported. */
 export function assess(
-  { trial, evidence, followUps, leftovers }: Gathered,
+  { trial, evidence, followUps, leftovers, rounds }: Gathered,
   run: RunState,
   stderr?: string,
 ): Assessment {
@@ -72,7 +73,8 @@ export function assess(
     ...procedure.judge(trial, facts, evidence),
     ...content(trial, facts),
     ...judgeFollowUps(trial, followUps, run),
-    ...asides(transcript),
+    ...asides(rounds),
+    ...expect.kind === "version" ? [] : judgeArrivals(rounds, facts, "subject" in expect),
     ...leftovers,
   ]
     .map((it) => stderr && it.verdict === "fail" ? { ...it, stderr } : it);
@@ -102,7 +104,7 @@ function content({ expect, transcript }: Trial, facts: Facts): Finding[] {
 }
 
 /** What any case may meet on its way, whatever it expects. */
-function asides({ rounds }: Transcript): Finding[] {
+function asides(rounds: Round[]): Finding[] {
   return rounds.flatMap(({ got, lostSession }) => {
     const stray = strayOutputIn(got);
     const findings = stray ? [fail("transport.stdout", stray)] : [];

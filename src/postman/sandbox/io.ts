@@ -46,6 +46,7 @@ export function exchangeOf(
   exchange.ms = response.responseTime;
 
   const text = response.text() ?? "";
+  if (text.includes("\ufffd") && !isUtf8(response)) exchange.notUtf8 = true;
   if (mediaTypeOf(exchange) !== "text/event-stream") {
     receive(exchange, text.replace(/^\ufeff/, ""));
     return exchange;
@@ -59,6 +60,15 @@ export function exchangeOf(
   const resumable = parser.lastEventId !== "" && (hasRetry || events[0]?.data === "");
   if (resumable && !exchange.messages.some(isReply)) exchange.unresumed = { hasRetry };
   return exchange;
+}
+
+function isUtf8({ stream }: PmResponse): boolean {
+  try {
+    decodeURIComponent(stream?.toString("hex").replace(/../g, "%$&") ?? "");
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Files received text under messages or noise. */

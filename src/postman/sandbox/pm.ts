@@ -26,6 +26,8 @@ export interface PmResponse {
   responseTime?: number;
   headers: HeaderList;
   text(): string | undefined;
+  /** The bytes of the body. */
+  stream?: { toString(encoding: "hex"): string };
 }
 
 /** The headers of a request or a response. */

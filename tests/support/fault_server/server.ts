@@ -24,11 +24,11 @@ export interface Call {
   lastSession: string;
 }
 
-/** An answer on its way back. Text is sent as it is. */
+/** An answer on its way back. Text, bytes and streams are sent as they are. */
 export interface Reply {
   status: number;
   headers: Headers;
-  body: JsonObject | string | null;
+  body: JsonObject | string | Blob | ReadableStream | null;
 }
 
 /** Stands between the client and the correct server, which `next` asks. */
@@ -75,7 +75,8 @@ export function faultServer(era: EraName, twist: Twist = {}) {
       return { status: response.status, headers: response.headers, body: answer };
     };
     const { body, ...init } = await through(twist.around ?? []);
-    const raw = body === null || typeof body === "string";
+    const raw = body === null || typeof body === "string" || body instanceof Blob ||
+      body instanceof ReadableStream;
     return new Response(raw ? body : JSON.stringify(body), init);
   });
   return { ...server, called };

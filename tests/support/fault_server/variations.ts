@@ -46,18 +46,18 @@ const AWKWARD_NAMES = {
     'it\'s "{{baseUrl}}"': { type: "string", enum: ["{{baseUrl}}", "// no comment"] },
     "größe/~1": { type: "integer" },
   },
-  "resources.+": { uri: "test://caf%C3%A9?q={{baseUrl}}", name: "*/ </script> \u2028" },
+  "resources.+": { uri: "test://caf%C3%A9?q='", name: "*/ </script> {{baseUrl}} \u2028" },
   "prompts.+": { name: "résumé {{baseUrl}}" },
 };
 
 /** Comments, an empty first event, a notification, CRLF, and a message over several lines. */
 function noisy(message: string): string {
-  const progress = { progressToken: "p", progress: 1, message: "line\u2028break" };
+  const id = crypto.randomUUID();
   const lines = JSON.stringify(JSON.parse(message), null, 1).replace(/^/gm, "data:");
   return [
-    ": keep-alive\n\nid: 1\nretry: 500\ndata:\n\n",
-    event({ jsonrpc: "2.0", method: "notifications/progress", params: progress }),
-    `event: message\nid: 2\n${lines}\n\n: done\n\n`,
+    `: keep-alive\n\nid: ${id}-1\nretry: 500\ndata:\n\n`,
+    event({ jsonrpc: "2.0", method: "notifications/example", params: { note: "line\u2028break" } }),
+    `event: message\nid: ${id}-2\n${lines}\n\n: done\n\n`,
   ].join("").replaceAll("\n", "\r\n");
 }
 
@@ -87,10 +87,10 @@ function revision(version: string, ...unknownKeys: string[]): Scenario {
 
 /** The same server, whose replies after the first come in a batch behind a notification. */
 function batching(server: Scenario): Scenario {
-  const log = { jsonrpc: "2.0", method: "notifications/message", params: { level: "info" } };
+  const note = { jsonrpc: "2.0", method: "notifications/example" };
   const batch = stream(
     (call, reply) => call.message.method !== "initialize" && anyAnswer(call, reply),
-    (it) => event([log, JSON.parse(it)]),
+    (it) => event([note, JSON.parse(it)]),
   );
   return { ...server, name: `${server.name}, in batches`, around: [batch, ...server.around!] };
 }

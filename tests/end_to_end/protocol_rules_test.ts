@@ -1,0 +1,21 @@
+import {
+  ARRIVAL_FAULTS,
+  ARRIVAL_VARIATIONS,
+  LOGGED_CREDENTIAL,
+} from "../support/fault_server/arrival_faults.ts";
+import { RULE_FAULTS, RULE_VARIATIONS } from "../support/fault_server/rule_faults.ts";
+import { STREAM_FAULTS, STREAM_VARIATIONS } from "../support/fault_server/stream_faults.ts";
+import { FULL, testDirectly, testFaults, testVariations } from "./matrix.ts";
+
+// The two runners share these judges, so by default newman gets one fault in six.
+const faults = [...ARRIVAL_FAULTS, ...RULE_FAULTS];
+const inBoth = faults.filter((_, at) => FULL || at % 6 === 0);
+
+testFaults("in the finer rules", inBoth);
+testVariations("of what arrives", [...ARRIVAL_VARIATIONS, ...FULL ? RULE_VARIATIONS : []]);
+testDirectly("in the finer rules", [
+  ...faults.filter((it) => !inBoth.includes(it)),
+  LOGGED_CREDENTIAL,
+  ...RULE_VARIATIONS,
+]);
+testDirectly("in an open stream", [...STREAM_FAULTS, ...STREAM_VARIATIONS]);
