@@ -5,7 +5,13 @@ import { replyIn } from "../../protocol/exchange.ts";
 import { ERROR } from "../../protocol/jsonrpc.ts";
 import { asksIn, isDeclined } from "../model/asks.ts";
 import { fail, type Finding, pass, warn } from "../model/finding.ts";
-import { lastRound, resultOf, type Round, type Transcript } from "../model/transcript.ts";
+import {
+  lastRound,
+  messageIn,
+  resultOf,
+  type Round,
+  type Transcript,
+} from "../model/transcript.ts";
 import { showsCrash, speaksOfDeclining } from "../wording/forms.ts";
 import { obstacleIn, outcomeOf, serverWords } from "./answer.ts";
 import { judgeDeclared } from "./asks.ts";
@@ -36,7 +42,11 @@ export function judgeUndeclaring(
   if (asked) return [asked];
   const round = lastRound(transcript);
   const { got, sent } = round;
-  if (!era.typesResults) return got.broken === undefined ? [pass("input.undeclared")] : [];
+  if (!era.typesResults) {
+    return got.broken === undefined && messageIn(sent.body).method !== era.openingMethod
+      ? [pass("input.undeclared")]
+      : [];
+  }
   if (resultOf(round)?.resultType === "task") {
     return [fail("input.undeclared", "the server gives a task to a client without the extension")];
   }

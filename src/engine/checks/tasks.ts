@@ -52,6 +52,13 @@ export function judgeTask(transcript: Transcript, isNew: boolean, era: Era): Fin
   ];
 }
 
+/** Judges a legacy call that has not become a task, if it was sent as one. */
+export function judgeUnmadeTask(round: Round): Finding[] {
+  const result = round.sent.body.includes('"task"') && resultOf(round);
+  if (!result || result.isError || !asObject(messageIn(round.sent.body).params).task) return [];
+  return [fail("task.shape", "a call as a task gets a plain result, and no task")];
+}
+
 /** The failure of a task whose status was final, and then another. */
 export function leftFinalStatus(before: JsonObject, after: JsonObject): Finding {
   const details = { expected: show(before.status), actual: show(after.status) };

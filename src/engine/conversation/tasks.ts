@@ -1,6 +1,6 @@
 /** Follows a call that the server runs as a task: the core tasks of 2025-11-25, or the extension. */
 import { exactText } from "../../common/exact_json.ts";
-import { asObject, type JsonObject, parseJson } from "../../common/json.ts";
+import { asObject, canonical, type Json, type JsonObject, parseJson } from "../../common/json.ts";
 import { TASKS_EXTENSION } from "../../protocol/capabilities.ts";
 import type { Outgoing } from "../../protocol/exchange.ts";
 import { isFinal } from "../../protocol/tasks.ts";
@@ -97,8 +97,8 @@ export function* followTask(talk: Conversation, transcript: Transcript): Task<vo
         if (outcome) return void rounds.push(outcome);
         return giveUp("unreadable", `the task is ${status}, but holds no result or error`);
       }
-      const fresh = Object.entries(asObject(state.inputRequests)).filter(([key]) =>
-        !answered.has(key) && answered.add(key)
+      const fresh = Object.entries(asObject(state.inputRequests)).filter((entry) =>
+        !answered.has(canonical(entry as Json)) && answered.add(canonical(entry as Json))
       );
       if (fresh.length === 0) continue;
       const round = lastRound(transcript);

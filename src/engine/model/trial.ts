@@ -19,6 +19,8 @@ export interface Prepared {
   delivery: Delivery;
   outgoing: Outgoing;
   bound: BoundValue[];
+  /** Its body before any value was bound. */
+  planned?: string;
 }
 
 /** A case that was sent, and what came of it. This is what a judge looks at. */

@@ -4,7 +4,7 @@ import { obstacleIn } from "../checks/answer.ts";
 import { elicitationIds, judgeAsks, judgeCompletions } from "../checks/asks.ts";
 import { judgeAlteredState, judgeDeclined, judgeUndeclaring } from "../checks/other_answers.ts";
 import { judgeTaskProbes, type TaskProbes } from "../checks/task_rules.ts";
-import { judgeTask } from "../checks/tasks.ts";
+import { judgeTask, judgeUnmadeTask } from "../checks/tasks.ts";
 import type { Task } from "../conversation/task.ts";
 import { type Finding, verdictOf } from "../model/finding.ts";
 import { lastRound } from "../model/transcript.ts";
@@ -71,11 +71,14 @@ export function judgeFollowUps(
     issued.tasks.add(taskId);
   }
   if (task) findings.push(...judgeTaskProbes(transcript, task, era));
-  return [...new Set(findings.map(({ check }) => check))].map((check) => {
+  const unmade = trial.expect.kind === "success" && !transcript.task && !era.typesResults;
+  if (unmade) findings.push(...judgeUnmadeTask(rounds[0]!));
+  const gravestOfEach = [...new Set(findings.map(({ check }) => check))].map((check) => {
     const ofCheck = findings.filter((it) => it.check === check);
     const gravest = ofCheck.find(({ verdict }) => verdict === verdictOf(ofCheck))!;
-    return { ...gravest, once: "subject" };
+    return { ...gravest, once: "subject" as const };
   });
+  return [...gravestOfEach, ...inputs?.leftovers ?? []];
 }
 
 /** Notes that a subject has had its extra requests. */

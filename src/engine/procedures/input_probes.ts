@@ -4,6 +4,7 @@ import { asObject, type JsonObject } from "../../common/json.ts";
 import { ASK } from "../../protocol/capabilities.ts";
 import { META } from "../../protocol/era.ts";
 import type { Wish } from "../../protocol/exchange.ts";
+import { metaOf } from "../../protocol/notifications.ts";
 import { deletion } from "../../protocol/sessions.ts";
 import type { AlteredState } from "../checks/other_answers.ts";
 import { Conversation } from "../conversation/conversation.ts";
@@ -11,9 +12,10 @@ import { converse } from "../conversation/converse.ts";
 import { openSession } from "../conversation/session.ts";
 import type { Task } from "../conversation/task.ts";
 import { asksIn, needsUser } from "../model/asks.ts";
+import type { Finding } from "../model/finding.ts";
 import { lastRound, messageIn, type Round, type Transcript } from "../model/transcript.ts";
 import type { Prepared, Trial } from "../model/trial.ts";
-import { follow } from "../run/call.ts";
+import { noteOutcome, tidyAfter } from "../records/aftercare.ts";
 import { prepare } from "../run/prepare.ts";
 import type { RunState } from "../run/run_state.ts";
 
@@ -22,6 +24,7 @@ export interface InputProbes {
   declined: Transcript[];
   undeclaring: { declared: JsonObject; transcript: Transcript }[];
   state?: AlteredState;
+  leftovers: Finding[];
 }
 
 /** Whether a call showed that it depends on what the client declares. */
@@ -34,49 +37,54 @@ export function dependsOnClient(transcript: Transcript, { talk }: RunState): boo
 
 /** Declines and cancels the call's form, takes its capability away, and alters its state. */
 export function* probeInputs(trial: Trial, run: RunState): Task<InputProbes> {
-  const probes: InputProbes = {
-    declined: [],
-    undeclaring: [],
-    state: yield* alterState(trial, run),
-  };
-  const forms = asksIn(trial.transcript).filter(({ request }) =>
-    request.method === ASK.elicitation
-  );
+  const { transcript, outgoing } = trial;
+  const state = yield* alterState(trial, run);
+  const probes: InputProbes = { declined: [], undeclaring: [], state, leftovers: [] };
+  const forms = asksIn(transcript).filter(({ request }) => request.method === ASK.elicitation);
   for (const action of ["decline", "cancel"] as const) {
     if (forms.length === 0 || asObject(forms[0]!.answer?.result).action === action) continue;
-    const prepared = yield* preparedAgain(trial, run, action);
-    if (prepared) probes.declined.push((yield* follow(prepared, run)).transcript);
+    const again = yield* sendAgain(trial, run, probes.leftovers, action);
+    if (again) probes.declined.push(again);
+  }
+  // Two processes of one server must not write to the same store.
+  if (run.talk.era.hasSessions && outgoing.mayWrite && !lastRound(transcript).got.http) {
+    return probes;
   }
   const visits = forms.some(({ request }) => asObject(request.params).mode === "url");
   for (const declared of visits ? [{}, { elicitation: {} }] : [{}]) {
-    const prepared = yield* preparedAgain(trial, run, "decline", declared);
-    const transcript = prepared &&
-      (run.talk.era.hasSessions
-        ? yield* inOtherSession(prepared, declared, run)
-        : (yield* follow(prepared, run)).transcript);
-    if (transcript) probes.undeclaring.push({ declared, transcript });
+    const again = yield* sendAgain(trial, run, probes.leftovers, "decline", declared);
+    if (again) probes.undeclaring.push({ declared, transcript: again });
   }
   return probes;
 }
 
-/** A call that may write passes its guard again, and gets values of its own. */
-function* preparedAgain(
-  { outgoing, delivery }: Trial,
+/** A call that may write passes its guard again, gets records of its own, and is tidied up after. */
+function* sendAgain(
+  { outgoing, delivery, planned }: Trial,
   run: RunState,
+  leftovers: Finding[],
   answer: Wish,
   declared?: JsonObject,
-): Task<Prepared | undefined> {
-  const message = messageIn(run.talk.renewed(outgoing).body);
-  if (declared && run.talk.era.needsMeta) {
-    asObject(asObject(message.params)._meta)[META.clientCapabilities] = declared;
-  }
+): Task<Transcript | undefined> {
+  const { talk } = run;
   const bind = outgoing.mayWrite ? delivery.bind : undefined;
+  const message = messageIn(
+    talk.renewed({ ...outgoing, body: bind ? planned! : outgoing.body }).body,
+  );
+  if (declared && talk.era.needsMeta) metaOf(message)[META.clientCapabilities] = declared;
   const prepared = yield* prepare(
     exactText(message),
     { ...delivery, bind, answer, bindAnswer: undefined, capture: undefined },
     run,
   );
-  return "check" in prepared ? undefined : prepared;
+  if ("check" in prepared) return undefined;
+  const transcript = declared && talk.era.hasSessions
+    ? yield* inOtherSession(prepared, declared, run)
+    : yield* converse(talk, prepared.outgoing);
+  const followed = { ...prepared, transcript };
+  yield* noteOutcome(followed, {}, run);
+  leftovers.push(...yield* tidyAfter(followed, run));
+  return transcript;
 }
 
 /** A legacy client declares its capabilities once, so fewer of them need another connection. */
@@ -84,12 +92,13 @@ function* inOtherSession(
   { outgoing }: Prepared,
   capabilities: JsonObject,
   { talk }: RunState,
-): Task<Transcript | undefined> {
+): Task<Transcript> {
   const client = { capabilities, answer: "decline" as const };
   const other = new Conversation(talk.era.version, { idPrefix: "other-", client, apart: true });
   other.taskLimitMs = talk.taskLimitMs;
   try {
-    if (yield* openSession(other)) return undefined;
+    const refusal = yield* openSession(other);
+    if (refusal) return { rounds: [refusal] };
     return yield* converse(other, other.inSession(other.answering(outgoing)));
   } finally {
     const ending = deletion(other.session ?? { version: other.version });

@@ -20,7 +20,7 @@ import { replyTo } from "./steps.ts";
  */
 export function* noteOutcome(
   first: Followed,
-  { kind }: Expectation,
+  { kind }: Partial<Pick<Expectation, "kind">>,
   run: RunState,
 ): Task<Followed> {
   const use = useOf(first, run);

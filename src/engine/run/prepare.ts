@@ -60,7 +60,7 @@ export function* prepare(
     anonymous,
     mayWrite: tool && accessTo(tool, settings.allowWrites, facts.tools) !== "reads",
   };
-  return { delivery, outgoing: talk.answering(outgoing, delivery.answer), bound };
+  return { delivery, outgoing: talk.answering(outgoing, delivery.answer), bound, planned: body };
 }
 
 /** In the legacy era it is for the client to make a task of a call. */

@@ -53,8 +53,8 @@ export function* gather(
   if (procedure.retry) trial = { ...yield* procedure.retry(trial, run), expect };
   const rounds = [...trial.transcript.rounds];
   const evidence = procedure.gather && (yield* recording(procedure.gather(trial, run), rounds));
-  const followUps = yield* followUp(trial, run);
   const leftovers = yield* tidyAfter(trial, run);
+  const followUps = yield* followUp(trial, run);
   if (hasLogged(rounds)) yield* learnCapabilities(run);
   const refusal = procedure.refusal?.(trial, run.facts, evidence);
   return { trial, evidence, leftovers, followUps, rounds, refusal };
