@@ -8,6 +8,7 @@ import { descriptionText } from "./description.ts";
 import { sealed } from "./fingerprint.ts";
 import { headOf } from "./head.ts";
 import { itemPieces } from "./items.ts";
+import { libraryFor } from "./library.ts";
 import { VARIABLE } from "./names.ts";
 import { oauthSettings, oauthVariables, sendsSecretInBody } from "./oauth.ts";
 import { RequestWriter } from "./request.ts";
@@ -69,12 +70,13 @@ export function collectionOf(
     { key: VARIABLE.strict, value: String(options.strict) },
     ...own,
   ];
+  const cases = casesIn(suite.folders);
   const script = collectionScript({
     version: suite.version,
     client: suite.client,
     secrets: secrets.map(({ key }) => key),
     secretInBody: sendsSecretInBody(snapshot.protection) || undefined,
-  });
+  }, libraryFor(cases, options.own));
   const switchedOff = new Set(suite.coverage.switchedOff);
   const describe = (folder: Folder): string => folderDescription(folder, switchedOff);
   const generated = {
@@ -87,9 +89,7 @@ export function collectionOf(
   };
   const head = headOf(generated, options.own);
 
-  const bodyVariables = options.bodyVariables
-    ? new BodyVariables(casesIn(suite.folders), names)
-    : undefined;
+  const bodyVariables = options.bodyVariables ? new BodyVariables(cases, names) : undefined;
   const { allowWrites } = options;
   const era = eraOf(suite.version);
   const writer = new RequestWriter({ era, headers, allowWrites, bodyVariables });

@@ -1,0 +1,27 @@
+import type { Case } from "../engine/model/case.ts";
+import bundle from "./sandbox/bundle.generated.txt" with { type: "text" };
+import { hasAdditions, type OwnWork } from "./stored/own_work.ts";
+
+/** What stands before a chunk that only some kinds of expectation or source need. */
+const LABEL = /^\/\* (.+?) \*\//;
+
+/** The chunks of the engine that the cases and a user's own requests need, as lines of an array. */
+export function libraryFor(cases: Case[], own?: OwnWork): string {
+  const kinds = new Set<unknown>();
+  const gather = (value: unknown): void => {
+    if (typeof value !== "object" || value === null) return;
+    const members = value as Record<string, unknown>;
+    if (typeof members.kind === "string") kinds.add(members.kind);
+    for (const key in members) gather(members[key]);
+  };
+  cases.forEach(({ expect, delivery }, at) => {
+    gather(expect);
+    if (delivery !== cases[at - 1]?.delivery) gather(delivery);
+  });
+  // A user's copy of a request holds its kinds as text, in a script and in a header.
+  const added = own && hasAdditions(own) ? JSON.stringify(own) : "";
+  for (const [, kind] of added.matchAll(/kind\W+(\w+)/g)) kinds.add(kind);
+  return bundle.trimEnd().split("\n")
+    .filter((line) => LABEL.exec(line)?.[1]?.split(" ").some((kind) => kinds.has(kind)) ?? true)
+    .join("\n");
+}
