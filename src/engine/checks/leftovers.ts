@@ -38,7 +38,7 @@ function whyLeft({ state, whyLeft, kind }: OwnRecord): string {
   if (state === "left") return whyLeft!;
   return state === "archived"
     ? `${kind.remove!.delivery.tool.name} only archives`
-    : `no tool that is switched on removes a ${kind.noun}`;
+    : "no tool that is switched on removes them";
 }
 
 function nameOf({ names, proved, kind, creation }: OwnRecord): string {

@@ -71,7 +71,7 @@ function* remove(record: OwnRecord, run: RunState): Task<OwnRecord["state"]> {
       return kind.archives && used === "deletes" ? "archived" : "gone";
     }
   }
-  if (!kind.remove) return leave(`no selected tool removes a ${kind.noun}`);
+  if (!kind.remove) return leave("no selected tool removes them");
   const tool = kind.remove.delivery.tool.name;
   const obstacle = whyNotCalled(kind.remove.delivery.tool, run);
   if (obstacle) return leave(obstacle.message!);
@@ -86,7 +86,10 @@ function* remove(record: OwnRecord, run: RunState): Task<OwnRecord["state"]> {
     if (reopened.result) replies.push(yield* sendFor(record, kind.remove, run));
   }
   if (record.older || record.lost) return "gone";
-  if (!replies.some(({ args }) => args)) return leave("no key can be proved to be its own");
+  if (!replies.some(({ args }) => args)) {
+    const list = record.marks.length > 0 ? yield* look(record, "list", run) : undefined;
+    return list?.sure && !list.shows ? "gone" : leave("no key can be proved to be theirs");
+  }
   if (!replies.some(({ result }) => result)) {
     const seen = yield* view(record, run);
     const isGone = !showsLive(seen.get) && !isThere(seen) &&

@@ -89,7 +89,8 @@ export function* keyFor(record: OwnRecord, wanted: OwnKey, run: RunState): Task<
     ? found.value
     : label;
   const text = folded(value);
-  const isUnguessable = text.length >= SHORTEST_UNGUESSABLE && /\d/.test(text) ||
+  const isUnguessable = /(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8}/.test(text) && !/0{4}/.test(text) ||
+    text.length >= SHORTEST_UNGUESSABLE && /\d/.test(text) ||
     text.includes(stemOf(run));
   return mode === "unguessable" && !isUnguessable ? undefined : value;
 }

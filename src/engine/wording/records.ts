@@ -11,6 +11,11 @@ export function saysGone(words: string): boolean {
   return GONE.test(words);
 }
 
+/** Whether a line, or the name of a field, tells what was searched for. */
+export function repeatsQuery(text: string): boolean {
+  return /^q$|query|search|\bterm|keyword|results? for|matching|^message$/i.test(text);
+}
+
 /** Whether a listing says that it goes on. */
 export function saysMorePages(text: string): boolean {
   return MORE_PAGES.test(text);

@@ -12,17 +12,17 @@ import { LONGEST_READ, words } from "./words.ts";
  */
 export type Stance = "reads" | "adds" | "creates" | "stores" | "changes" | "acts";
 
-const CREATES = words("book draft log open plan record remember schedule start submit upload");
-const STORES = words("put save set store upsert write");
+const CREATES = words("book draft log open record remember schedule start submit");
+const STORES = words("put save set store upload upsert write");
 const ADDS = words("append comment exec execute invoke notify reply run send");
 const COMPUTES = words(
   `build convert count decode echo encode evaluate export extract generate greet
   help info parse ping provide render report return roll simulate translate`,
 );
 const CHANGES = words(
-  `archive block checkout clean close compact complete dedupe deploy empty finish
-  fix gc import init initialise initialize load lock merge optimize patch pause process push rebase redo
-  reopen repair resolve resume seed setup sort sweep switch tidy transfer undo`,
+  `adjust archive block checkout clean close compact complete dedupe deploy empty finish
+  fix gc import init initialise initialize load lock login merge optimize patch pause process push rebase redo
+  reopen repair resolve resume seed setup sort sweep switch tidy transfer undo upgrade downgrade resize scale`,
 );
 
 /** Verbs that put a record out of sight, where none deletes it. */
@@ -46,6 +46,11 @@ export const CONTAINERS = words(`account board branch bucket channel cluster col
 /** Names for either end of a move or a link, which say nothing of its kind. */
 export const SOURCES = words("from source src old");
 export const TARGETS = words("to destination dest dst target into new parent");
+
+/** Words for the part that a record plays beside another: depends_on_task_id. */
+export const RELATIONS = words(
+  "blocked blocker blocking by child depend linked on other related with",
+);
 
 /** Text that picks how a tool works, and names no record. */
 export const SETTINGS = words(
@@ -85,7 +90,12 @@ export function stanceOf(name: string, description: string, isDestructive: unkno
   const told = [lead, lead.replace(/s$/, ""), lead.replace(/es$/, "")].map(stanceOfVerb).find(
     Boolean,
   );
-  const stances = all.map(stanceOfVerb);
+  // At the end of a name, log and record are nouns.
+  const stances = all.map((word, at) =>
+    at > 0 && at === all.length - 1 && /^(?:book|draft|log|record|schedule)$/.test(word)
+      ? undefined
+      : stanceOfVerb(word)
+  );
   const isHarmful = (word: string, at: number): boolean =>
     stances[at] === "changes" &&
     (DESTROYS.has(word) || surelyWrites(word) || JOINS.has(all[at - 1] ?? ""));

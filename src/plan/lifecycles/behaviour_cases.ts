@@ -112,9 +112,13 @@ function changesBy(tool: Tool, kind: Kind, recipes: Recipes): [Place, JsonObject
     ...tool.args,
     [name!]: tool.samples[name!],
   });
+  // In set_task_handoff, the status is the handoff's.
+  const isOfRecord = (place?: Place): boolean =>
+    place !== undefined &&
+    tool.noun.every((word) => kind.scope.has(word) || plainName(place.name).includes(word));
   return [
-    ...text ? [[text, holding(text)] as [Place, JsonObject]] : [],
-    ...member
+    ...text && isOfRecord(text) ? [[text, holding(text)] as [Place, JsonObject]] : [],
+    ...member && isOfRecord(state)
       ? [[state, withValue(holding(state!), state!.path, member)] as [Place, JsonObject]]
       : [],
   ];

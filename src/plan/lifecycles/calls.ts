@@ -70,6 +70,10 @@ export function safeCall(planned: JsonObject, cast: Cast, purpose: Purpose): Saf
       found.given ||= isKeyLike({ meaning });
       continue;
     }
+    // A lenient server reads 1.5 as the id 1.
+    if (!leaf.isTyped && /^\[*-?\d/.test(String(value)) && holdsKey(leaf, tool)) {
+      return { why: `this value of ${quotedNames([name])} could name somebody else's data` };
+    }
     if (!leaf.isTyped || value === null || valueAt(args, path) === undefined) continue;
     const pointer = pointerOf({ meaning });
     const role = cast.byPlace.get(place) ??
@@ -100,6 +104,11 @@ export function safeCall(planned: JsonObject, cast: Cast, purpose: Purpose): Saf
   }
   return whyUnsafe(cast, held, found, pending, purpose) ??
     { args, isOurs: found.own && !found.given, isGiven: found.given, renames: found.name };
+}
+
+/** Whether a key belongs at a leaf's place, or inside of it. */
+function holdsKey({ place }: Leaf, { places }: Tool): boolean {
+  return places.some((it) => it.place.startsWith(place.slice(0, -1)) && isKeyLike(it));
 }
 
 /** What a leaf is sent. Nothing, if whatever it were sent could be somebody's. */
@@ -152,11 +161,13 @@ function whyUnsafe(
   const isAnchored = found.own || found.given;
   const required = Object.keys(tool.args);
   const isAllGiven = required.length > 0 && required.every((it) => Object.hasOwn(given, it));
-  const chosen = samples.find(({ name, value, description, flat }) =>
+  const isDrastic = (
+    { name, value, description, flat }: Pick<Leaf, "name" | "value" | "description" | "flat">,
+  ): boolean =>
     harmIn(value, { name, description, members: flat.enum }) === "statement" ||
     stance !== "reads" && widens(name, value) ||
-    !isAnchored && asksToChange(name, value, description, tool)
-  );
+    !isAnchored && asksToChange(name, value, description, tool);
+  const chosen = samples.find(isDrastic);
   const essential = places.find((place) => {
     const role = byPlace.get(place.place);
     if (held.has(place.place) || !place.required && !forced.includes(place.path[0]!)) return false;
@@ -173,6 +184,19 @@ function whyUnsafe(
       why: `without ${quotedNames([essential.name])}, a careless server could act on all its data`,
     };
   }
+  // Without a valid choice, a server may fall back on its most drastic one.
+  const unchosen = places.find(({ place, name, description, flat, required }) =>
+    (required ? flat.enum ?? [] : flat.default === undefined ? [] : [flat.default]).some((it) =>
+      isDrastic({ name, description, value: it, flat })
+    ) && !samples.some((it) => it.place === place && (flat.enum?.includes(it.value) ?? true)) &&
+    !Object.hasOwn(given, JSON.parse(place)[0])
+  );
+  if (unchosen && !(isWished && !unchosen.required)) {
+    const why = `without a harmless ${
+      quotedNames([unchosen.name])
+    }, it could reach data that was there before`;
+    return { why, needsValues: !unchosen.required || undefined };
+  }
   if (chosen && !(isWished && required.includes(chosen.path[0]!))) {
     const why = `this value of ${
       quotedNames([chosen.name])
@@ -183,7 +207,7 @@ function whyUnsafe(
     };
   }
   const position = samples.find(({ place }) => byPlace.get(place) === "position");
-  if (position && !isAnchored && !found.name) {
+  if (position && !isAnchored) {
     return {
       why: `${quotedNames([position.name])} would point into somebody else's data`,
       needsValues: true,

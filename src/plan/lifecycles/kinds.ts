@@ -60,7 +60,7 @@ export class Kinds {
   }
 
   /** The kind that an argument of a tool takes, if the run can create it. */
-  of(pointer: Pointer, { description, name }: Place, user: Tool): Match | undefined {
+  of(pointer: Pointer, { description }: Place, user: Tool): Match | undefined {
     const { key, bare, words } = pointer;
     if (key === "path") {
       // A marked path names no other file, whatever its kind.
@@ -81,7 +81,7 @@ export class Kinds {
     ];
     const kind = readings.map((it) => this.strictly(it, user)).find(Boolean);
     if (kind) return { kind };
-    if (key === "" || name === "") return undefined;
+    if (!/^(?:u?u?id|key|name|slug)$/.test(key)) return undefined;
 
     const alike = (isUnnamed ? user.noun : words).flatMap((word) => this.byHead.get(word) ?? []);
     const [guess] = alike.length > 0 || !isUnnamed || this.all.length > FEW_KINDS

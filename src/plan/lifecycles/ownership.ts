@@ -75,7 +75,7 @@ export function confine(tool: Tool, recipes: Recipes, planner: Planner): void {
       ];
     }
     const isNewState = does === "changes" && tool.profile.effect !== "update";
-    if (call.isOurs && (isNewState || does && expect.invented && !isFirst)) {
+    if (call.isOurs && (isNewState || (isFirst ? does !== "deletes" : expect.invented))) {
       expect.ofOwnRecord = true;
     }
     // No value of the user's could mend a delete that refuses nothing but our own new record.

@@ -7,7 +7,7 @@ import { FORMATS } from "../../engine/wording/formats.ts";
 import { IDS, termsOf } from "../../engine/wording/keys.ts";
 import { numberHint } from "../../engine/wording/number_hints.ts";
 import { PLAIN_TEXT, textHint } from "../../engine/wording/text_hints.ts";
-import { CONTAINERS, SETTINGS, SOURCES, TARGETS } from "../../engine/wording/writing.ts";
+import { CONTAINERS, RELATIONS, SETTINGS, SOURCES, TARGETS } from "../../engine/wording/writing.ts";
 import {
   alternativesOf,
   itemSchema,
@@ -99,13 +99,15 @@ export function meaningOf({ path, name, value, flat, description }: Leaf, tool: 
   const found = keyNamed(name, description, owner, tool.effect);
   const end = terms.some((it) => SOURCES.has(it))
     ? "source"
-    : terms.some((it) => TARGETS.has(it))
+    : terms.some((it) => TARGETS.has(it) || RELATIONS.has(it))
     ? "target"
     : undefined;
   const type = !isText ? "integer" : flat.format?.includes("uuid") ? "uuid" : undefined;
-  const words = (found?.words ?? terms).filter((it) => !SOURCES.has(it) && !TARGETS.has(it));
+  const words = (found?.words ?? terms).filter((it) =>
+    ![SOURCES, TARGETS, RELATIONS].some((set) => set.has(it))
+  );
   const pointer: Pointer = {
-    key: found?.key || (type === "uuid" ? "id" : ""),
+    key: found?.key || (type === "uuid" || /^\w{0,2}(?<!pa|vo|gr|l|b)id$/.test(last) ? "id" : ""),
     noun: words.at(-1) ?? "",
     words,
     bare: found?.bare ?? false,
@@ -123,10 +125,12 @@ export function meaningOf({ path, name, value, flat, description }: Leaf, tool: 
     if (kind === "unknown" && (isOwnNoun || CONTAINERS.has(last))) return pointer;
     return /^(?:index|idx|line|row|position)$/.test(last) ? "position" : "data";
   }
+  const hint = textHint(name);
+  // A country code or a phone number is no key.
+  if (/^(?:code|number)$/.test(pointer.key) && !MADE_UP.has(hint.samples[0]!)) return "data";
   if (isKey && flat.format !== "uri" || isOwnNoun && !SETTINGS.has(last) && !flat.format && found) {
     return pointer;
   }
-  const hint = textHint(name);
   if (hint.kind === "host" || /^https?:|@/.test(value)) return "address";
   if (flat.format || LAID_OUT.test(value) || SETTINGS.has(last)) return "data";
   if (hint.kind === "prose") return "prose";

@@ -32,6 +32,8 @@ export class Recipes {
   readonly made = new Map<Tool, Kind>();
   private readonly known: Known;
   private readonly casts = new Map<Tool, Cast>();
+  /** The roles of each maker when it was found, with only the kinds found before it. */
+  private readonly firstCasts = new Map<Tool, Cast>();
   private readonly recipes = new Map<Kind, RecordKind>();
   private readonly byHead: Map<string | undefined, Tool[]>;
   private readonly keyed: Set<string>;
@@ -71,8 +73,7 @@ export class Recipes {
   }
 
   /** A call of a tool that the engine may make, on records of ours whatever keys the user gave. */
-  step(tool: Tool, args = tool.args): Step | undefined {
-    const cast = this.ownCast(tool);
+  step(tool: Tool, args = tool.args, cast = this.ownCast(tool)): Step | undefined {
     const isKept = (name: string): boolean =>
       cast.tool.places.some((it) => it.path[0] === name && it.given);
     const given = Object.fromEntries(
@@ -165,6 +166,7 @@ export class Recipes {
       const ready = candidates.filter(({ tool, label }) => {
         if (this.made.has(tool) || this.actsOnOwnKind(tool, label)) return false;
         const cast = this.cast(tool, label);
+        this.firstCasts.set(tool, cast);
         // A key that nothing can give yet may be had on the next level.
         const waits = level < MOST_LEVELS - 1 &&
           tool.places.some((it) =>
@@ -228,7 +230,7 @@ export class Recipes {
     const [remove] = steps([...deleters, ...archivers]);
     return {
       noun,
-      create: this.step(maker, args) ?? this.step(maker)!,
+      create: this.step(maker, args) ?? this.step(maker, maker.args, this.firstCasts.get(maker))!,
       label: label.path,
       get: steps(getters)[0],
       ...this.listingsOf(kind),

@@ -1,8 +1,10 @@
 /** Decides what each place in a tool's arguments is sent, so that the tool reaches nobody's data. */
-import { canonical } from "../../common/json.ts";
+import { canonical, type Json } from "../../common/json.ts";
 import type { OwnKey } from "../../engine/model/records.ts";
 import { IDS, NAMES, plainName, termsOf } from "../../engine/wording/keys.ts";
-import { CONTAINERS } from "../../engine/wording/writing.ts";
+import { textHint } from "../../engine/wording/text_hints.ts";
+import { isDrastic } from "../../engine/wording/switches.ts";
+import { CONTAINERS, widens } from "../../engine/wording/writing.ts";
 import type { Kind, Kinds } from "./kinds.ts";
 import { marked } from "./marking.ts";
 import type { Pointer } from "./places.ts";
@@ -46,7 +48,11 @@ export function rolesOf(tool: Tool, known: Known, label?: Place): Roles {
       known.kinds.of(pointer, place, tool);
     // A record cannot be created in one that needs it first.
     const own = known.kinds.byMaker.get(tool.name);
-    if (!match || own && place.required && match.kind.rank >= own.rank) continue;
+    const isNeeded = place.required || place.path[0] === label?.path[0];
+    if (
+      !match || own && isNeeded && match.kind.rank >= own.rank ||
+      label && match.loose && pointer.bare
+    ) continue;
     const { kind, loose } = match;
     // The second record in a link, and the parent of its own kind, are other records.
     const isOther = pointer.end === "target" || label && kind.maker === tool ||
@@ -79,6 +85,13 @@ export function rolesOf(tool: Tool, known: Known, label?: Place): Roles {
         own ?? plainRole(place, tool, known, label);
     roles.byPlace.set(place.place, role);
   }
+  for (const { name, flat, value, required, path } of tool.places) {
+    const isWide = (it: Json | undefined): boolean =>
+      widens(name, it) || flat.enum !== undefined && isDrastic(String(it));
+    if (!required && path.length === 1 && isWide(flat.default) && !isWide(value)) {
+      roles.forced.push(name);
+    }
+  }
   if (roles.subject) holdToParents(tool, roles, roles.subject);
   return roles;
 }
@@ -101,7 +114,8 @@ function mayTakeOwn(place: Place, pointer: Pointer, tool: Tool, label?: Place): 
   }
   if (!NAMES.has(pointer.key) || !pointer.bare && pointer.noun !== tool.noun.at(-1)) return true;
   const hasId = tool.places.some((it) =>
-    it.required && IDS.has(pointerOf(it)?.key ?? "") && it !== place
+    it !== place && it.required && IDS.has(pointerOf(it)?.key ?? "") &&
+    (tool.noun.length === 0 || pointerOf(it)!.noun === tool.noun.at(-1))
   );
   return place.required && !hasId && tool.stance !== "creates" && tool.stance !== "stores";
 }
@@ -193,16 +207,26 @@ function plainRole(place: Place, tool: Tool, { nouns }: Known, label?: Place): R
   const { stance } = tool;
   const isHarmless = stance === "reads" || stance === "adds";
   if (meaning === "data") return "sample";
-  if (meaning === "position" || meaning === "revision") return isHarmless ? "sample" : "position";
+  if (meaning === "position" || meaning === "revision") {
+    return isHarmless || label && place.name === "position" ? "sample" : "position";
+  }
   if (meaning === "prose" || meaning === "address") return isHarmless ? "sample" : "text";
   const { key, noun, bare, end } = meaning;
+  // In set_task_notes, the notes are a text.
+  const isProse = key === "" && textHint(place.name).kind === "prose" && !flat.enum;
+  if (isProse && place !== label && tool.profile.effect !== "delete" && !meaning.type) {
+    return isHarmless ? "sample" : "text";
+  }
   const isTitle = key === "title" || place === label;
-  const isNew = isTitle || namesOwn(meaning, tool) && (label !== undefined || key !== "path") ||
-    end === "target" && !IDS.has(key) || label && key === "path" || bare && key === "code";
+  const isNew = isTitle || namesOwn(meaning, tool) && key !== "path" ||
+    end === "target" && !IDS.has(key) ||
+    label && key === "path" && (!place.required || isOwnPath(place, tool)) ||
+    key === "code" && !nouns.has(noun) ||
+    bare && (key === "code" || label && key === "id" && !meaning.type);
   const isOthers = key === "path" || IDS.has(key) || CONTAINERS.has(noun) ||
     nouns.has(noun) && (key !== "" || place.required && stance !== "creates");
   if (!isNew && isOthers) return flat.enum && isHarmless ? "sample" : "foreign";
-  if (stance === "reads") return "sample";
+  if (stance === "reads" && (key === "" || isTitle)) return "sample";
   if (typeof value === "string" && marked(value, flat, 0)) {
     return key === "" && place !== label && !end ? "text" : "name";
   }
@@ -218,7 +242,7 @@ export function labelOf(tool: Tool): Place | undefined {
     const pointer = pointerOf(place);
     if (!pointer) return place.meaning === "prose" ? 3 : place.meaning === "address" ? 5 : Infinity;
     if (namesOwn(pointer, tool)) {
-      return pointer.key === "path" && /add|insert/i.test(tool.name)
+      return pointer.key === "path" && !isOwnPath(place, tool)
         ? Infinity
         : pointer.key === "title"
         ? 1
@@ -235,6 +259,14 @@ export function labelOf(tool: Tool): Place | undefined {
       typeof it.value === "string" && rank(it) < Infinity && marked(it.value, it.flat, 0)
     )
     .sort((one, other) => worth(one) - worth(other))[0];
+}
+
+/** The file of create_document is its own. That of add_heading is not, nor is a template_path. */
+function isOwnPath({ name }: Place, tool: Tool): boolean {
+  return !/add|insert/i.test(tool.name) &&
+    termsOf(name).every((it) =>
+      tool.noun.includes(it) || /^(?:file|dir|folder|path|name|output|absolute|relative)/.test(it)
+    );
 }
 
 /** Whether a place is in a child that is created along with the record: the tasks of a request. */
