@@ -59,7 +59,7 @@ export class Secrets {
     for (const part of [value, ...parts]) {
       this.remember(/^(?:bearer|basic|token) +(\S+)$/i.exec(part)?.[1] ?? "", true);
     }
-    const password = basicPassword(value);
+    const password = basicPassword(value) ?? urlPassword(value);
     if (password) this.add(password, "password");
   }
 
@@ -127,6 +127,11 @@ export class Secrets {
       })
       .sort(([a], [b]) => b.length - a.length);
   }
+}
+
+/** The password within a URL, such as a connection string. */
+export function urlPassword(text: string): string | undefined {
+  return /:\/\/[^\s/:@]{0,100}:([^\s/@]{1,200})@/.exec(text)?.[1];
 }
 
 /** The secret within Basic credentials, which a server that refuses them may quote decoded. */

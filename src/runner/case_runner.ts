@@ -144,7 +144,7 @@ export class CaseRunner {
       if (first) return await this.conclude(placed, first, await this.gather(placed, first));
       return this.unsent(
         placed,
-        skip("transport.answer", "not-callable", "not sent, since the run had to stop"),
+        skip("transport.answer", "not-run", "not sent, since the run had to stop"),
       );
     }
     const own = placed.case.delivery.session === "own";

@@ -86,7 +86,7 @@ export async function runSuite(suite: Suite, options: RunOptions): Promise<Run> 
   runner.flagUnexplainedSilences();
   if (!options.signal.aborted) return { results, stopped: connection.lost ?? whyHalted(state) };
   const notSent = [
-    skip("transport.answer", "not-callable", "not run, since the run was cancelled"),
+    skip("transport.answer", "not-run", "not run, since the run was cancelled"),
   ];
   return {
     results: cases.map((it, at) => results[at] ?? unsentResult(it, notSent)),

@@ -166,3 +166,23 @@ Deno.test("the entry for stray output stays put when another case meets it", () 
   assert.deepEqual(after(result("a"), result("b", stray)), [{ case: "a", check: stray.check }]);
   assert.deepEqual(after(result("a"), result("b")), []);
 });
+
+Deno.test("an entry of 2.0.0 still holds for the refusal of a given value", async () => {
+  using dir = scratch();
+  await using server = httpServer(catalogOf("picky_a", "b"));
+  const tool = catalogOf("picky_a").tools[0].definition;
+  const [name] = Object.keys(tool.inputSchema.properties);
+  const values = dir.write("values.json", { picky_a: { [name]: "mine" } });
+  const known = dir.write("known.json", { format, failures: [needsValues("picky_a")] });
+  const run = await runTest(
+    ...server.target,
+    ...TOOLS_ONLY,
+    "--values",
+    values,
+    "--baseline",
+    known,
+  );
+  assert.deepEqual(run.having("fail"), []);
+  assert.equal(run.summary.skippedByReason["known-failure"], 1);
+  assert.deepEqual(run.baseline.passing, []);
+});

@@ -85,7 +85,7 @@ Deno.test("a baseline entry holds for its kind of answer, whatever the ids and t
   );
   assert.ok(same.green);
   for (const run of await bothWays(saying("NullPointerException in the mapper"), ...baseline)) {
-    assert.deepEqual(failures(run), ["call.needs-values in a - valid, all attributes"]);
+    assert.deepEqual(failures(run), ["call.accepted in a - valid, all attributes"]);
   }
 });
 

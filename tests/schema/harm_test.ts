@@ -74,6 +74,7 @@ const WRITING_STATEMENTS = {
     "npm install",
     "process.exit(0)",
     "sed -i s/a/b/ f",
+    'from(bucket: "a") |> to(bucket: "b")',
   ],
 };
 
@@ -252,4 +253,20 @@ Deno.test("a host or an address is always a reserved one", () => {
   const spoiled = reading(toolWith({ ...TEXT, pattern: "^https://.*m$", maxLength: 19 }, "url"));
   assert.doesNotMatch(JSON.stringify(sentBy(spoiled)), /\/\/(?!example\.com\b)\w+\.\w/);
   assert.match(calls(toolWith({ const: "https://acme.com" }, "url")).unusable, /real host/);
+});
+
+Deno.test("a description alone shows a place to write or a host, whatever the name", () => {
+  for (
+    const [description, text] of [
+      ["Where the PDF is written", "thesis.pdf"],
+      ["Write output to FILE", "notes.md"],
+      ["The log is appended here", "/var/log/syslog"],
+      ["Filename of the report to produce", "README.md"],
+      ["Cluster node to connect to", "prod-db-1"],
+      ["Anything", "kafka1:9092"],
+    ]
+  ) {
+    const made = reading(toolWith({ ...TEXT, description, examples: [text] }, "it"));
+    assert.ok(!JSON.stringify(sentBy(made)).includes(text), description);
+  }
 });

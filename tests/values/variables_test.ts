@@ -160,3 +160,17 @@ Deno.test("{{$unique}} is new for each call, and generate stays the same", async
   assert.ok(titles.length >= 6 && titles.every((title) => /^t-[a-z\d]{8,}$/.test(title)));
   assert.ok(new Set(titles).size >= 6);
 });
+
+Deno.test("a connection string with a password is a credential under any name", async () => {
+  using dir = scratch();
+  await using server = recording({ get_rows: { source: TEXT } }, true);
+  const source = "postgres://bob:hunter2-7Qx9@db/shop";
+  const file = dir.write("values.json", { get_rows: { source } });
+  const output = dir.file("c.json");
+  const runs = [
+    await cli(["test", ...server.flags, "--values", file]),
+    await cli(["generate", ...server.flags, "--values", file, "-o", output]),
+  ];
+  assert.deepEqual(server.taken()[0], { source });
+  assert.ok(!(JSON.stringify(runs) + Deno.readTextFileSync(output)).includes("hunter2"));
+});

@@ -5,6 +5,7 @@ import type { KnownFailure, SuccessExpectation } from "../model/expectation.ts";
 import type { Facts, SubjectFacts } from "../model/facts.ts";
 import { fail, type Finding, pass, skip, SKIP_REASONS, warn } from "../model/finding.ts";
 import type { Trial } from "../model/trial.ts";
+import { soundsLikeCrash } from "../wording/crashes.ts";
 import { textIn } from "../wording/describe.ts";
 import { saysCrash } from "../wording/key_refusals.ts";
 import { missesSampleFile, saysExclusive } from "../wording/refusals.ts";
@@ -99,6 +100,12 @@ function refusal(trial: Trial<Expected>, refused: Refusal, subject: SubjectFacts
   const ranAlone = !expect.control && subject.control === undefined;
   const ofKeys = refused.code !== ERROR.methodNotFound &&
     judgeKeyRefusal(trial, server, expect.control || ranAlone);
+  if (ofKeys && ofKeys.check === "data.fetch") return ofKeys;
+  // Whoever chose the value, this is the server's to mend.
+  if (soundsLikeCrash(server)) {
+    const message = `the ${kind} crashes on a call that its schema allows`;
+    return fail("call.accepted", message, { expected: "success, or an error of its own", server });
+  }
   if (ofKeys) return ofKeys;
   if (expect.ofOwnRecord && !saysCrash(server) && refused.code !== ERROR.methodNotFound) {
     const message =

@@ -7,6 +7,7 @@ export type Verdict = "pass" | "fail" | "warning" | "skipped";
 export const SKIP_REASONS = {
   "switched-off": "the tool may write and is switched off",
   "not-callable": "the call cannot be made",
+  "not-run": "the run ended early",
   "proves-nothing": "the answer proves nothing",
   "needs-input": "the server asked for input",
   "needs-values": "no real value was found; give one with --values",

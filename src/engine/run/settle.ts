@@ -18,7 +18,10 @@ export function settle(
   const listed = new Map<string, KnownFailure[]>();
   const placeOf = ({ check, at }: KnownFailure): string => `${check} ${at ?? ""}`;
   for (const entry of known) {
-    listed.set(placeOf(entry), [...listed.get(placeOf(entry)) ?? [], entry]);
+    for (const check of checksOf(entry)) {
+      const place = placeOf({ ...entry, check });
+      listed.set(place, [...listed.get(place) ?? [], entry]);
+    }
   }
 
   const settled = findings.map((finding): Finding => {
@@ -48,14 +51,20 @@ export function settle(
   return skipped ? settled.filter(({ verdict }) => verdict !== "pass") : settled;
 }
 
+/** An entry of 2.0.0 holds no answer, and says "needs values" of a crash or a given value too. */
+function checksOf({ check, answer }: KnownFailure): KnownFailure["check"][] {
+  return check === "call.needs-values" && answer === undefined ? [check, "call.accepted"] : [check];
+}
+
 /** Whether a baseline may list a failure. None may make a run green that tested no tool. */
 export function mayBeKnown({ check }: Finding): boolean {
   return check !== "run.answered";
 }
 
 /** Whether the settled findings of its case show that a known failure is gone. */
-export function passesNow({ check, at }: KnownFailure, findings: Finding[]): boolean {
-  const ofCheck = findings.filter((finding) => finding.check === check);
+export function passesNow(entry: KnownFailure, findings: Finding[]): boolean {
+  const { at } = entry;
+  const ofCheck = findings.filter(({ check }) => checksOf(entry).includes(check));
   // A check may be missing because an earlier one ended the case.
   if (ofCheck.length === 0) {
     const mayHaveEnded = ({ verdict, reason }: Finding): boolean =>

@@ -14,8 +14,16 @@ const STACK_TRACE = new RegExp(
 );
 
 /** The errors that a runtime throws at code which did not expect its input. */
-const RUNTIME_ERROR =
-  /\b(?:IndexError|AttributeError|ZeroDivisionError|NullPointerException|NullReferenceException|\w*IndexOutOf\w+)\b|cannot read propert|is not (?:a function|iterable)|index out of (?:range|bounds)|'NoneType' object|division by zero|nil pointer dereference/i;
+const RUNTIME_ERROR = new RegExp(
+  String
+    .raw`\b(?:(?:Index|Attribute|UnboundLocal|ZeroDivision|Recursion|NoMethod)Error|NullPointerException|NullReferenceException|\w*IndexOutOf\w+)\b|` +
+    // A tool that evaluates its argument rightly finds no variable called like our sample.
+    "(?:Reference|Name)Error: (?!(?:name ')?example)|" +
+    "cannot (?:read|set|destructure) propert|undefined is not an object|is not (?:a function|iterable|subscriptable)|" +
+    "object has no attribute|'NoneType' object|unsupported operand type|reference not set to an instance|" +
+    "index out of (?:range|bounds)|nil pointer dereference|call stack size exceeded|panicked at ",
+  "i",
+);
 
 /** Whether text holds a stack trace. */
 export function hasStackTrace(text: string): boolean {

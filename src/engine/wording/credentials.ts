@@ -1,5 +1,5 @@
 /** Whether an argument holds a credential. */
-import { looksRandom, namesCredential } from "../../common/secrets.ts";
+import { looksRandom, namesCredential, urlPassword } from "../../common/secrets.ts";
 import { wordsOf } from "../../common/text.ts";
 import { isAboutCredentials } from "./secret_names.ts";
 
@@ -10,6 +10,7 @@ const PAGING = /\b(?:page|next|continuation|skip|sync|max|id|ids|symbol|address|
  * so such a name counts only with a random value, or with none known.
  */
 export function holdsCredential(name: string, value?: string): boolean {
+  if (urlPassword(value ?? "")) return true;
   if (
     !namesCredential(name) || PAGING.test(wordsOf(name).join(" ")) && !/secret|password/i.test(name)
   ) return false;

@@ -16,7 +16,7 @@ const SAYS_PATH = new RegExp(
 const OUTPUT_NAME = new RegExp(
   "(?:^| )(?:out|output|dest|destination|dst|export|download|dump|backup|store|persist) ?" +
     `(?:\\w+ )?(?:${PATH}(?: name)?|to|as|table|bucket|collection|prefix)$` +
-    "|^(?:save|write)(?: |$)|^out$|^target (?:file|filename)$|^into(?: |$)|^(?:output|export|download) (?:location|uri|key)$",
+    "|^(?:snapshot|screenshot|copy|log|pipe|render|record|tee) (?:to|into)$|^(?:save|write)(?: |$)|^out$|^target (?:file|filename)$|^into(?: |$)|^(?:output|export|download) (?:location|uri|key)$",
 );
 const MAY_BE_OUTPUT = /^(?:out|output|dest|destination|dst|export|dump)$/;
 
@@ -32,6 +32,14 @@ const SAYS_SAVED = new RegExp(
 );
 const ORDERS_SAVING =
   /^(?:also |optionally )?(?:save|write|store|dump|export)s? (?:\w+ ){1,4}(?:here|there|(?:to|in|into|under|as) (?:this|that))\b/i;
+/** Plain enough to hold whatever the argument is called. */
+const SAYS_WRITTEN = new RegExp(
+  String.raw`^where (?:\w+ ){1,4}(?:is|are|be|gets?) (?:saved|written|stored|put)\b|` +
+    String.raw`\b(?:saved|written|appended) (?:here|there|to this)\b|` +
+    String.raw`^(?:write|save|append)s? (?:\w+ ){1,3}to (?:\w+ )?${PATH}\b|` +
+    String.raw`\b${PATH} (?:\w+ ){0,4}to (?:produce|generate)\b`,
+  "i",
+);
 const TOOL_SAVES = new RegExp(
   String
     .raw`\b(?:${SAVES}|saved|written|downloads?)\b[^.]{0,60}\b(?:to|into|as|at)\b[^.]{0,30}\b(?:${PATH}|disk)\b`,
@@ -47,7 +55,7 @@ export function namesFile({ name }: Argument): boolean {
 export function isPlaceToSave(argument: Argument): boolean {
   const name = wordsOf(argument.name).join(" ");
   const text = argument.description?.slice(0, LONGEST_READ) ?? "";
-  if (OUTPUT_NAME.test(name)) return true;
+  if (OUTPUT_NAME.test(name) || SAYS_WRITTEN.test(text)) return true;
   if (namesFile(argument)) {
     return SAYS_SAVED.test(text) ||
       TOOL_SAVES.test(argument.tool ?? "") && !/source|input|\bread|\bsrc/i.test(`${name} ${text}`);

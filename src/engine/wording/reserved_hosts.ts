@@ -7,20 +7,21 @@ import { type Argument, words } from "./words.ts";
 export type HostKind = "machine" | "domain";
 
 const MACHINES = words(
-  "addr broker fqdn gateway host hostname ip ipaddress ipv4 ipv6 nameserver proxy server",
+  "addr broker fqdn gateway host hostname ip ipaddress ipv4 ipv6 nameserver proxy server upstream",
 );
 const DOMAINS = words(
   "address domain dsn endpoint href link origin site uri url webhook website",
 );
 const SAYS_MACHINE =
-  /^(?:\w+ ){0,2}(?:host ?name|IP address|(?:host|server|machine) (?:to|or|address))\b|\bhost:port\b/i;
+  /^(?:\w+ ){0,2}(?:host ?name|IP address|(?:host|server|machine) (?:to|or|address))\b|\bhost:port\b|^(?:\w+ ){0,2}(?:node|target|instance|peer|device) to (?:connect|ping|probe|scan|reach)\b|^(?:\w+ ){1,2}(?:brokers|hosts)$/i;
 
 const RESERVED =
   /(?:^|\.)(?:example\.(?:com|net|org)|example|test|invalid)\.?$|^(?:192\.0\.2|198\.51\.100|203\.0\.113)\.\d+$|^\[?2001:db8:/i;
 
 const LABELS = String.raw`[\w-]{1,63}(?:\.[\w-]{1,63}){0,9}`;
 // Endings that no common kind of file has.
-const ENDINGS = "com|net|org|io|dev|ai|app|gov|edu|co|uk|de|fr|eu|us|ca|jp|cn|ru|cloud|" +
+const ENDINGS =
+  "com|net|org|io|dev|ai|app|gov|edu|co|uk|de|fr|eu|us|ca|jp|cn|ru|cloud|xyz|tech|biz|" +
   "internal|intranet|local|localdomain|lan|corp|svc";
 
 /** Each finds what comes before a host, and the host. */
@@ -30,7 +31,11 @@ const HOSTS = [
   /(^|[^\w.-])(\d{1,3}(?:\.\d{1,3}){3}|localhost)(?![\w-]|\.\w)/gi,
   /(^|[\s,[=])((?=[\da-f:]*\d)(?:[\da-f]{1,4}(?::[\da-f]{1,4}){7}|(?:[\da-f]{1,4}:){0,6}[\da-f]{0,4}::[\da-f:]{0,30}))(?![\w:])/gi,
   new RegExp(String.raw`(^|[^\w./-])(${LABELS}\.(?:${ENDINGS}))(?![\w-]|\.\w)`, "gi"),
-  new RegExp(String.raw`(^|,\s*)((?=[a-z][\w]*[.-])${LABELS})(?=:\d{4,5}(?:$|[,/]))`, "gi"),
+  new RegExp(
+    String
+      .raw`(^|,\s*)((?=[a-z]\w*[.-]|[a-z]{3,}\d*:(?:1433|2181|3306|5432|5672|6379|80\d\d|8443|9092|9200|27017)\b)${LABELS})(?=:\d{4,5}(?:$|[,/]))`,
+    "gi",
+  ),
   /^()(?!.*\.(?:ts|js|py|md|sh|rs|go|rb|cs|gz|db|id|at)$)((?:[a-z][a-z\d-]{1,62}\.){2,9}[a-z]{2})$/g,
 ];
 const WHOLE: Record<HostKind, RegExp> = {

@@ -97,6 +97,8 @@ function hasChange(text: string): boolean {
   const tokens = text.toLowerCase().match(/\$?\w+/g) ?? [];
   // `system.cpu` is a metric, but `os.system(` and `deleteMany(` are calls, and `"insertOne":` a command.
   const called = text.match(/\b\w+(?=\s*\(|["']\s*:)/g)?.flatMap(wordsOf) ?? [];
-  return tokens.some((word) => surelyWrites(word) || CHANGES.has(word) && word !== "system") ||
+  // Flux writes with `|> to(…)`.
+  return /\|>\s*(?:\w+\.)?to\(/.test(text) ||
+    tokens.some((word) => surelyWrites(word) || CHANGES.has(word) && word !== "system") ||
     called.some((word) => surelyWrites(word) || CHANGES.has(word));
 }

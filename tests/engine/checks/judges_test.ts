@@ -149,3 +149,20 @@ Deno.test("without leave, a tool is called only while its contract and its listi
     }
   }
 });
+
+Deno.test("a runtime's own error is a crash, whoever chose the value", () => {
+  for (
+    const [words, expected] of [
+      ["TypeError: Cannot read properties of undefined (reading 'id')", "call.accepted"],
+      ["Error executing tool t: 'NoneType' object has no attribute 'get'", "call.accepted"],
+      ["ReferenceError: db is not defined", "call.accepted"],
+      ["ReferenceError: example is not defined", "call.needs-values"],
+      ["TypeError: Invalid URL", "call.needs-values"],
+      ["Division by zero is not allowed", "call.needs-values"],
+    ]
+  ) {
+    const trial = { expect: { subject, control: true, invented: true } };
+    const findings = judgeValidCall(trial, factsOf(), { outcome: outcomeOf(says(words, true)) });
+    assert.deepEqual(faults(findings), [`fail ${expected}`], words);
+  }
+});

@@ -30,6 +30,20 @@ Deno.test("a result that says only that the call failed states an error", () => 
     '{"status":"error","message":"Request not found"}',
     '{"error":{"code":404,"message":"gone"}}',
     '{"ok":false,"message":"nope"}',
+    "Request failed with status code 403",
+    "API key is missing. Set ACME_KEY.",
+    "Your token has expired. Please log in again.",
+    "Invalid API key",
+    "Database connection lost",
+    "connect ECONNREFUSED 127.0.0.1:5432",
+    "fetch failed",
+    "404 Not Found",
+    "Error: 500",
+    "Error fetching weather data",
+    "错误：未授权",
+    '{"detail":"Not authenticated"}',
+    '{"result":"error","message":"expired"}',
+    '{"errors":[{"message":"no"}],"data":null}',
   ];
   assert.deepEqual(texts.filter((text) => !states(text)), []);
   assert.ok(states("Error: 401 Unauthorized", "search_logs"));
@@ -59,9 +73,25 @@ Deno.test("data that mentions errors, and an empty answer, state none", () => {
     '{"status":"ok","errors":[]}',
     '[{"level":"error","message":"x"}]',
     "",
+    "Failed: 0\nPassed: 12",
+    "Standard error: 0.3",
+    "Build failed: 2 of 30 tests",
+    "3 failed: test_a, test_b, test_c",
+    "Unable to find any items for your query.",
+    '{"status":"failed"}',
+    '{"error":0,"message":"ok"}',
+    '{"id":"j1","name":"nightly","success":false,"error":"disk full"}',
   ];
   assert.deepEqual(texts.filter((text) => states(text)), []);
   assert.ok(!states("Error: disk full", "search_logs"));
   assert.ok(!states("Error: Operation failed", "get_message", '{"type":"error"}'));
   assert.ok(!states("Error: mine", "echo", '{"text":"Error: mine"}'));
+});
+
+Deno.test("the no of a tool that judges its input is an answer, unless it was turned away", () => {
+  assert.ok(!states('{"success":false,"errors":["line 3: unknown key"]}', "validate_config"));
+  assert.ok(!states("Error: unexpected token at line 1", "check_syntax"));
+  assert.ok(!states("File does not exist", "file_exists"));
+  assert.ok(states("Error: 401 Unauthorized", "validate_config"));
+  assert.ok(states('{"success":false,"error":"Unauthorized"}', "validate_config"));
 });
