@@ -6,6 +6,7 @@ import { assertClean, directly, generate, requestsIn, underNewman } from "./runs
 import { ERAS } from "./scenarios.ts";
 import { sideBySide, type Step } from "./side_by_side.ts";
 
+const CLEANUP = "nothing that this run created is left";
 const VALUES = ["--values", projectPath("examples/values.json")];
 
 async function runExample(script: string, ...args: string[]) {
@@ -30,17 +31,30 @@ Deno.test("the demo's collection is green, with only its writing tool skipped", 
         const unproved = outcome.cases.filter(({ verdict }) => verdict !== "pass");
         // The query in the values file finds one item, which no limit can shorten.
         const expected = flags.length > 0 ? /^save_note - |'limit' takes effect/ : /^save_note - /;
-        assert.deepEqual(unproved.filter(({ name }) => !expected.test(name)), []);
+        assert.deepEqual(
+          unproved.filter(({ name }) => !expected.test(name)).map(({ name }) => name),
+          [CLEANUP],
+        );
       }])
     ),
   ));
 
-Deno.test("the demo in both eras passes every case under --strict --allow-writes", async () => {
+Deno.test("the demo in both eras is green under --strict --allow-writes", async () => {
   await using server = demoHttp("both");
   for (const version of ["auto", "legacy"]) {
     const flags = ["--strict", "--allow-writes", "--protocol-version", version];
     const outcome = await directly([...server.target, ...flags]);
-    assertClean(outcome, outcome.cases.length);
+    // The demo has no tool that removes a note.
+    const others = outcome.cases.filter(({ verdict }) => verdict !== "pass");
+    assert.ok(outcome.green);
+    assert.deepEqual(
+      new Set(outcome.problems.map(({ check }) => check)),
+      new Set(["cleanup.left"]),
+    );
+    assert.deepEqual(others.filter(({ name }) => !name.startsWith("save_note - ")), [{
+      name: CLEANUP,
+      verdict: "warning",
+    }]);
   }
 });
 
@@ -51,6 +65,9 @@ for (const era of ERAS) {
     const requests = requestsIn(generated.collection);
     const folders = new Set(requests.map(({ path }) => path[0]!));
     folders.delete("01 Tools");
+    // Writing is switched off.
+    folders.delete("04 Records");
+    folders.delete("98 Clean-up");
     const alone = [
       ...folders,
       "tool: add",
@@ -59,7 +76,7 @@ for (const era of ERAS) {
       "greet - missing required 'name' -> error",
       "resources/read readme",
       "prompts/get summarize - required arguments only",
-      requests.at(-1)!.item.name,
+      requests.findLast(({ item }) => item.name !== CLEANUP)!.item.name,
     ];
     await sideBySide(
       context,

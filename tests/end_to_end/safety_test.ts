@@ -1,5 +1,6 @@
 /** A run harms nothing: what reaches the server is the proof. */
 import assert from "node:assert/strict";
+import { scratch } from "../support/cli.ts";
 import { readOnlyTool } from "../support/fault_server/contract.ts";
 import { scenario } from "../support/fault_server/scenario.ts";
 import { type EraName, faultServer, type Twist } from "../support/fault_server/server.ts";
@@ -76,7 +77,10 @@ for (const era of ERAS) {
       [["--allow-writes"], ["--allow-tool", "wi*"], []].map((flags) => [
         flags[0] ?? "allowWrites=true",
         async () => {
-          const generated = await contractOf(era, { publish, flags });
+          // No record of the run's own is a disk, so the user has to name one.
+          using dir = scratch();
+          const values = ["--values", dir.write("v.json", '{"wipe": {"disk": "spare"}}')];
+          const generated = await contractOf(era, { publish, flags: [...flags, ...values] });
           const variables: Record<string, string> = flags.length ? {} : { allowWrites: "true" };
           const called = await toolsCalled(era, generated, { folder: "tool: wipe", variables });
           assert.deepEqual([...called], ["wipe"]);

@@ -126,6 +126,12 @@ Deno.test("a mislabelled reader does no harm in either runner until writing is o
   assert.match(run.stderr, /Switched off.*get_expired/);
 
   flags.push("--no-negative-tests");
+  // A made-up id may be somebody's, so it takes a mail that the user names.
+  await runTest(...flags, "--allow-tool", "read_*");
+  await runTest(...flags, "--allow-writes");
+  assert.deepEqual(server.taken(), []);
+  const values = { read_mail: { id: "7" } };
+  flags.push("--values", dir.write("v.json", JSON.stringify(values)));
   await runTest(...flags, "--allow-tool", "read_mail");
   assert.deepEqual(server.taken(), ["saved", "seen", "trashed"]);
 
@@ -133,5 +139,7 @@ Deno.test("a mislabelled reader does no harm in either runner until writing is o
   await runNewman(dir.file("c.json"), { variables: { allowWrites: "false" } });
   assert.deepEqual(server.taken(), []);
   await runNewman(dir.file("c.json"));
-  assert.deepEqual(server.taken(), ["expunged", "saved", "seen", "trashed"]);
+  assert.deepEqual(server.taken(), ["saved", "seen", "trashed"]);
+  await runTest(...flags, "--allow-tool", "get_expired");
+  assert.deepEqual(server.taken(), ["expunged"]);
 });

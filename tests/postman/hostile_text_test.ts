@@ -64,7 +64,8 @@ for (const [era, ...options] of [["modern"], ["legacy", "--body-variables"]] as 
       sent.push(await request.clone().text(), request.headers.get("mcp-name") ?? "");
       return handler(request);
     });
-    const args = [...server.target, "-H", "X-Key: s3cret-value", "--allow-writes", ...options];
+    const allowed = TEXTS.map((text) => `--allow-tool=${text}`);
+    const args = [...server.target, "-H", "X-Key: s3cret-value", ...allowed, ...options];
     const { code, stderr } = await cli(["generate", ...args, "-o", "c.json"], { cwd: dir.path });
     assert.equal(code, 0, stderr);
 

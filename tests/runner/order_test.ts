@@ -28,10 +28,11 @@ Deno.test("readers run side by side, writers alone, and the report keeps suite o
   const thrice = (list) => list.flatMap((name) => [name, name, name]);
   assert.deepEqual(
     server.seen.filter((name) => names.includes(name)).slice(9),
-    thrice(names.slice(3)),
+    // A writer is not called without its key, and the second gets a record from the first.
+    ["write_one", "write_one", "write_two", ...thrice(["d"])],
   );
   assert.deepEqual(
-    run.cases.slice(4, -1).map((it) => it.folders[1]),
+    run.cases.slice(4, -2).map((it) => it.folders[1]),
     thrice(names.map((it) => `tool: ${it}`)),
   );
 });

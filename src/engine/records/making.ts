@@ -62,6 +62,17 @@ function boundValues(planned: JsonObject, args: JsonObject, maker: Maker): Bound
   );
 }
 
+/** A create that has crashed or hung in its own first case would only do so again. */
+function whyBroken({ create }: RecordKind, { facts }: RunState): Finding | undefined {
+  const { name } = create.delivery.tool;
+  if (facts.about({ kind: "tool", name }).control !== "failed") return undefined;
+  return skip(
+    "call.accepted",
+    "already-reported",
+    `not sent, since it needs ${name}, which failed`,
+  );
+}
+
 /** The record that a call acts on: the last one made, whose parents the others are. */
 function subjectIn(scope: Scope): OwnRecord | undefined {
   const parents = new Set([...scope.values()].flatMap((it) => [...it.parents.values()]));
@@ -104,7 +115,7 @@ export class Maker {
   /** Creates a record, in the parents that the scope has or gets. */
   *create(kind: RecordKind, scope: Scope): Task<OwnRecord | undefined> {
     const { create, noun } = kind;
-    this.obstacle = whyNotCalled(create.delivery.tool, this.run);
+    this.obstacle = whyNotCalled(create.delivery.tool, this.run) ?? whyBroken(kind, this.run);
     if (this.obstacle || this.hasLeftEnough()) return undefined;
     const [marked, marks] = withMarks(create.args, this.run);
     const args = yield* this.fill(marked, scope);

@@ -6,7 +6,6 @@ import { valueAt, withValue } from "../../engine/model/path.ts";
 import { ownPlaceholder } from "../../engine/model/records.ts";
 import { choosesAction } from "../../engine/wording/actions.ts";
 import { harmIn } from "../../engine/wording/harm.ts";
-import { NAMES } from "../../engine/wording/keys.ts";
 import { PLAIN_TEXT } from "../../engine/wording/text_hints.ts";
 import { reachesFurther, stanceOf, widens } from "../../engine/wording/writing.ts";
 import { marked } from "./marking.ts";
@@ -71,7 +70,10 @@ export function safeCall(planned: JsonObject, cast: Cast, purpose: Purpose): Saf
       continue;
     }
     // A lenient server reads 1.5 as the id 1.
-    if (!leaf.isTyped && /^\[*-?\d/.test(String(value)) && holdsKey(leaf, tool)) {
+    if (
+      !leaf.isTyped && /^\[*-?\d/.test(String(value)) &&
+      (isKeyLike({ meaning }) || holdsKey(leaf, tool))
+    ) {
       return { why: `this value of ${quotedNames([name])} could name somebody else's data` };
     }
     if (!leaf.isTyped || value === null || valueAt(args, path) === undefined) continue;
@@ -171,13 +173,13 @@ function whyUnsafe(
   const essential = places.find((place) => {
     const role = byPlace.get(place.place);
     if (held.has(place.place) || !place.required && !forced.includes(place.path[0]!)) return false;
-    if (stance === "reads") return false;
+    if (stance === "reads" && !tool.profile.readOnly) return false;
     if (stance === "changes" && !isAnchored) return true;
     const isKey = typeof role === "object"
       ? role.mode !== "seen"
       : role === "given" || role === "foreign";
     const key = pointerOf(place)?.key ?? "";
-    return isKey || role === "name" && (stance === "stores" && NAMES.has(key) || key === "path");
+    return isKey || role === "name" && (stance === "stores" && key !== "" || key === "path");
   });
   if (essential) {
     return {

@@ -88,7 +88,8 @@ export class Kinds {
       ? alike
       : this.all;
     // Where a server has one kind and its tools name none, they are all about that one.
-    const isOnly = isUnnamed && user.noun.length === 0 && guess?.maker.noun.length === 0;
+    const isOnly = isUnnamed && user.profile.verb !== undefined && user.noun.length === 0 &&
+      guess?.maker.noun.length === 0;
     return guess && { kind: guess, loose: !isOnly };
   }
 

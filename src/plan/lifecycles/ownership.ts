@@ -16,7 +16,7 @@ const MOST_PREPARES = 3;
 
 /** Rewrites the cases of one tool in place. */
 export function confine(tool: Tool, recipes: Recipes, planner: Planner): void {
-  const cases = tool.cases.filter((it) => mayWrite(it, tool));
+  const cases = writingCases(tool);
   if (cases.length === 0) return;
   const cast = recipes.castOf(tool);
   const callOf = ({ name, expect, body }: Case): Safe | Withheld => {
@@ -125,13 +125,15 @@ export function effectOf(tool: Tool, call: Safe, recipes: Recipes): RecordsSourc
   return staysAsGood ? "edits" : "changes";
 }
 
-function mayWrite(one: Case, { profile, schema }: Tool): boolean {
-  const { permit } = one.delivery.tool!;
-  if (permit !== "allowed" || !profile.readOnly) return permit !== "read-only";
-  // A reader that is allowed by its name is also called with the values that make it write.
-  return leavesOf(argumentsOf(one), schema).some(({ name, description, value }) =>
-    harmIn(value, { name, description }) !== undefined
-  );
+/** A reader that is allowed by its name is also called with the values that make it write. */
+function writingCases({ cases, profile, schema }: Tool): Case[] {
+  const asksForHarm = (one: Case): boolean =>
+    leavesOf(argumentsOf(one), schema).some(({ name, description, value }) =>
+      harmIn(value, { name, description }) !== undefined
+    );
+  const isAllowed = cases[0]!.delivery.tool!.permit === "allowed";
+  if (isAllowed && profile.readOnly && !cases.some(asksForHarm)) return [];
+  return cases.filter(({ delivery }) => delivery.tool!.permit !== "read-only");
 }
 
 function isFilled(args: JsonObject): boolean {

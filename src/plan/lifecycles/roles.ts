@@ -1,6 +1,7 @@
 /** Decides what each place in a tool's arguments is sent, so that the tool reaches nobody's data. */
 import { canonical, type Json } from "../../common/json.ts";
 import type { OwnKey } from "../../engine/model/records.ts";
+import { isPlaceToSave } from "../../engine/wording/files.ts";
 import { IDS, NAMES, plainName, termsOf } from "../../engine/wording/keys.ts";
 import { textHint } from "../../engine/wording/text_hints.ts";
 import { isDrastic } from "../../engine/wording/switches.ts";
@@ -49,6 +50,8 @@ export function rolesOf(tool: Tool, known: Known, label?: Place): Roles {
     // A record cannot be created in one that needs it first.
     const own = known.kinds.byMaker.get(tool.name);
     const isNeeded = place.required || place.path[0] === label?.path[0];
+    // The name in greet(name) is any name.
+    if (match && match.loose && tool.profile.readOnly && !tool.profile.verb) continue;
     if (
       !match || own && isNeeded && match.kind.rank >= own.rank ||
       label && match.loose && pointer.bare
@@ -99,6 +102,7 @@ export function rolesOf(tool: Tool, known: Known, label?: Place): Roles {
 /** A new name is no key, and neither is a title, a choice, or the name that an update gives. */
 function mayTakeOwn(place: Place, pointer: Pointer, tool: Tool, label?: Place): boolean {
   if (place.flat.enum || termsOf(place.name).includes("new")) return false;
+  if (pointer.key === "path" && isOutput(place) && tool.profile.effect !== "update") return false;
   if (pointer.end === "target" && /rename|move|copy|clone|duplicate/i.test(tool.name)) {
     if (pointer.words.length === 0 || pointer.key === "path") return false;
   }
@@ -220,13 +224,13 @@ function plainRole(place: Place, tool: Tool, { nouns }: Known, label?: Place): R
   const isTitle = key === "title" || place === label;
   const isNew = isTitle || namesOwn(meaning, tool) && key !== "path" ||
     end === "target" && !IDS.has(key) ||
-    label && key === "path" && (!place.required || isOwnPath(place, tool)) ||
+    key === "path" && (!place.required || isOutput(place) || label && isOwnPath(place, tool)) ||
     key === "code" && !nouns.has(noun) ||
     bare && (key === "code" || label && key === "id" && !meaning.type);
   const isOthers = key === "path" || IDS.has(key) || CONTAINERS.has(noun) ||
     nouns.has(noun) && (key !== "" || place.required && stance !== "creates");
   if (!isNew && isOthers) return flat.enum && isHarmless ? "sample" : "foreign";
-  if (stance === "reads" && (key === "" || isTitle)) return "sample";
+  if (stance === "reads" && (key === "" && !CONTAINERS.has(noun) || isTitle)) return "sample";
   if (typeof value === "string" && marked(value, flat, 0)) {
     return key === "" && place !== label && !end ? "text" : "name";
   }
@@ -248,7 +252,7 @@ export function labelOf(tool: Tool): Place | undefined {
         ? 1
         : 0;
     }
-    const isOwn = pointer.noun === tool.noun.at(-1);
+    const isOwn = pointer.bare || pointer.noun === tool.noun.at(-1);
     if (isOwn) return pointer.key === "" ? 2 : pointer.end ? Infinity : 6;
     return pointer.key === "" && !pointer.end && !CONTAINERS.has(pointer.noun) ? 4 : Infinity;
   };
@@ -259,6 +263,10 @@ export function labelOf(tool: Tool): Place | undefined {
       typeof it.value === "string" && rank(it) < Infinity && marked(it.value, it.flat, 0)
     )
     .sort((one, other) => worth(one) - worth(other))[0];
+}
+
+function isOutput({ name, description }: Place): boolean {
+  return isPlaceToSave({ name, description });
 }
 
 /** The file of create_document is its own. That of add_heading is not, nor is a template_path. */
