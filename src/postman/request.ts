@@ -81,10 +81,11 @@ export class RequestWriter {
       `${line}"request": {${line}  ${members.join(`,${line}  `)}${line}}\n${indent}}`;
   }
 
-  /** Whether a request names its tool only once the guard has let it pass. */
-  private isGuarded({ delivery: { tool, skip } }: Case): boolean {
-    const off = tool !== undefined && accessTo(tool, this.settings.allowWrites) === "switched-off";
-    return off || (tool !== undefined && skip !== undefined);
+  /** Whether a request names its tool only once the script has let it pass, and filled it in. */
+  private isGuarded({ delivery: { tool, skip, bind } }: Case): boolean {
+    if (!tool) return false;
+    const access = accessTo(tool, this.settings.allowWrites);
+    return access === "switched-off" || skip !== undefined || (access === "writes" && !!bind);
   }
 
   /** The script derives these again as it sends; they are saved for people to read. */

@@ -225,3 +225,17 @@ Deno.test("a collection hides the password of Basic credentials that a server qu
   const run = await runNewman(dir.file("c.json"), { variables, folder: "00 Lifecycle" });
   assert.match(JSON.stringify(run), /no user alice:\[redacted\]/);
 });
+
+Deno.test("a writer that needs a value from the run names no tool until the script has run", async () => {
+  using dir = scratch();
+  const writes = { annotations: { readOnlyHint: false } };
+  const tools = [
+    tool("create_note", { title: { type: "string" } }, ["title"], writes),
+    tool("delete_note", { note_id: { type: "string" } }, ["note_id"], writes),
+  ];
+  await generateFrom(dir, { ...SHOP, tools }, "--allow-writes");
+  const bound = [...requestsOf(dir.json("c.json")).values()]
+    .filter(({ request }) => /"permit":"allowWrites".*"bind"/.test(request.header.at(-1).value));
+  assert.ok(bound.length > 0);
+  for (const { request } of bound) assert.match(request.body.raw, /"name": "\{\{guardedTool\}\}"/);
+});
