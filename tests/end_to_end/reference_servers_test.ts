@@ -7,7 +7,14 @@ import {
   memoryStdio,
   sequentialThinkingStdio,
 } from "../support/servers.ts";
-import { assertClean, directly, generate, type Outcome, underNewman } from "./runs.ts";
+import {
+  alsoInCollection,
+  assertClean,
+  directly,
+  generate,
+  type Outcome,
+  underNewman,
+} from "./runs.ts";
 
 /** The SDK they are built on answers a read without a URI with -32603. */
 const NO_URI = "warning call.rejection-code in resources/read missing 'uri' -> error";
@@ -27,7 +34,7 @@ Deno.test("server-everything over HTTP has only the SDK's slips, in both runners
     "warning session.ended in session used after DELETE -> error",
   ]);
   assert.ok(newman.cases.filter(({ verdict }) => verdict === "pass").length >= 70);
-  assert.deepEqual((await directly(args)).cases, newman.cases);
+  assert.deepEqual(alsoInCollection(await directly(args)), newman.cases);
 });
 
 Deno.test("server-filesystem is green, and each tool that reads gets a real path", async () => {

@@ -102,6 +102,12 @@ export function assertClean({ cases, problems, green }: Outcome, leastPassed: nu
   assert.ok(passed >= leastPassed, `only ${passed} of ${cases.length} cases passed`);
 }
 
+/** The cases of a direct run, less those of the protocol that need an open stream. */
+export function alsoInCollection({ cases }: Outcome): Outcome["cases"] {
+  const directOnly = ["GET stream", "subscriptions/listen", "cancelled call", "resource metadata"];
+  return cases.filter(({ name }) => !directOnly.includes(name));
+}
+
 /** Every request under an item, with the names of its folders. */
 export function requestsIn(folder: Item, path: string[] = []): { item: Item; path: string[] }[] {
   return (folder.item ?? []).flatMap((item) =>

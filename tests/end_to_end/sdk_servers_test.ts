@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { cli } from "../support/cli.ts";
 import { sdkHttp, sdkStdio } from "../support/servers.ts";
-import { assertClean, directly, generate, lines, underNewman } from "./runs.ts";
+import { alsoInCollection, assertClean, directly, generate, lines, underNewman } from "./runs.ts";
 import { sideBySide } from "./side_by_side.ts";
 
 const WAYS = [["modern", "auto"], ["both", "auto"], ["both", "legacy"]] as const;
@@ -20,7 +20,7 @@ Deno.test("a server built on the official SDK is green, in both runners", (conte
         /^warning listing.host .*range.items.*typescript-sdk.*point.items.*refused by vscode/,
       );
       assertClean({ ...newman, problems }, 45);
-      assert.deepEqual((await directly(args)).cases, newman.cases);
+      assert.deepEqual(alsoInCollection(await directly(args)), newman.cases);
       const mirrored = newman.findings.find(({ check }) => check === "header.param");
       assert.equal(mirrored?.verdict, version === "auto" ? "pass" : undefined);
     }]),

@@ -15,7 +15,10 @@ Deno.test("each option leaves out its own requests and no others", async () => {
     [["--no-negative-tests"], /(^get_item|missing required|missing 'uri').* -> error/],
     [["--no-wrong-type-tests"], /wrong type/],
     [["--no-constraint-tests"], /^get_item - (valid, )?'|without arguments/],
-    [["--no-protocol-tests"], /unknown|with 20|JSON|invalid request|Origin|header|session.*error/],
+    [
+      ["--no-protocol-tests"],
+      /unknown|not declared|with 20|JSON|invalid request|Origin|header|session.*error/,
+    ],
     [["--protocol-versions", "none"], /^(initialize|server\/discover) with/],
     [["--protocol-versions", "2025-11-25"], /with (2026-07-28|2025-06-18)/],
     [["--no-resources"], /^resources/],

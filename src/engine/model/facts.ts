@@ -49,6 +49,8 @@ export class Facts {
   listingFailureReported = false;
   /** The server breaks down on a method that it lacks, which has been reported. */
   breaksOnUnknownMethod = false;
+  /** It breaks down on any cancellation, which has been reported. */
+  breaksOnCancellation = false;
   /** How far the best of the run's tools has come. */
   toolCoverage: "none" | "selected" | "answered" = "none";
   /** How many tools in a row have let their control time out. */
@@ -80,6 +82,7 @@ export class Facts {
   restart(): void {
     this.listingFailureReported = this.breaksOnUnknownMethod = this.failed = false;
     this.begun = true;
+    this.breaksOnCancellation = false;
     this.toolCoverage = "none";
     this.hangingTools = 0;
     this.subjects.forEach((subject) => subject.timeouts = 0);

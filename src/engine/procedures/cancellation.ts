@@ -3,6 +3,7 @@ import type { RequestId } from "../../protocol/jsonrpc.ts";
 import { NOTIFICATION } from "../../protocol/notifications.ts";
 import { obstacleIn, outcomeOf, serverWords } from "../checks/answer.ts";
 import { judgeNotification } from "../checks/rules.ts";
+import { brokeDown } from "../checks/undeclared.ts";
 import { fail, type Finding, pass, skip } from "../model/finding.ts";
 import type { CancellationExpectation } from "../model/protocol_expectations.ts";
 import { lastRound, type Round } from "../model/transcript.ts";
@@ -28,11 +29,14 @@ export const cancellation: Procedure<CancellationExpectation, Round[]> = {
     const before = lastRound(transcript);
     if (rounds.length === 0) return [unanswered(before, check)];
     const { got } = rounds[0]!;
-    const harm = rounds.find(({ got }) => got.broken ?? (got.http?.status ?? 0) >= 500);
+    const harm = rounds.find(({ got }) => brokeDown(got));
     const verdict = judgeSurvival(before, harm ?? rounds[rounds.length - 1]!, check);
     // The legacy era has a case for this. The modern one defines no notification over HTTP.
     const isJudged = !harm && !era.hasSessions && (got.http?.status ?? 400) < 400;
     return isJudged ? [verdict, judgeNotification(got)] : [verdict];
+  },
+  learn(_trial, { facts }, rounds): void {
+    facts.breaksOnCancellation = rounds.some(({ got }) => brokeDown(got));
   },
 };
 

@@ -31,6 +31,7 @@ export const cancelledCall: Procedure<{ kind: "cancelled-call" }, Evidence | und
     const before = lastRound(transcript);
     const [key, ms] = slowestControl(run) ?? [];
     if (key === undefined || ms === undefined || !resultOf(before)) return undefined;
+    if (run.facts.breaksOnCancellation) return undefined;
     const { outgoing } = run.controls.get(key)!;
     const id = GIVEN_UP + talk.nextId();
     const call = { ...messageIn(outgoing.body), id };
@@ -51,9 +52,12 @@ export const cancelledCall: Procedure<{ kind: "cancelled-call" }, Evidence | und
     const heard = [...after.got.outside ?? [], ...after.got.messages];
     return { after, wentOn: !!canHear && heard.some(isOfCall) };
   },
-  judge({ transcript }, _facts, evidence): Finding[] {
+  judge({ transcript }, facts, evidence): Finding[] {
     const before = lastRound(transcript);
     if (!resultOf(before)) return [unanswered(before, CHECK)];
+    if (facts.breaksOnCancellation) {
+      return [skip(CHECK, "already-reported", "the server breaks down on any cancellation")];
+    }
     if (!evidence) {
       return [skip(CHECK, "not-applicable", "no read-only call has succeeded in time")];
     }

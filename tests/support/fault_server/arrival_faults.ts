@@ -1,5 +1,15 @@
 /** Servers that are wrong, or right, in what they send besides a plain reply. */
-import { among, declares, lacking, log, LOGS, notice, opening, progress } from "./notices.ts";
+import {
+  among,
+  declares,
+  lacking,
+  log,
+  LOGS,
+  notice,
+  opening,
+  progress,
+  takesResponses,
+} from "./notices.ts";
 import {
   fails,
   type Fault,
@@ -187,6 +197,7 @@ export const ARRIVAL_VARIATIONS: Scenario[] = [
     ...LOGS,
     declares({ tools: { listChanged: true }, resources: { subscribe: true } }),
     succeed(lacking("resources/"), {}),
+    takesResponses,
     FROM_THE_START,
     LEGACY,
   ),

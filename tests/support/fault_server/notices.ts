@@ -69,3 +69,9 @@ export function openStream(text = ""): Reply & { write(text: string): void } {
 export function closedStream(messages: Json[]): Reply {
   return { status: 200, headers: new Headers(STREAM), body: messages.map(event).join("") };
 }
+
+/** Takes the client's responses, which the correct server refuses since it never asks. */
+export const takesResponses: Around = ({ message }, next) =>
+  "result" in message || "error" in message
+    ? { status: 202, headers: new Headers(), body: null }
+    : next();

@@ -14,7 +14,18 @@ import {
   warns,
 } from "./scenario.ts";
 import type { Around, Call } from "./server.ts";
-import { before, edit, raw, refusal, refuse, succeed, success, type When } from "./twists.ts";
+import {
+  before,
+  edit,
+  laterPage,
+  paginate,
+  raw,
+  refusal,
+  refuse,
+  succeed,
+  success,
+  type When,
+} from "./twists.ts";
 
 const FROM_THE_START = { fromTheStart: true };
 const META = "io.modelcontextprotocol/";
@@ -81,6 +92,54 @@ function app(uri: string, contents?: JsonObject): [Partial<Fault>, Around] {
 }
 
 const MODERN_ERA: Fault[] = [
+  fails(
+    "call.accepted",
+    "Mcp-Param is demanded for an absent value",
+    {
+      publish: {
+        "tools.get_media.inputSchema.properties.size": { type: "integer", "x-mcp-header": "Size" },
+      },
+      also: ["call.needs-values", "call.optional"],
+    },
+    refuse(
+      (call, reply) =>
+        success("tools/call", "get_media")(call, reply) && !call.headers.has("Mcp-Param-Size"),
+      -32020,
+      400,
+      "Mcp-Param-Size is missing",
+    ),
+  ),
+  fails(
+    "result.cache",
+    "a later page is private",
+    edit(laterPage, { "result.cacheScope": "private" }),
+    paginate(),
+    ONCE,
+  ),
+  fails(
+    "call.unknown",
+    "an unknown resource is -32603",
+    refuse(refusal("Resource not found"), -32603),
+    ONCE,
+  ),
+  fails(
+    "result.input-required",
+    "input_required asks for a ping",
+    succeed(success("prompts/get"), {
+      resultType: "input_required",
+      inputRequests: { a: { method: "ping" } },
+    }),
+    ONCE,
+  ),
+  fails(
+    "result.type",
+    "a listing asks for input",
+    edit(success("prompts/list"), {
+      "result.resultType": "input_required",
+      "result.requestState": "a",
+    }),
+    ONCE,
+  ),
   fails("version.header", "the version header may be missing", assumingVersion, ONCE),
   fails(
     "version.header",
@@ -166,6 +225,15 @@ const MODERN_ERA: Fault[] = [
 /** Faults in the further forms of a rule, and in declared capabilities. */
 export const RULE_FAULTS: Fault[] = [
   ...MODERN_ERA.map((fault) => ({ ...fault, ...MODERN })),
+  fails(
+    "version.negotiation",
+    "it moves a client to an older version",
+    edit(success("initialize"), { "result.protocolVersion": "2025-06-18" }),
+    LEGACY,
+  ),
+  fails("result.shape", "an icon has no src", {
+    publish: { "prompts.welcome.icons": [{ sizes: ["48x48"] }] },
+  }, ONCE),
   fails(
     "cancellation.harmless",
     "a cancellation is answered 500",

@@ -13,6 +13,7 @@ export type EraName = "modern" | "legacy";
 /** A request on its way to the correct server. */
 export interface Call {
   era: EraName;
+  url: string;
   httpMethod: string;
   headers: Headers;
   /** Empty when the body is no JSON object. */
@@ -61,7 +62,15 @@ export function faultServer(era: EraName, twist: Twist = {}) {
     const message = parsed(text);
     const params = asObject(message.params);
     const headers = new Headers(request.headers);
-    const call: Call = { era, httpMethod: request.method, headers, message, params, lastSession };
+    const call: Call = {
+      era,
+      url: request.url,
+      httpMethod: request.method,
+      headers,
+      message,
+      params,
+      lastSession,
+    };
     if (message.method === "tools/call") called.push(String(params.name));
 
     const through = async ([around, ...rest]: Around[]): Promise<Reply> => {

@@ -5,6 +5,7 @@ import { TOOLS_ONLY } from "./argument_faults.ts";
 import { toolError } from "./catalog.ts";
 import { CONSTRAINED_TOOLS, CONTRACT, readOnlyTool } from "./contract.ts";
 import { edited } from "./edits.ts";
+import { takesResponses } from "./notices.ts";
 import { LEGACY, MODERN, type Scenario, scenario } from "./scenario.ts";
 import {
   anyAnswer,
@@ -235,7 +236,11 @@ export const VARIATIONS: Scenario[] = [
   ),
   scenario(
     "it pings before it answers",
-    stream(media, (it) => event({ jsonrpc: "2.0", id: "p", method: "ping" }) + event(it)),
+    stream(
+      media,
+      (it) => event({ jsonrpc: "2.0", id: crypto.randomUUID(), method: "ping" }) + event(it),
+    ),
+    takesResponses,
     LEGACY,
   ),
   scenario(
