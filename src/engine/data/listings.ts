@@ -12,6 +12,7 @@ const POLL_MS = 2;
 export class Listings {
   private readonly records = new Map<string, DataRecord[]>();
   private readonly refused: string[] = [];
+  private readonly unanswered = new Set<string>();
   private readonly underWay = new Set<string>();
 
   /** The records of a call that has been made. */
@@ -27,7 +28,11 @@ export class Listings {
     if (known) return known;
     this.underWay.add(key);
     try {
-      return this.keep(yield* read(call, run), key);
+      const reading = yield* read(call, run);
+      // A call may go unanswered because another has taken the server down.
+      if (reading.outcome.kind !== "failed" || this.unanswered.has(key)) return this.keep(reading, key);
+      this.unanswered.add(key);
+      return [];
     } finally {
       this.underWay.delete(key);
     }
