@@ -27,6 +27,8 @@ interface Attempt {
   generation: number;
   /** A process of ours died without answering. */
   died: boolean;
+  /** The server was down already, since the request's values were fetched. */
+  sentToBroken: boolean;
   startedAt: number;
 }
 
@@ -89,6 +91,7 @@ export class CaseRunner {
     const attempt = await this.attempt(placed.case);
     if ("check" in attempt) return { judge: () => this.unsent(placed, attempt) };
     const { broken, silence } = attempt.exchange;
+    if (attempt.sentToBroken) return { alone: () => this.finish(placed) };
     if (broken !== undefined && (overlapped() || silence === "unreachable")) {
       return { alone: () => this.finish(placed, attempt) };
     }
@@ -150,7 +153,7 @@ export class CaseRunner {
     const own = placed.case.delivery.session === "own";
     if (own) await connection.vacate();
     const stderr = connection.watchStderr();
-    const attempt = await this.attempt(placed.case);
+    const attempt = await this.attempt(placed.case, true);
     if ("check" in attempt) return this.unsent(placed, attempt);
     if (!first && attempt.exchange.silence === "unreachable") return this.finish(placed, attempt);
 
@@ -165,15 +168,19 @@ export class CaseRunner {
   }
 
   /** Sends a case's request, unless a finding says that it must not be sent. */
-  private async attempt({ body, delivery }: Case): Promise<Attempt | Finding> {
+  private async attempt({ body, delivery }: Case, isAlone = false): Promise<Attempt | Finding> {
     const { connection } = this;
     const startedAt = performance.now();
     const text = typeof body === "string" ? body : JSON.stringify(body);
     const prepared = await connection.drive(prepare(text, delivery, this.run));
     if ("check" in prepared) return prepared;
+    // A call that fetched its values may have taken the server down, which is not this one's fault.
+    if (isAlone && delivery.bind) await connection.repair();
+    const wasBroken = delivery.bind !== undefined && !connection.ready;
     const exchange = await connection.send(prepared.outgoing);
     const died = exchange.silence === "closed" && connection.isProcess;
-    return { prepared, exchange, died, generation: connection.generation, startedAt };
+    const sentToBroken = wasBroken && exchange.broken !== undefined;
+    return { prepared, exchange, died, sentToBroken, generation: connection.generation, startedAt };
   }
 
   private gather(placed: PlacedCase, { prepared, exchange }: Attempt): Promise<Gathered> {

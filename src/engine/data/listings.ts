@@ -30,7 +30,9 @@ export class Listings {
     try {
       const reading = yield* read(call, run);
       // A call may go unanswered because another has taken the server down.
-      if (reading.outcome.kind !== "failed" || this.unanswered.has(key)) return this.keep(reading, key);
+      if (reading.outcome.kind !== "failed" || this.unanswered.has(key)) {
+        return this.keep(reading, key);
+      }
       this.unanswered.add(key);
       return [];
     } finally {

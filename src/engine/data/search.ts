@@ -122,6 +122,8 @@ export class Search {
     const paths = (noun: string): FoundKey[] => pathsAmong(listed, noun, scalarText(folder?.value));
     const isPath = need.key === "path" && /^(?:file|directory)$/.test(need.noun);
     for (const found of (isPath ? paths(need.noun) : listed).slice(0, MOST_KEYS)) {
+      // A server may list the very credential that it was given.
+      if (this.run.settings.secrets().redact(found.text) !== found.text) continue;
       if (yield* take(found, filled.context)) return true;
     }
     if (!folder || !isPath || depth === MOST_SUBFOLDERS) return false;

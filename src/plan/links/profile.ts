@@ -43,7 +43,7 @@ export function profilesOf(tools: Named[]): Profile[] {
     const keys = keyArguments(tool.inputSchema, noun, effect);
     // get_users lists them, unless it is told which.
     const isToldWhich = keys.some((it) => it.required && (it.bare || it.noun === noun.at(-1)));
-    if (effect === "get" && isPlural && !isToldWhich) effect = "list";
+    if (effect === "get" && isPlural && !isToldWhich && verb !== "count") effect = "list";
     const takesListedKeys = readOnly && isSafeWithRealKeys(tool);
     return { tool, effect, verb, noun, readOnly, takesListedKeys, keys };
   });

@@ -8,7 +8,10 @@ Deno.test("on real listings, most keys have a source, and only readers give or g
 }, () => {
   const keyed = { all: 0, sourced: 0 };
   for (const file of dataFiles("servers")) {
-    const suite = plan(contractWith(readData("servers", file)), { realData: true, allowWrites: true });
+    const suite = plan(contractWith(readData("servers", file)), {
+      realData: true,
+      allowWrites: true,
+    });
     const cases = casesIn(suite.folders);
     const readers = new Set(
       cases.flatMap(({ delivery: { tool } }) => tool?.permit === "read-only" ? tool.name : []),
@@ -21,7 +24,9 @@ Deno.test("on real listings, most keys have a source, and only readers give or g
       }
       if (!recipe) continue;
       assert.equal(delivery.tool?.permit ?? "read-only", "read-only", name);
-      for (const lookup of recipe.lookups) assert.ok(!lookup.args || readers.has(lookup.name), name);
+      for (const lookup of recipe.lookups) {
+        assert.ok(!lookup.args || readers.has(lookup.name), name);
+      }
       assert.ok(JSON.stringify(recipe).length < 6_000, name);
     }
   }
