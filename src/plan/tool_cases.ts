@@ -21,7 +21,7 @@ import { type Case, casesIn, type Folder } from "../engine/model/case.ts";
 import { resultRules } from "./result_rules.ts";
 import { type ToolCalls, toolCalls } from "./tool_calls.ts";
 import { unusualCalls } from "./unusual_calls.ts";
-import { runsToolsAsTasks, taskSupportOf } from "../protocol/tasks.ts";
+import { AS_TASK, runsToolsAsTasks, taskSupportOf } from "../protocol/tasks.ts";
 
 /** A name that no server has. */
 export const UNKNOWN_NAME = "mcp2postman_no_such_name";
@@ -131,7 +131,7 @@ function toolFolder(
     const outputSchema = isObject(tool.outputSchema) ? tool.outputSchema : undefined;
     const expect = { kind: "success", subject, outputSchema } as const;
     const asTask = make("valid, as a task", calls.control.args, expect, calls.control.writes);
-    asObject(asObject(asTask.body).params).task = {};
+    asObject(asObject(asTask.body).params).task = AS_TASK;
     valid.push(asTask);
   }
 

@@ -3,6 +3,9 @@ import { asObject, type Json, type JsonObject } from "../common/json.ts";
 /** The key of `_meta` by which a legacy message names its task. */
 export const RELATED_TASK = "io.modelcontextprotocol/related-task";
 
+/** What makes a task of a legacy call. Without a lifetime, a server may keep it for ever. */
+export const AS_TASK = { ttl: 3_600_000 };
+
 /** The statuses that a task never leaves. */
 export const FINAL_STATUSES = ["completed", "failed", "cancelled"];
 

@@ -19,6 +19,13 @@ const SCENARIOS: Record<string, () => Promise<unknown>> = {
   "json-schema-ref-no-deref": () => run("tools", "list"),
   tools_call: () => run("tools", "call", "add_numbers", "--arg", "a=2", "--arg", "b=3"),
   "sse-retry": () => call("test_reconnection", {}),
+  "elicitation-sep1034-client-defaults": () =>
+    call("test_client_elicitation_defaults", {}, "--answer", "accept"),
+  async "sep-2322-client-request-state"() {
+    for (const { name } of (await run("tools", "list")).tools) {
+      await call(name, {}, "--answer", "accept");
+    }
+  },
   async "http-standard-headers"() {
     await call((await run("tools", "list")).tools[0].name, {});
     await run("resources", "read", (await run("resources", "list")).resources[0].uri);

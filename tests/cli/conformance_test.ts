@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import { projectPath } from "../support/cli.ts";
 import { runConformance } from "../support/conformance.ts";
 
-// The suite's other core scenarios outside auth/ need a client that answers elicitation.
 const SCENARIOS = [
   ["initialize", "2025-11-25"],
   ["tools_call", "2025-11-25"],
   ["tools_call", "2026-07-28"],
+  ["elicitation-sep1034-client-defaults", "2025-11-25"],
+  ["sep-2322-client-request-state", "2026-07-28"],
   ["sse-retry", "2025-11-25"],
   ["request-metadata", "2026-07-28"],
   ["http-standard-headers", "2026-07-28"],

@@ -80,7 +80,10 @@ Deno.test("any answer to the probe that is not modern leads to initialize, never
     );
     await using client = await clientOf(httpTarget(server.url));
     assert.equal(client.era.name, "legacy");
-    assert.deepEqual(server.methods(), ["server/discover", ...OPENING]);
+    assert.deepEqual(server.methods().filter((it) => it !== "GET"), [
+      "server/discover",
+      ...OPENING,
+    ]);
     assert.equal(server.seen[1].params.protocolVersion, "2025-11-25");
   }
 });
@@ -217,4 +220,16 @@ Deno.test("a slow start is not mistaken for the silence of a legacy server", asy
 Deno.test("a server that is stuck after the probe is started again without it", async () => {
   await using client = await clientOf(stdioTarget(quirky("sticks-on-probe"), { timeoutMs: 6_000 }));
   assert.deepEqual((await client.request("state")).heard, [...OPENING, "state"]);
+});
+
+Deno.test("a server that cannot read our capabilities is greeted again without any", async () => {
+  await using server = scripted((message) => {
+    if (message.method !== "initialize") return undefined;
+    const error = { code: -32603, message: 'Unrecognized field "form"' };
+    return message.params.capabilities.elicitation
+      ? { jsonrpc: "2.0", id: message.id, error }
+      : greeting(message);
+  });
+  await using client = await clientOf({ ...httpTarget(server.url), protocolVersion: "legacy" });
+  assert.deepEqual(client.capabilities, {});
 });

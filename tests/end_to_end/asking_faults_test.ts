@@ -14,7 +14,7 @@ const FLAGS = [
 ];
 
 /** A legacy collection declares nothing, so it is neither asked nor able to see these. */
-const NEEDS_STREAMING = /related-task outranks/;
+const NEEDS_STREAMING = /related-task outranks|a request does not name/;
 
 /** Each scenario in every era that it fits. By default newman runs only one in eight. */
 function split<T extends Scenario>(scenarios: T[], inCollections: (it: T) => boolean) {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { Failure } from "../../src/common/failure.ts";
 import { parseExactJson } from "../../src/common/exact_json.ts";
 import {
+  clientOf,
   event,
   eventStream,
   failureOf,
@@ -55,7 +56,7 @@ Deno.test("a reply with another id is passed over when the right one follows, an
   assert.deepEqual((await transport.send(outgoing(2))).messages, [reply(99)]);
 });
 
-Deno.test("requests from the server are answered or declined in the call's session", async () => {
+Deno.test("requests from the server are answered or, if undeclared, refused in the call's session", async () => {
   const methods = ["ping", "elicitation/create", "sampling/createMessage", "roots/list"];
   const stream = eventStream(
     ...methods.map((method) => event({ jsonrpc: "2.0", id: method, method })),
@@ -69,7 +70,7 @@ Deno.test("requests from the server are answered or declined in the call's sessi
   const answers = server.seen.slice(1);
   assert.deepEqual(answers.map(({ result, error }) => result ?? error.code), [
     {},
-    { action: "decline" },
+    -32601,
     -32601,
     -32601,
   ]);
@@ -171,4 +172,15 @@ Deno.test("a refusal is retried with a better token a few times, and never when 
   const failure = new Failure("credentials", "Sign in.");
   authorizer.recover = () => Promise.reject(failure);
   assert.equal(await failureOf(transport.send(outgoing(4))), failure);
+});
+
+Deno.test("a modern client sends no response, and does not wait for a server that wants one", async () => {
+  await using server = scripted(({ id, method }) =>
+    method === "server/discover"
+      ? reply(id, { supportedVersions: ["2026-07-28"] })
+      : eventStream(event({ jsonrpc: "2.0", id: "theirs", method: "ping" })).response
+  );
+  await using client = await clientOf(httpTarget(server.url));
+  assert.match((await failureOf(client.request("tools/list"))).message, /no JSON-RPC reply/);
+  assert.deepEqual(server.methods(), ["server/discover", "tools/list"]);
 });

@@ -26,7 +26,7 @@ Deno.test("a banner, 256 KiB on stderr and an answer to a notification do not di
   );
   assert.deepEqual((await client.request("ask", { method: "ping" })).result, {});
   assert.equal(
-    (await client.request("ask", { method: "sampling/createMessage" })).error.code,
+    (await client.request("ask", { method: "no/such-method" })).error.code,
     -32601,
   );
 });

@@ -11,7 +11,7 @@ import { EXIT, type ExitCode } from "../exit_codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { withoutSecrets } from "../output/errors.ts";
 import type { Terminal } from "../output/terminal.ts";
-import { runsToolsAsTasks, taskSupportOf } from "../../protocol/tasks.ts";
+import { AS_TASK, runsToolsAsTasks, taskSupportOf } from "../../protocol/tasks.ts";
 
 const METHOD = "tools/call";
 
@@ -36,7 +36,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
       }
       const asTask = !client.era.typesResults && taskSupportOf(tool) === "required" &&
         runsToolsAsTasks(client.greeting.capabilities);
-      const sending = send(METHOD, asTask ? { task: {}, ...params } : params, mirrors);
+      const sending = send(METHOD, asTask ? { task: AS_TASK, ...params } : params, mirrors);
       await save?.(params, written, sending);
       const answer = await sending;
       const failed = answer.isError === true;

@@ -1,9 +1,15 @@
 import { asArray, asObject, asString, type Json, type JsonObject } from "../../common/json.ts";
 import { FORMATS } from "../wording/formats.ts";
-import { asksConsent, asksSecret, namesRecord, saysYes } from "../wording/forms.ts";
+import {
+  asksConsent,
+  asksSecret,
+  namesRecord,
+  saysYes,
+  speaksOfDestroying,
+} from "../wording/forms.ts";
 import { harmIn } from "../wording/harm.ts";
 import { numberHint } from "../wording/number_hints.ts";
-import { harmlessSwitch, isDrastic } from "../wording/switches.ts";
+import { harmlessSwitch } from "../wording/switches.ts";
 import { sampleText } from "../wording/text_hints.ts";
 
 /** One field of a form. */
@@ -40,8 +46,8 @@ export function fieldsOf({ requestedSchema }: JsonObject): Field[] {
 /** Whether a form asks for leave to go ahead, and not only for data. */
 export function isConfirmation(form: JsonObject): boolean {
   const fields = fieldsOf(form);
-  return asksConsent(String(form.message)) || fields.every(isYesOrNo) ||
-    fields.some(({ name }) => asksConsent(name));
+  const texts = [String(form.message), ...fields.map(({ name }) => name)];
+  return fields.every(isYesOrNo) || texts.some((it) => asksConsent(it) || speaksOfDestroying(it));
 }
 
 /** The given values that a form has fields for, and its defaults for the rest. */
@@ -57,13 +63,11 @@ export function withDefaults(form: JsonObject, given: JsonObject): JsonObject {
 /** Harmless content for a form. None when a required field has no harmless value. */
 export function filled(form: JsonObject, toolWrites: boolean): JsonObject | undefined {
   const fields = fieldsOf(form);
-  const onlyYesOrNo = fields.every(isYesOrNo);
   const allOptional = fields.every((it) => !it.required && it.schema.default === undefined);
   const entries: [string, Json][] = [];
   for (const field of fields) {
     const { name, required, schema } = field;
-    const agrees = isYesOrNo(field) &&
-      (fields.length === 1 || asksConsent(name) && !isDrastic(name) || onlyYesOrNo && required);
+    const agrees = isYesOrNo(field) && (fields.length === 1 || asksConsent(name));
     if (!agrees && !required && !allOptional && schema.default === undefined) continue;
     const value = agrees ? yesOf(field) ?? true : harmlessValue(field, toolWrites);
     if (value !== undefined) entries.push([name, value]);

@@ -23,9 +23,9 @@ export interface TaskProbes {
   listed?: Round[];
   lateCancel?: Round;
   /** `tasks/result` for a new task, and the `tasks/get` that followed. */
-  awaited?: [Round, Round];
-  /** `tasks/cancel` for a new task, and the `tasks/get` that followed. */
-  cancelled?: [Round, Round];
+  awaited?: Round[];
+  /** `tasks/cancel` for a new task, and each `tasks/get` that followed. */
+  cancelled?: Round[];
   /** Those of the new tasks. */
   ids: string[];
 }
@@ -124,34 +124,38 @@ export function judgeTaskProbes(transcript: Transcript, probes: TaskProbes, era:
       ),
     );
   }
-  if (awaited) findings.push(...judgeAwaited(awaited, lastRound(transcript)));
-  if (cancelled) findings.push(...judgeCancelled(cancelled, era));
-  return findings;
+  const ofCancelling = cancelled ? judgeCancelled(cancelled, era) : [];
+  const died = cancelled?.some(({ got }) => got.broken !== undefined);
+  if (awaited && !died) findings.push(judgeAwaited(awaited, lastRound(transcript)));
+  return [...findings, ...ofCancelling];
 }
 
 function early(): Finding {
   return fail("task.result", "tasks/result answers before the task has ended");
 }
 
-function judgeAwaited([outcome, after]: [Round, Round], first: Round): Finding[] {
-  const obstacle = obstacleIn(outcome.got);
-  if (obstacle) return [obstacle];
-  const { status } = resultOf(after) ?? {};
-  const isRefusal = status === "completed" && !resultOf(outcome) && resultOf(first);
-  return [(status && !isFinal(status)) || isRefusal ? early() : pass("task.result")];
+function judgeAwaited([outcome, after]: Round[], first: Round): Finding {
+  const { status } = resultOf(after!) ?? {};
+  const isRefusal = status === "completed" && !resultOf(outcome!) && resultOf(first);
+  return obstacleIn(outcome!.got) ??
+    ((status && !isFinal(status)) || isRefusal ? early() : pass("task.result"));
 }
 
-function judgeCancelled([answer, after]: [Round, Round], era: Era): Finding[] {
-  const [result, state] = [resultOf(answer), resultOf(after)];
+function judgeCancelled(rounds: Round[], era: Era): Finding[] {
+  const obstacle = rounds.map(({ got }) => obstacleIn(got)).find(Boolean);
+  if (obstacle) {
+    const { message: actual, server } = obstacle;
+    return [fail("task.cancel", "cancelling a task breaks the server", { actual, server })];
+  }
+  const [answer] = rounds as [Round];
+  const [result, ...states] = rounds.map(resultOf);
   // It may have ended by itself in the meantime.
-  if (
-    !result && !obstacleIn(answer.got) && isFinal(state?.status) && state?.status !== "cancelled"
-  ) return [];
+  if (!result && isFinal(states[0]?.status) && states[0]?.status !== "cancelled") return [];
   if (era.typesResults) return judgeAcknowledgement(answer);
   // A cancelled task may be deleted at once.
-  const other = [result ?? {}, state ?? []].flat().find(({ status }) => status !== "cancelled");
+  const other = [result ?? {}, ...states].find((it) => it && it.status !== "cancelled");
   if (!other) return [pass("task.cancel")];
-  return [fail("task.cancel", "the task is not cancelled when tasks/cancel is answered", {
+  return [fail("task.cancel", "after tasks/cancel the task is not cancelled, or does not stay so", {
     actual: result ? show(other.status) : outcomeOf(answer.got),
     server: serverWords(answer.got),
   })];

@@ -30,7 +30,8 @@ export interface InputProbes {
 /** Whether a call showed that it depends on what the client declares. */
 export function dependsOnClient(transcript: Transcript, { talk }: RunState): boolean {
   return asksIn(transcript).some((ask) =>
-    ask.answer?.result && (needsUser(ask) || ask.key !== undefined)
+    ask.answer?.result &&
+    (needsUser(ask) || ask.request.method === ASK.roots && ask.among === undefined)
   ) ||
     (talk.era.typesResults && transcript.task !== undefined);
 }

@@ -1,5 +1,4 @@
 import { asObject, type JsonObject } from "../../common/json.ts";
-import type { Outgoing } from "../../protocol/exchange.ts";
 import { RELATED_TASK } from "../../protocol/tasks.ts";
 import { judgeTaskRule, type TaskProbes } from "../checks/task_rules.ts";
 import type { Task } from "../conversation/task.ts";
@@ -48,13 +47,20 @@ export function* probeTask(
   // What such a call writes is kept track of only when it is followed to its end.
   if (outgoing.mayWrite && (delivery.bind || delivery.capture)) return probes;
 
-  const another = function* (method: string, call: Outgoing): Task<[Round, Round] | undefined> {
-    const id = createdTask(talk, yield* talk.deliver(talk.inSession(talk.renewed(call))))?.taskId;
+  const another = function* (method: string): Task<Round[] | undefined> {
+    const id = createdTask(talk, yield* talk.deliver(talk.inSession(talk.renewed(outgoing))))
+      ?.taskId;
     if (typeof id !== "string") return undefined;
     probes.ids.push(id);
     return [yield* ask(method, { taskId: id }), yield* ask("get", { taskId: id })];
   };
-  if (isLegacy) probes.awaited = yield* another("result", outgoing);
-  if (!isLegacy || offered.cancel) probes.cancelled = yield* another("cancel", outgoing);
+  if (!isLegacy || offered.cancel) probes.cancelled = yield* another("cancel");
+  if (!isLegacy) return probes;
+  const [cancelledId] = probes.ids;
+  probes.awaited = yield* another("result");
+  // By now the work of the cancelled task would have ended too.
+  if (cancelledId && offered.cancel) {
+    probes.cancelled?.push(yield* ask("get", { taskId: cancelledId }));
+  }
   return probes;
 }

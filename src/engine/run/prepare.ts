@@ -15,7 +15,7 @@ import { bind } from "./bind.ts";
 import { listToolsOnce, whyNotCalled } from "./guard.ts";
 import { askForProgress } from "./overhear.ts";
 import type { RunState } from "./run_state.ts";
-import { runsToolsAsTasks } from "../../protocol/tasks.ts";
+import { AS_TASK, runsToolsAsTasks } from "../../protocol/tasks.ts";
 
 const SESSION_CHECKS = {
   omitted: "session.missing",
@@ -52,7 +52,7 @@ export function* prepare(
   const context = { sessionId: sessionFor(delivery, talk)?.id, mirrors: delivery.mirrors };
   const derived = delivery.session === "own" ? {} : talk.era.headers(message, context);
   const { tool, anonymous } = delivery;
-  if (needsTask(delivery, run)) asObject(message.params).task ??= {};
+  if (needsTask(delivery, run)) asObject(message.params).task ??= AS_TASK;
   const outgoing = {
     body: askForProgress(message, delivery, run) || bound.length > 0 ? exactText(message) : body,
     id: message.id as RequestId | undefined,

@@ -1,6 +1,6 @@
 /** What the words of a form show about it. */
 import { wordsOf } from "../../common/text.ts";
-import { isDrastic } from "./switches.ts";
+import { DESTROYS } from "./verbs.ts";
 
 const YES = /^(?:y|yes|true|ok|okay|confirm|accept|approve|allow|proceed|continue)\b/i;
 const CONSENT = /\b(?:confirm|approv|proceed|are you sure|cannot be undone|irreversibl)/i;
@@ -11,9 +11,17 @@ export function saysYes(choice: string): boolean {
   return YES.test(wordsOf(choice).join(" "));
 }
 
+/** Whether the message of a form, or the name of a field, speaks of destroying something. */
+export function speaksOfDestroying(text: string): boolean {
+  return wordsOf(text).some((word) =>
+    [word, word.replace(/(?:e?[ds]|ing|ion|al)$/, "e"), word.replace(/(?:e?s|p?ed|p?ing)$/, "")]
+      .some((it) => DESTROYS.has(it))
+  );
+}
+
 /** Whether the message of a form, or the name of a field, asks for leave to go ahead. */
 export function asksConsent(text: string): boolean {
-  return CONSENT.test(wordsOf(text).join(" ")) || isDrastic(text);
+  return CONSENT.test(wordsOf(text).join(" "));
 }
 
 /** Whether a field names a record, which may be somebody else's. */

@@ -4,7 +4,7 @@ import { toolError } from "./catalog.ts";
 import { answer, declaredIn, form, lacks } from "./input_faults.ts";
 import { fails, type Fault, LEGACY, MODERN, type Scenario, scenario, warns } from "./scenario.ts";
 import type { Around, Call, Reply } from "./server.ts";
-import { before, change, edit, event, success, type When } from "./twists.ts";
+import { before, change, edit, event, stream, success, type When } from "./twists.ts";
 
 const EXTENSION = "io.modelcontextprotocol/tasks";
 const RELATED = "io.modelcontextprotocol/related-task";
@@ -161,6 +161,16 @@ function reviving(): Around {
   }, (reply, call) => answer(call, { result: { ...resultIn(reply), status: "working" } }));
 }
 
+/** A cancelled task is completed when it is looked at a second time. */
+function completingLater(): Around {
+  const seen = new Set<unknown>();
+  return edit(
+    (call, reply) =>
+      of("tasks/get", "cancelled")(call, reply) && seen.size === seen.add(call.params.taskId).size,
+    { "result.status": "completed" },
+  );
+}
+
 /** Faults of the core tasks of 2025-11-25, and of the extension of 2026-07-28. */
 export const TASK_FAULTS: Fault[] = [
   fails(
@@ -203,6 +213,20 @@ export const TASK_FAULTS: Fault[] = [
     "a call as a task gets a plain result",
     LEGACY,
     twisted({}, replaced(created, { result: { content: [] } })),
+  ),
+  fails(
+    "task.related",
+    "a request does not name its task",
+    // It asks any client, and takes no response.
+    { also: ["input.undeclared", "input.response"] },
+    LEGACY,
+    twisted(
+      {},
+      stream(
+        of("tasks/result"),
+        (message) => event({ jsonrpc: "2.0", id: crypto.randomUUID(), ...form() }) + event(message),
+      ),
+    ),
   ),
   fails("task.id", "every task has one id", twisted({ id: () => "task-1" })),
   fails(
@@ -253,6 +277,12 @@ export const TASK_FAULTS: Fault[] = [
     "tasks/list has more, but no cursor",
     LEGACY,
     twisted({}, change(of("tasks/list"), (_, call) => answer(call, { result: { tasks: [] } }))),
+  ),
+  fails(
+    "task.cancel",
+    "a cancelled task completes after all",
+    LEGACY,
+    twisted({}, completingLater()),
   ),
   fails(
     "task.cancel",

@@ -1,0 +1,129 @@
+/** Servers that ask back or run tasks, on the official SDKs. */
+import assert from "node:assert/strict";
+import { askingHandler } from "../support/asking_server.ts";
+import { cli, projectPath, scratch } from "../support/cli.ts";
+import { everythingHttp, serve } from "../support/servers.ts";
+import { directly, generate, lines, type Outcome, requestsIn, underNewman } from "./runs.ts";
+
+const STDIO = [
+  "--stdio",
+  `"${Deno.execPath()}" run -A "${projectPath("tests/support/asking_server.ts")}"`,
+];
+
+const passed = ({ findings }: Outcome, tool: string) =>
+  findings.filter((it) => it.case.startsWith(tool) && it.verdict === "pass").map(({ check }) =>
+    check
+  );
+const verdictOf = ({ cases }: Outcome, tool: string) =>
+  cases.find(({ name }) => name.startsWith(tool))!.verdict;
+
+Deno.test("both runners answer a modern server, and confirm a write only when told to", async () => {
+  let wipes = 0;
+  await using server = serve(askingHandler(() => wipes++));
+  const args = [...server.target, "--allow-tool", "flush_cache"];
+  const direct = await directly(args);
+  const newman = await underNewman(await generate(args), { folder: ["01 Tools"] });
+  for (const outcome of [direct, newman]) {
+    assert.deepEqual(lines(outcome.problems), []);
+    for (const check of ["call.accepted", "input.declined", "input.capability"]) {
+      assert.ok(passed(outcome, "get_greeting").includes(check), check);
+    }
+    assert.equal(verdictOf(outcome, "get_context"), "pass");
+    assert.equal(verdictOf(outcome, "flush_cache"), "skipped");
+  }
+  assert.equal(wipes, 0);
+
+  const only = [...args, "--include-tool", "flush_cache"];
+  const declined = await directly(only);
+  assert.deepEqual(declined.problems.map(({ check }) => check), ["run.answered"]);
+  assert.ok((await directly([...only, "--answer", "accept"])).green);
+  assert.equal(wipes, 1);
+});
+
+Deno.test("test answers a legacy server on stdio, with its readers side by side", async () => {
+  const outcome = await directly([
+    ...STDIO,
+    "--protocol-version",
+    "legacy",
+    "--protocol-versions",
+    "none",
+  ]);
+  assert.deepEqual(lines(outcome.problems), []);
+  for (const check of ["call.accepted", "input.declined", "input.undeclared"]) {
+    assert.ok(passed(outcome, "get_greeting").includes(check), check);
+  }
+  assert.equal(verdictOf(outcome, "get_context"), "pass");
+});
+
+Deno.test("by hand, a form gets what --answer says, and nothing is made up without it", async () => {
+  await using server = serve(askingHandler());
+  const call = (...args: string[]) => cli(["tools", "call", ...args, ...server.target]);
+  assert.equal(
+    (await call("get_greeting", "--answer", '{"name":"Ada"}')).stdout,
+    "Hello Ada, party of 4.\n",
+  );
+  assert.equal((await call("flush_cache", "--answer", "accept")).stdout, "Emptied.\n");
+  assert.equal((await call("flush_cache", "--answer", '{"name":"Ada"}')).stdout, "Kept.\n");
+  const { roots } = JSON.parse((await call("get_context", "--root", "file:///srv/a")).stdout);
+  assert.deepEqual(roots, { roots: [{ uri: "file:///srv/a" }] });
+
+  const unanswered = await cli(["tools", "call", "get_greeting", ...server.target]);
+  assert.equal(unanswered.stdout, "Nobody to greet.\n");
+  assert.match(unanswered.stderr, /Declined .*Who is there\?.*--answer/);
+  const mistyped = await call("get_greeting", "--answer", "acept");
+  assert.equal(mistyped.code, 2);
+  assert.match(mistyped.stderr, /Did you mean .*accept/);
+});
+
+Deno.test("tools that depend on the client are no drift, and only test calls them", async () => {
+  await using server = await everythingHttp();
+  using files = scratch();
+  const chosen = ["echo", "get-roots-list", "trigger-*-request"].flatMap((
+    it,
+  ) => ["--include-tool", it]);
+  const args = [
+    ...chosen,
+    "--allow-writes",
+    "--drift",
+    "all",
+    "--no-protocol-tests",
+    "--no-resources",
+    "--no-prompts",
+  ];
+  const generated = await generate([...server.target, ...args]);
+  const snapshot = JSON.parse(generated.snapshot);
+  const { lacks } = snapshot.without_capabilities.tools;
+  assert.equal(snapshot.tools.length - lacks.length, 13);
+  assert.match(generated.stderr, /Only "test" covers.*tool get-roots-list/s);
+  assert.ok(!requestsIn(generated.collection).some(({ item }) => item.name.startsWith("trigger")));
+  assert.deepEqual(lines((await underNewman(generated)).problems), []);
+
+  const stored = files.write("new.json", snapshot);
+  const direct = await directly([...server.target, ...args, "--from-snapshot", stored]);
+  assert.deepEqual(lines(direct.problems), []);
+  for (
+    const tool of ["get-roots-list", "trigger-elicitation-request", "trigger-sampling-request"]
+  ) {
+    assert.equal(verdictOf(direct, tool), "pass");
+  }
+
+  // As release 2.0.0 wrote it.
+  const older = files.write("old.json", {
+    ...snapshot,
+    client_capabilities: undefined,
+    without_capabilities: undefined,
+    tools: snapshot.tools.filter(({ name }: { name: string }) => !lacks.includes(name)),
+  });
+  const again = await directly([
+    ...server.target,
+    ...args.slice(0, 2),
+    ...args.slice(7),
+    "--from-snapshot",
+    older,
+  ]);
+  assert.deepEqual(lines(again.problems), []);
+  for (const newer of [[stored], server.target]) {
+    const { code, stdout } = await cli(["diff", older, ...newer, "--drift", "all"]);
+    assert.equal(code, 0, stdout);
+  }
+});
