@@ -28,9 +28,10 @@ export function planSuite(snapshot: Snapshot, options: SuiteOptions, compile: Co
     cleanupFolder(features, planner),
     teardownFolder(planner),
   ].flatMap((planned) => planned ?? []);
+  const tasks = casesIn(rules).some(({ expect }) => expect.kind === "task");
   const suite = {
     version: planner.era.version,
-    client: planner.client,
+    client: { ...planner.client, probes: options.protocolTests ? { tasks } : undefined },
     folders: withSteps(features, rules, planner),
     coverage: planner.coverage,
     breakage: planner.breakage,

@@ -3,6 +3,7 @@ import type { Secrets } from "../common/secrets.ts";
 import { shellQuote } from "../common/shell.ts";
 import { oneLine } from "../common/text.ts";
 import type { Case } from "../engine/model/case.ts";
+import type { Finding } from "../engine/model/finding.ts";
 import type { CaseResult } from "../engine/model/result.ts";
 
 /** Past this, arguments are easier to send again by the name of their case. */
@@ -23,7 +24,7 @@ export interface CommandLine {
 export function reproducingCommand(result: CaseResult, line: CommandLine): string {
   const testCase = result.case;
   // A value that was found or made during the run has to be found or made again.
-  const standsAlone = !line.hasSetup && !result.origins?.length;
+  const standsAlone = !line.hasSetup && !result.origins?.length && !result.findings.some(needsRun);
   const words = (standsAlone && callByHand(testCase)) || [];
   const byHand = words.map(shellQuote).join(" ");
   // What the terminal or the command would rewrite on the way cannot be pasted.
@@ -36,6 +37,11 @@ export function reproducingCommand(result: CaseResult, line: CommandLine): strin
   return [line.program, "test", line.targetFlags, line.suiteFlags, selection].filter(Boolean).join(
     " ",
   );
+}
+
+/** These checks answer the server, or send more than the case's own request. */
+function needsRun({ check }: Finding): boolean {
+  return /^(?:input|task)\./.test(check);
 }
 
 function callByHand({ body, delivery, expect }: Case): string[] | undefined {

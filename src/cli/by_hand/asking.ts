@@ -9,7 +9,7 @@ import { askOnTerminal, canAsk } from "../output/input_prompt.ts";
 
 /** Who answers a form in a call by hand: `--answer`, else the terminal. Nothing is made up unasked. */
 export async function formAnswerer(
-  { settings, terminal }: Invocation,
+  { settings, terminal, secrets }: Invocation,
   server: string,
 ): Promise<RequestOptions["askUser"]> {
   const { answer } = answersOf(settings);
@@ -21,8 +21,8 @@ export async function formAnswerer(
     if (said) return undefined;
     if (answerForm) {
       return answerForm(form, server, {
-        say: (line) => writeAll(Deno.stderr, `${line}\n`),
-        ask: (question) => askOnTerminal(question)!,
+        say: (line) => writeAll(Deno.stderr, `${secrets.redact(line)}\n`),
+        ask: (question) => askOnTerminal({ ...question, text: secrets.redact(question.text) })!,
       });
     }
     const remedy = isVisit ? `It leads to ${show(form.url)}` : "Answer it with --answer.";

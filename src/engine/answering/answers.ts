@@ -12,6 +12,8 @@ export type ClientSide = {
   roots?: string[];
   /** Holds for each call that has no wish of its own. */
   answer?: Wish;
+  /** Set when a run also tests how the server asks, and says whether it has tasks to test. */
+  probes?: { tasks: boolean };
 };
 
 /** No model is called. */

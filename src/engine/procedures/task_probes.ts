@@ -1,9 +1,11 @@
-import { asObject, type JsonObject } from "../../common/json.ts";
+import { asObject, type Json, type JsonObject } from "../../common/json.ts";
 import { RELATED_TASK } from "../../protocol/tasks.ts";
-import { judgeTaskRule, type TaskProbes } from "../checks/task_rules.ts";
+import { judgeTaskProbes, judgeTaskRule, type TaskProbes } from "../checks/task_rules.ts";
+import { judgeTask, judgeUnmadeTask } from "../checks/tasks.ts";
 import type { Task } from "../conversation/task.ts";
 import { askAbout, createdTask } from "../conversation/tasks.ts";
 import type { TaskExpectation } from "../model/expectation.ts";
+import type { Finding } from "../model/finding.ts";
 import { resultOf, type Round } from "../model/transcript.ts";
 import type { Trial } from "../model/trial.ts";
 import type { Procedure, RunState } from "../run/run_state.ts";
@@ -11,13 +13,37 @@ import type { Procedure, RunState } from "../run/run_state.ts";
 const MOST_PAGES = 20;
 const PATIENCE_MS = 2_000;
 
-/** One planned request about tasks. */
-export const task: Procedure<TaskExpectation> = {
+export type { TaskProbes };
+
+/** The procedure of a planned request about tasks, and what is done for any call that becomes one. */
+export interface TaskPart extends Procedure<TaskExpectation> {
+  probe(trial: Trial, run: RunState): Task<TaskProbes>;
+  judgeCall(trial: Trial, probes: TaskProbes | undefined, run: RunState): Finding[];
+}
+
+/** The ids of a run's tasks. */
+class TaskIds extends Set<Json | undefined> {}
+
+/** All that tests tasks. */
+export const task: TaskPart = {
   judge: ({ expect, transcript }) => [judgeTaskRule(expect, transcript)],
+  probe: probeTask,
+  judgeCall({ expect, transcript }, probes, run): Finding[] {
+    const { era } = run.talk;
+    if (!transcript.task) {
+      return expect.kind === "success" ? judgeUnmadeTask(transcript.rounds[0]!) : [];
+    }
+    const ids = run.store(TaskIds);
+    const isNew = ids.size < ids.add(transcript.task.created.taskId).size;
+    return [
+      ...judgeTask(transcript, isNew, era),
+      ...probes ? judgeTaskProbes(transcript, probes, era) : [],
+    ];
+  },
 };
 
 /** Asks more about a task that has come to its outcome, and starts two more to await and to cancel. */
-export function* probeTask(
+function* probeTask(
   { transcript, outgoing, delivery }: Trial,
   { talk }: RunState,
 ): Task<TaskProbes> {
