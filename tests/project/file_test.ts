@@ -95,6 +95,8 @@ Deno.test("each mistake in a project file is named with its line, and what to wr
       ["url: x\nstrict: yes", /yaml.* 2\b.*true or false/],
       ["url: x\nbaseline: [a, b]", /yaml.* 2\b.*must be text/],
       ["url: x\nupdate-baseline: true", /on the command line/],
+      ["stdio: [node, server.js]", /must be text.*one line/],
+      ["url: x\nheader: { Authorization: 'Bearer ${TOKEN}' }", /yaml.* 2\b.*Write \{\{NAME/],
       ["url: {{base}}", /without quotes/],
       ["url: x\nstdio: y", /yaml.* 2\b.*two targets/],
       ["url: x\nstrict:", /"strict" has no value/],

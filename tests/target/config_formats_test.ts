@@ -229,3 +229,15 @@ Deno.test("the registry's server.json: a remote, and a package when it is named"
   assert.equal(wordsOf(image).join(" "), "docker run -i --rm -e FORMAT_KEY a/b:1");
   await refusal(named("bundle"), /only npm, pypi and oci/);
 });
+
+Deno.test("another program's TOML or YAML defines no server, though it has a url", async () => {
+  using dir = scratch();
+  const url = "http://127.0.0.1:9/api";
+  for (
+    const [name, text] of [
+      ["app.toml", `[database]\nurl = "${url}"`],
+      ["app.yaml", `servers:\n  prod:\n    url: ${url}`],
+      ["api.json", { asyncapi: "2.0.0", servers: { prod: { url } } }],
+    ]
+  ) await refusal(["--config", dir.write(name, text)], /defines no MCP server/);
+});

@@ -50,7 +50,7 @@ export function whyNotCalled(
     ? `${MOST_HANGING_TOOLS} tools in a row`
     : timeouts >= MOST_TIMEOUTS && `${MOST_TIMEOUTS} earlier calls to tool ${name}`;
   if (!hanging) return undefined;
-  return skip("transport.answer", "not-callable", `not sent, since ${hanging} timed out`);
+  return skip("transport.answer", "not-run", `not sent, since ${hanging} timed out`);
 }
 
 /** Lists the tools for a run that has not, so that one request alone is guarded too. */

@@ -11,6 +11,9 @@ import { type Layer, namesTarget } from "../settings/settings.ts";
 import { optionValue } from "../settings/values.ts";
 import { FILE_KEYS, isOfOneServer, isOfRun, separatorOf, STEP_LISTS } from "./keys.ts";
 
+/** The keys whose text reaches the server with no shell on the way. */
+const SENT_AS_WRITTEN = /^(?:url|header|env|command-env|env-var|input)$/;
+
 /** What the top of a project file, or one of its servers, sets. */
 export interface Section {
   layer: Layer;
@@ -72,6 +75,12 @@ function layerOf(
     if (!known.includes(key)) refuseKey(key, field, known);
     if (!Object.hasOwn(OPTIONS, key)) continue;
     layer[key] = valueOf(key as OptionName, field, path);
+    if (SENT_AS_WRITTEN.test(key) && /\$\{[\w:.-]+\}|\$\{\{ /.test(String(layer[key]))) {
+      field.fail(
+        `"${key}" holds a \${…}, which is no variable here and would be sent as it is`,
+        'Write {{NAME}}, and list NAME under "env-var" to take it from the environment.',
+      );
+    }
     const secret = literalSecretIn(key as OptionName, layer[key]);
     if (secret) {
       log.warn(`${path} holds the value of ${secret}. Write a {{variable}} in its place.`);
@@ -115,6 +124,11 @@ function valueOf(name: OptionName, field: Field, path: string): unknown {
   if (!field.present) return spec.repeatable ? [] : field.fail(`"${name}" has no value`);
   if (!spec.value) return field.flag();
   const one = (item: Field): string | number => {
+    // Quotes around a list or an object would only hide the mistake.
+    if (item.isMap || Array.isArray(item.value)) {
+      const what = isPath(name) ? "the path of a file" : "one line";
+      item.fail(`"${name}" must be text`, `Write ${what}, as after --${name}.`);
+    }
     const text = item.text() || item.fail(`"${name}" has an empty value`);
     const value = item.check(() => optionValue(`"${name}"`, text, spec));
     return isPath(name) ? relativeTo(path, text, name) : value;

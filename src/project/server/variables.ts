@@ -27,8 +27,13 @@ function nameAndValue(given: string): [string, string] {
   if (equals > 0) return [given.slice(0, equals), given.slice(equals + 1)];
   const value = /^[A-Za-z_][\w.-]*$/.test(given) ? Deno.env.get(given) : undefined;
   if (value !== undefined) return [given, value];
-  // Anything but a usual name may be a value whose name was left out.
-  const shown = /^[A-Z]+(?:_[A-Z\d]+)*$/.test(given) ? ` ${given}` : "";
+  // Anything but a usual name may be a value whose name was left out. `init` writes the second kind.
+  const shown =
+    /^[A-Z]+(?:_[A-Z\d]+)*$|^(?:header|query|path|url|env|arg|value)(?:_[a-z]+|_\d\d?)+$/.test(
+        given,
+      )
+      ? ` ${given}`
+      : "";
   throw new Failure(
     "usage",
     `The variable${shown} of --env-var has no "=", and is not in the environment.`,

@@ -35,14 +35,16 @@ const ABOUT_A_PACKAGE = /^(?:repository|author|bugs|funding|homepage|license|own
 
 /** Every server that a file defines. `wanted` names one that has no name of its own. */
 export function serversIn(root: Field, path: string, wanted?: string): ConfigServer[] {
-  if (!root.isMap) return [];
+  if (!root.isMap || root.get("openapi", "asyncapi").present) return [];
+  // The clients that use TOML or YAML all name MCP, and any program's settings may have a `url`.
+  const mustNameMcp = /\.(?:toml|ya?ml)$/i.test(path);
   const found = [
-    ...namedServers(root),
+    ...namedServers(root, mustNameMcp),
     ...continueServers(root),
     ...bundleServer(root, wanted),
     ...registryServers(root),
   ];
-  if (found.length === 0) found.push(...unwrappedServers(root, wanted));
+  if (found.length === 0 && !mustNameMcp) found.push(...unwrappedServers(root, wanted));
   const isGemini = GEMINI.file.test(resolve(path)) && root.get("mcpServers").isMap ||
     found.some(({ field }) => field.get(...GEMINI.serverKeys).present);
   if (!isGemini) return found;
@@ -51,8 +53,9 @@ export function serversIn(root: Field, path: string, wanted?: string): ConfigSer
   return found.map((it) => it.dialect === "common" ? { ...it, dialect: "gemini", ...inputs } : it);
 }
 
-function namedServers(root: Field): ConfigServer[] {
-  return LAYOUTS.flatMap(({ under, dialect }) =>
+function namedServers(root: Field, mustNameMcp: boolean): ConfigServer[] {
+  const layouts = LAYOUTS.filter(({ under }) => !mustNameMcp || under.join().includes("mcp"));
+  return layouts.flatMap(({ under, dialect }) =>
     mapsAt(root, under).flatMap(({ map, parent, project }) => {
       const inputs = inputsIn(parent);
       // opencode's key also holds other clients' settings, which are not servers.
