@@ -36,7 +36,12 @@ export const CHECKED: [Revisions, rule: string, check: CheckId, ...faults: strin
   ["M", "Defined codes are not borrowed", "rpc.error-code", "an unknown prompt is -32022"],
   // The lifecycle
   ["L", "initialize says who and what", "result.shape", "initialize has no serverInfo"],
-  ["L", "A spoken version is kept", "version.negotiation", "it moves a client to an older version"],
+  [
+    "L",
+    "A spoken version is kept",
+    "version.negotiation",
+    "it moves later clients to an older version",
+  ],
   ["L", "Any other gets an offer", "version.unknown", "any version is echoed"],
   ["L", "ping is answered", "lifecycle.ping", "ping is not implemented"],
   ["M", "Discovery is answered", "lifecycle.open", "server/discover is not implemented"],

@@ -7,8 +7,9 @@ import type { CheckId } from "../model/catalog.ts";
 import type { Facts } from "../model/facts.ts";
 import { fail, type Finding, pass, skip, warn } from "../model/finding.ts";
 import { messageIn, resultOf, type Round } from "../model/transcript.ts";
-import { readAnswer, serverWords } from "./answer.ts";
+import { obstacleIn, readAnswer, serverWords } from "./answer.ts";
 import { judgeResult } from "./results.ts";
+import { brokeDown } from "./undeclared.ts";
 
 const APP_TYPE = /^text\/html\s*;\s*profile="?mcp-app"?\s*(?:;|$)/i;
 
@@ -40,8 +41,16 @@ export function judgeCompletion(round: Round, era: Era): Finding[] {
 }
 
 /** Judges a completion that the contract does not declare. How it is refused does not matter. */
-export function judgeUndeclaredCompletion(round: Round, { capabilities }: Facts): Finding {
+export function judgeUndeclaredCompletion(
+  round: Round,
+  { capabilities, breaksOnUnknownMethod }: Facts,
+): Finding {
   const check = "completion.declared";
+  if (brokeDown(round.got)) {
+    return breaksOnUnknownMethod
+      ? skip(check, "already-reported", "the server breaks down on a method that it lacks")
+      : obstacleIn(round.got)!;
+  }
   const values = asArray(asObject(resultOf(round)?.completion).values);
   if (values.length === 0 || capabilities?.completions) return pass(check);
   return warn(check, "the server gives completions, which no client will ask for", {

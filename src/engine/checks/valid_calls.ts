@@ -97,6 +97,13 @@ function refusal(trial: Trial<Expected>, refused: Refusal, subject: SubjectFacts
         server,
       });
   }
+  // No other value would mend the headers.
+  if (refused.code === ERROR.headerMismatch) {
+    return fail("call.accepted", "a valid call is refused for its headers", {
+      expected: "success",
+      server,
+    });
+  }
   const ranAlone = !expect.control && subject.control === undefined;
   const ofKeys = refused.code !== ERROR.methodNotFound &&
     judgeKeyRefusal(trial, server, expect.control || ranAlone);

@@ -99,7 +99,7 @@ const MODERN_ERA: Fault[] = [
       publish: {
         "tools.get_media.inputSchema.properties.size": { type: "integer", "x-mcp-header": "Size" },
       },
-      also: ["call.needs-values", "call.optional"],
+      also: ["call.optional"],
     },
     refuse(
       (call, reply) =>
@@ -227,8 +227,13 @@ export const RULE_FAULTS: Fault[] = [
   ...MODERN_ERA.map((fault) => ({ ...fault, ...MODERN })),
   fails(
     "version.negotiation",
-    "it moves a client to an older version",
-    edit(success("initialize"), { "result.protocolVersion": "2025-06-18" }),
+    "it moves later clients to an older version",
+    edit(
+      (call, reply) =>
+        success("initialize")(call, reply) && call.lastSession !== "" &&
+        call.params.protocolVersion === "2025-11-25",
+      { "result.protocolVersion": "2025-06-18" },
+    ),
     LEGACY,
   ),
   fails("result.shape", "an icon has no src", {
