@@ -1,3 +1,4 @@
+import { memoized } from "./memoized.ts";
 import type { Json } from "./json.ts";
 
 // C0 and C1 controls, line separators, and the marks that reorder text on a screen.
@@ -45,13 +46,17 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count} ${count === 1 ? noun : plural}`;
 }
 
-/** The lower-case words of an identifier in any common style: `getHTTPStatus` has three. */
-export function wordsOf(identifier: string): string[] {
-  return identifier
+const splitWords = memoized((identifier: string): string[] =>
+  identifier
     .replace(/([a-z\d])([A-Z])|([A-Z])([A-Z][a-z]{2})/g, "$1$3 $2$4")
     .toLowerCase()
     .split(/[^\p{L}\d]+/u)
-    .filter((word) => word !== "");
+    .filter((word) => word !== "")
+);
+
+/** The lower-case words of an identifier in any common style: `getHTTPStatus` has three. */
+export function wordsOf(identifier: string): string[] {
+  return splitWords(identifier).slice();
 }
 
 /** Names as `'a', 'b'`. */

@@ -8,11 +8,9 @@ const LABEL = /^\/\* (.+?) \*\//;
 /** The chunks of the engine that the cases and a user's own requests need, as lines of an array. */
 export function libraryFor(cases: Case[], own?: OwnWork): string {
   const kinds = new Set<unknown>();
-  const gather = (value: unknown): void => {
-    if (typeof value !== "object" || value === null) return;
-    const members = value as Record<string, unknown>;
-    if (typeof members.kind === "string") kinds.add(members.kind);
-    for (const key in members) gather(members[key]);
+  const gather = (value: object): void => {
+    if ("kind" in value) kinds.add(value.kind);
+    for (const inner of Object.values(value)) if (inner && typeof inner === "object") gather(inner);
   };
   cases.forEach(({ expect, delivery }, at) => {
     gather(expect);

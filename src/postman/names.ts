@@ -25,7 +25,7 @@ export const DELIVERY_HEADER = "X-Mcp2postman";
 
 /** What that header holds under `for`. A user's copy, which may lack our test script, has another name. */
 export function nameMark(name: string): string {
-  return digest(name).slice(0, 4);
+  return digest(name, 4);
 }
 
 /** What a switched-off request has in place of its tool's name, until the guard lets it pass. */

@@ -1,4 +1,5 @@
 /** What the name of an argument or a field says about the record that it points at. */
+import { memoized } from "../../common/memoized.ts";
 import { wordsOf } from "../../common/text.ts";
 import { byWord, words } from "./words.ts";
 
@@ -27,19 +28,23 @@ const FULL_FORMS = byWord([
 ]);
 
 /** The singular of an English noun. It need only be the same for both forms. */
-export function singular(word: string): string {
-  return FULL_FORMS.get(word) ?? word.replace(/(..)ies?$/, "$1y")
-    .replace(/(ss|x|[^a]ch|sh|tus|ias)es$/, "$1").replace(/([^su])(?<!alia)s$/, "$1");
-}
+export const singular = memoized((word: string): string =>
+  FULL_FORMS.get(word) ?? word.replace(/(..)ies?$/, "$1y")
+    .replace(/(ss|x|[^a]ch|sh|tus|ias)es$/, "$1").replace(/([^su])(?<!alia)s$/, "$1")
+);
 
 /** Whether a word is in the plural. */
 export function isPlural(word = ""): boolean {
   return /[^siu]s$|^(?:people|children)$/.test(word) && !/^(?:alias|canvas)$/.test(word);
 }
 
+const singularWords = memoized((name: string): string[] =>
+  wordsOf(name.slice(0, 200).replace(/IDs\b/, "Ids")).map(singular)
+);
+
 /** The words of a name in any style, each in the singular. */
 export function termsOf(name: string): string[] {
-  return wordsOf(name.slice(0, 200).replace(/IDs\b/, "Ids")).map(singular);
+  return singularWords(name).slice();
 }
 
 /** A name without its style: `Ticket ID`, `ticketId` and `ticket_ids` are one. */

@@ -1,3 +1,4 @@
+import { memoized } from "../../common/memoized.ts";
 import { termsOf } from "./keys.ts";
 
 /** The part that an argument plays in paging through a listing. */
@@ -13,7 +14,7 @@ const ROLES: [PagingRole, RegExp][] = [
 ];
 
 /** The part that an argument of this name plays, if any. */
-export function pagingRole(name: string): PagingRole | undefined {
+export const pagingRole = memoized((name: string): PagingRole | undefined => {
   const plain = termsOf(name).join(" ");
   return ROLES.find(([, pattern]) => pattern.test(plain))?.[0];
-}
+});

@@ -1,5 +1,6 @@
 /** Word lists, and how a name is looked up in one. */
 import type { Json } from "../../common/json.ts";
+import { memoized } from "../../common/memoized.ts";
 import { wordsOf } from "../../common/text.ts";
 
 /** What is said about an argument, or about a field of a form. */
@@ -30,21 +31,11 @@ export function byWord<T>(rows: [words: string, meaning: T][]): Map<string, T> {
   return table;
 }
 
-const keysByName = new Map<string, string[]>();
-
 /** The words and pairs of words in a name, last first, since the last says most. */
-export function keysOf(name: string): string[] {
-  let keys = keysByName.get(name);
-  if (!keys) {
-    const words = wordsOf(name.slice(-100));
-    keys = [];
-    for (let at = words.length - 1; at >= 0; at--) {
-      keys.push((words[at - 1] ?? "") + words[at], words[at]!);
-    }
-    keysByName.set(name, keys);
-  }
-  return keys;
-}
+export const keysOf = memoized((name: string): string[] =>
+  wordsOf(name.slice(-100)).flatMap((word, at, words) => [word, (words[at - 1] ?? "") + word])
+    .reverse()
+);
 
 /** What a table holds for a word, or for its singular. */
 export function lookUp<T>(table: Map<string, T>, key = ""): T | undefined {

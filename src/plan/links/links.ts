@@ -64,9 +64,8 @@ export class Links {
         !this.levels.has(source) &&
         source.keys.every((key) =>
           !key.required || isGiven(source, key) || key.noun === "directory" ||
-          this.sourcesOf(key, source).links.length > 0 ||
           // What is no id may do with its sample, once no source has turned up.
-          (!IDS.has(key.key) && level > 1)
+          (level > 1 && (!IDS.has(key.key) || this.sourcesOf(key, source).links.length > 0))
         )
       );
       for (const source of ready) this.levels.set(source, level);
@@ -187,12 +186,13 @@ function takesFolder({ keys }: Profile): boolean {
 
 /** Whether a source lists just the records meant: list_issues, and not list_deleted_issues. */
 function isKindOf(source: Profile, argument: KeyArgument, user: User): boolean {
+  if (source.effect !== "list") return false;
   const known = [...argument.words, ...user.noun, ...user.keys.map(({ noun }) => noun)];
   const isAmong = (words: string[]) => (word: string): boolean => words.includes(word);
   const scope = [...source.noun, ...source.keys.map(({ noun }) => noun)];
   // get_wiki_page(page_id) does not take the id of any page.
   const own = user.noun.at(-1) === argument.noun ? user.noun : argument.words;
-  return source.effect === "list" && source.noun.every(isAmong(known)) && own.every(isAmong(scope));
+  return source.noun.every(isAmong(known)) && own.every(isAmong(scope));
 }
 
 /** Prefers a source that shares the user's words and parents, and asks for no others. */
