@@ -1,7 +1,8 @@
 /** The `{{placeholders}}` in the values that a user gives, and what each becomes as the suite runs. */
 import { isLargeInteger } from "../common/exact_json.ts";
-import { isObject, type Json, type JsonObject } from "../common/json.ts";
+import { asObject, asString, isObject, type Json, type JsonObject } from "../common/json.ts";
 import type { Path, Source } from "../engine/model/delivery.ts";
+import { valueAt } from "../engine/model/path.ts";
 
 /** Where the value of each placeholder comes from. One that is not here is ordinary text. */
 export type Sources = ReadonlyMap<string, Source>;
@@ -27,6 +28,14 @@ export function mapTexts(
     );
   };
   return visit(values, []) as JsonObject;
+}
+
+/** What the text at a place is called. A `value` goes by the `name` beside it, or by its parent. */
+export function labelAt(values: JsonObject, path: Path): string {
+  const [key = "", parent = key] = path.filter((step) => typeof step === "string").reverse();
+  if (key !== "value") return key;
+  const row = asObject(valueAt(values, path.slice(0, -1)));
+  return asString(row.name ?? row.key) ?? parent;
 }
 
 /** A text as its fixed pieces and the sources between them. */

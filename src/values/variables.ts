@@ -1,8 +1,8 @@
 import { getOwn, type JsonObject, setOwn } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import type { Source } from "../engine/model/delivery.ts";
-import { holdsCredential } from "../engine/wording/credentials.ts";
-import { mapTexts, placeholdersIn, type Sources } from "./placeholders.ts";
+import { givesCredential, holdsCredential } from "../engine/wording/credentials.ts";
+import { labelAt, mapTexts, placeholdersIn, type Sources } from "./placeholders.ts";
 
 /** What the placeholders of a values file can refer to. */
 export interface Scope {
@@ -34,12 +34,12 @@ export class ValueVariables {
   read(values: JsonObject, owner: string, file: string): JsonObject {
     return mapTexts(values, (text, path) => {
       const keys = path.filter((step) => typeof step === "string");
-      const key = keys.at(-1) ?? "";
+      const key = labelAt(values, path);
       const names = placeholdersIn(text);
       for (const name of names) this.declare(name, key, file);
       if (names.length > 0) return text;
       const { secrets } = this.scope;
-      if (!holdsCredential(key, text) && secrets.redactData(text) === text) return text;
+      if (!givesCredential(key, text) && secrets.redactData(text) === text) return text;
       return `{{${this.hide(text, [owner, ...keys])}}}`;
     });
   }

@@ -161,10 +161,17 @@ Deno.test("{{$unique}} is new for each call, and generate stays the same", async
   assert.ok(new Set(titles).size >= 6);
 });
 
-Deno.test("a connection string with a password is a credential under any name", async () => {
+Deno.test("a credential is found within a value, and by the name beside it", async () => {
   using dir = scratch();
-  await using server = recording({ get_rows: { source: TEXT } }, true);
-  const source = "postgres://bob:hunter2-7Qx9@db/shop";
+  await using server = recording({ get_rows: { source: { type: "object" } } }, true);
+  const source = {
+    dsn: "postgres://bob:hunter2-a7Qx9@db/shop",
+    connection: "Server=db;Password=hunter2-b7Qx9;",
+    link: "https://example.com/?page=2&api_key=hunter2-c7Qx9",
+    headers: [{ name: "X-Api-Key", value: "hunter2-d7Qx9" }],
+    credentials: { value: "hunter2-e7Qx9" },
+    pwd: "hunter2-f7Qx9",
+  };
   const file = dir.write("values.json", { get_rows: { source } });
   const output = dir.file("c.json");
   const runs = [

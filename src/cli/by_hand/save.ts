@@ -3,13 +3,13 @@ import { RpcError } from "../../client/client.ts";
 import { asObject, isObject, type Json, type JsonObject } from "../../common/json.ts";
 import type { Path } from "../../engine/model/delivery.ts";
 import { putAt, valueAt } from "../../engine/model/path.ts";
-import { holdsCredential } from "../../engine/wording/credentials.ts";
+import { givesCredential } from "../../engine/wording/credentials.ts";
 import { answersOf } from "../../project/settings/answers.ts";
 import { stepOf, withStep } from "../../scenarios/append.ts";
 import { rewriteScenarioFile } from "../../scenarios/files.ts";
 import { BRACES } from "../../scenarios/names.ts";
 import { readTextIfPresent } from "../../system/files.ts";
-import { mapTexts } from "../../values/placeholders.ts";
+import { labelAt, mapTexts } from "../../values/placeholders.ts";
 import type { Invocation } from "../invocation.ts";
 
 /** Appends a call and its reply. `written` are its arguments before their variables were resolved. */
@@ -47,8 +47,8 @@ function argumentsToSave(
   const hasVariable = (typed: Json | undefined, place: Path): boolean =>
     typeof typed === "string" && typed.includes("{{") && typed !== valueAt(sent, place);
   const args = mapTexts(sent, (text, place) => {
-    const key = place.findLast((step) => typeof step === "string") ?? "value";
-    if (!holdsCredential(key, text) && secrets.redactData(text) === text) {
+    const key = labelAt(sent, place);
+    if (!givesCredential(key, text) && secrets.redactData(text) === text) {
       return text.replaceAll("{{", BRACES);
     }
     // The answer may repeat it.

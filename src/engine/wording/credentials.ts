@@ -16,3 +16,15 @@ export function holdsCredential(name: string, value?: string): boolean {
   ) return false;
   return value === undefined || value !== "" && (isAboutCredentials(name) || looksRandom(value));
 }
+
+/** Whether a value that the user gave is a credential, or has one in it, as a URL's query may. */
+export function givesCredential(name: string, value: string): boolean {
+  if (holdsCredential(name, value) || /^Bearer [\w.~+/=-]{8,}$/.test(value)) return true;
+  // These are also a folder, a round of a process and a ticket.
+  const isPassword = (label: string, text: string): boolean =>
+    /^(?:pwd|pass|passcode)$/i.test(label) && /^[^/~.\\]\S{5,}$/.test(text);
+  return isPassword(name, value) ||
+    [...value.matchAll(/(?:^|[?&;] ?)([\w-]{1,64})=([^\s&;]{6,})/g)].some(([, label, text]) =>
+      holdsCredential(label!, text) || isPassword(label!, text!)
+    );
+}
