@@ -9,12 +9,12 @@ import { isReply, isRequest } from "../protocol/jsonrpc.ts";
 import { sessionIdIn } from "../protocol/sessions.ts";
 import { SseParser } from "../protocol/sse.ts";
 import { headOf, isEventStream, readBody, TextReader } from "./bodies.ts";
-import { Broadcasts } from "./broadcasts.ts";
 import { discard, type Endpoint } from "./endpoint.ts";
 import { ExchangeBuilder, Outside, STRAY_REPLY_MS } from "./exchange_builder.ts";
 import { cancellationOf, isMessage, nameOf, objectIn } from "./messages.ts";
+import { findMetadata } from "./resource_metadata.ts";
 import { type InFlight, Responder } from "./responder.ts";
-import { StandingStream } from "./standing_stream.ts";
+import { SessionStream } from "./session_stream.ts";
 import { NoAnswer, type SendOptions, type Transport } from "./transport.ts";
 import { COURTESY_MS, Deadline, pause, within } from "./waiting.ts";
 
@@ -36,18 +36,21 @@ export class HttpTransport implements Transport {
   readonly kind = "http";
   private readonly waiting = new Set<Call>();
   private readonly responder = new Responder();
-  private standing: { session: string; stream: StandingStream } | undefined;
+  private readonly stream: SessionStream;
   private readonly outside = new Outside();
-  private broadcasts = new Broadcasts();
   private readonly lingering = new Set<TextReader>();
   private cancellations: Promise<unknown> | undefined;
 
-  constructor(private readonly endpoint: Endpoint) {}
+  constructor(private readonly endpoint: Endpoint) {
+    this.stream = new SessionStream(endpoint, (text, headers) => this.heard(text, headers));
+  }
 
   async send(outgoing: Outgoing, options: SendOptions = {}): Promise<Exchange> {
     const { context, target, shownUrl } = this.endpoint;
-    if (outgoing.httpMethod === "GET") return await this.lookAtStream(outgoing.headers ?? {});
-    if (outgoing.metadataFor !== undefined) return await this.findMetadata(outgoing.metadataFor);
+    if (outgoing.httpMethod === "GET") return await this.stream.lookAt(outgoing.headers ?? {});
+    if (outgoing.metadataFor !== undefined) {
+      return await findMetadata(context.authorizer, outgoing.metadataFor);
+    }
     // A session is ended even after Ctrl+C, but briefly, and behind what it has to cancel.
     const parting = outgoing.httpMethod === "DELETE" && context.signal.aborted;
     if (outgoing.httpMethod === "DELETE") await this.cancellations;
@@ -63,7 +66,7 @@ export class HttpTransport implements Transport {
     this.waiting.add(call);
     this.responder.note(outgoing);
     try {
-      if (outgoing.listens) await this.listen(outgoing);
+      if (outgoing.listens) await this.stream.listen(outgoing);
       const exchange = await this.exchange(call);
       return outgoing.id === undefined ? exchange : this.outside.moveTo(exchange);
     } catch (error) {
@@ -83,49 +86,7 @@ export class HttpTransport implements Transport {
       deadline.end(new NoAnswer("closed", "The connection was closed."));
     }
     for (const reader of this.lingering) reader.cancel();
-    await Promise.all([this.cancellations, this.standing?.stream.close()]);
-  }
-
-  /** Keeps the GET stream of the message's session open. A call waits until the server has it. */
-  private async listen(outgoing: Outgoing): Promise<void> {
-    const { [HEADER.session]: session, [HEADER.version]: version = "" } = outgoing.headers ?? {};
-    const method = nameOf(outgoing);
-    if (session && method === "notifications/initialized" && session !== this.standing?.session) {
-      this.standing?.stream.close();
-      const headers = { [HEADER.session]: session, [HEADER.version]: version };
-      const stream = new StandingStream(
-        this.endpoint,
-        headers,
-        (text) => this.heard(text, headers),
-      );
-      this.standing = { session, stream };
-      this.broadcasts = new Broadcasts();
-    }
-    if (/\/(?:call|get|read)$/.test(method)) await this.standing?.stream.ready;
-  }
-
-  /** What the session's GET stream has brought, or else what a new GET brings. */
-  private async lookAtStream(headers: Record<string, string>): Promise<Exchange> {
-    const { standing } = this;
-    if (!standing || standing.session !== headers[HEADER.session] || headers["Last-Event-ID"]) {
-      return await new StandingStream(this.endpoint, headers, () => Promise.resolve()).glance();
-    }
-    await standing.stream.ready;
-    const { exchange } = standing.stream;
-    return { ...exchange, broadcast: this.broadcasts.among(exchange.messages) };
-  }
-
-  /** The protected resource's metadata as the one message, or as noise why it was not looked for. */
-  private async findMetadata(challenge: string): Promise<Exchange> {
-    const { authorizer } = this.endpoint.context;
-    if (!authorizer) return { messages: [], noise: ["this command does not use OAuth"] };
-    try {
-      const metadata = await authorizer.resourceMetadata(challenge);
-      return { messages: metadata ? [metadata] : [], noise: [] };
-    } catch (error) {
-      if (!(error instanceof Failure) || error.kind === "cancelled") throw error;
-      return { messages: [], noise: [error.message] };
-    }
+    await Promise.all([this.cancellations, this.stream.close()]);
   }
 
   /** Takes what comes on the GET stream. */
@@ -219,7 +180,7 @@ export class HttpTransport implements Transport {
           for (const text of messagesIn(event, call.outgoing, parseExactJson)) {
             if (answered && isReply(objectIn(text))) continue;
             const message = call.builder.take(text);
-            this.broadcasts.note(message);
+            this.stream.note(message);
             if (isRequest(message)) {
               const { anonymous } = call.outgoing;
               const like = { body: "", headers: sessionHeaders(call), anonymous };

@@ -7,14 +7,7 @@ import {
   memoryStdio,
   sequentialThinkingStdio,
 } from "../support/servers.ts";
-import {
-  alsoInCollection,
-  assertClean,
-  directly,
-  generate,
-  type Outcome,
-  underNewman,
-} from "./runs.ts";
+import { assertClean, directly, generate, type Outcome, underNewman } from "./runs.ts";
 
 /** The SDK they are built on answers a read without a URI with -32603. */
 const NO_URI = "warning call.rejection-code in resources/read missing 'uri' -> error";
@@ -34,7 +27,11 @@ Deno.test("server-everything over HTTP has only the SDK's slips, in both runners
     "warning session.ended in session used after DELETE -> error",
   ]);
   assert.ok(newman.cases.filter(({ verdict }) => verdict === "pass").length >= 70);
-  assert.deepEqual(alsoInCollection(await directly(args)), newman.cases);
+  // It lists more tools for a client that can answer it.
+  const direct = await directly(args);
+  const shared = new Set(newman.cases.map(({ name }) => name));
+  assert.deepEqual(direct.cases.filter(({ name }) => shared.has(name)), newman.cases);
+  assert.deepEqual(problemsOf(direct), problemsOf(newman));
 });
 
 Deno.test("server-filesystem is green, and each tool that reads gets a real path", async () => {

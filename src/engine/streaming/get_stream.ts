@@ -1,7 +1,7 @@
 /** The stream that a legacy server offers on GET, and the resumption of streams. */
 import { asObject } from "../../common/json.ts";
 import { show } from "../../common/text.ts";
-import { type Exchange, mediaTypeOf, replyIn } from "../../protocol/exchange.ts";
+import { type Exchange, mediaTypeOf } from "../../protocol/exchange.ts";
 import { isReply } from "../../protocol/jsonrpc.ts";
 import { NOTIFICATION } from "../../protocol/notifications.ts";
 import { judgeMessage } from "../checks/notifications.ts";
@@ -52,9 +52,9 @@ export const getStream: Procedure<{ kind: "get-stream" }, Evidence | undefined> 
     if (repeated !== undefined) {
       const message = "two events of a session have one id, so a stream cannot be resumed";
       findings.push(warn("stream.event-id", message, { actual: show(repeated) }));
-    } else if (resumed && replyIn(resumed, second.sent.id)?.id === second.sent.id) {
+    } else if (resumed?.messages.some((it) => isReply(it) && it.id !== first.sent.id)) {
       findings.push(fail("stream.resume", "resuming one stream replays the reply of another"));
-    } else if (resumed) findings.push(pass("stream.resume"));
+    } else if (resumed?.http?.status === 200) findings.push(pass("stream.resume"));
     return firstOfEachCheck(findings);
   },
 };

@@ -63,7 +63,7 @@ function limitsAndCountsIds(): Around {
     if (!isFirst(ids, message.id)) {
       return { status: 500, headers: new Headers(), body: "id reused" };
     }
-    if (!isFirst(limited, params)) return next();
+    if (!isFirst(limited, [params.name, params.arguments])) return next();
     return { status: 429, headers: new Headers({ "Retry-After": "0" }), body: null };
   };
 }
