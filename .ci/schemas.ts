@@ -5,5 +5,5 @@ import { scenarioSchema } from "../src/scenarios/schema.ts";
 for (
   const [name, schema] of Object.entries({ project: projectSchema(), scenario: scenarioSchema() })
 ) {
-  Deno.writeTextFileSync(`schemas/${name}.schema.json`, JSON.stringify(schema, null, 2));
+  Deno.writeTextFileSync(`docs/schemas/${name}.schema.json`, JSON.stringify(schema, null, 2));
 }

@@ -3,6 +3,8 @@
  *
  *     deno run -A examples/demo_server.ts --http [--port 8765] [--era modern|legacy|both]
  *     deno run -A examples/demo_server.ts --stdio [--era modern|legacy|both]
+ *
+ * `--bug` makes `get_order` answer with the wrong order, to show a failure.
  */
 import { demoCatalog } from "./demo_server/catalog.ts";
 import { httpHandler, listen } from "./demo_server/http.ts";
@@ -16,13 +18,16 @@ function flag(name: string, fallback: string): string {
 
 const versions = ERAS.get(flag("--era", "both"));
 const port = flag("--port", "8765");
+const catalog = demoCatalog({ bug: Deno.args.includes("--bug") });
 
 if (versions && Deno.args.includes("--stdio")) {
-  await serveStdio(demoCatalog(), versions);
+  await serveStdio(catalog, versions);
 } else if (versions && Deno.args.includes("--http") && /^\d+$/.test(port)) {
-  const { url } = listen(httpHandler(demoCatalog(), versions), Number(port));
+  const { url } = listen(httpHandler(catalog, versions), Number(port));
   console.error(`Demo MCP server listening on ${url}`);
 } else {
-  console.error("Usage: demo_server.ts (--http [--port N] | --stdio) [--era modern|legacy|both]");
+  console.error(
+    "Usage: demo_server.ts (--http [--port N] | --stdio) [--era modern|legacy|both] [--bug]",
+  );
   Deno.exitCode = 2;
 }

@@ -101,19 +101,23 @@ const listOrders = tool({
   annotations: READ_ONLY,
 }, () => text(JSON.stringify(ORDERS)));
 
-const getOrder = tool({
-  name: "get_order",
-  description: "Gives one order.",
-  inputSchema: {
-    type: "object",
-    properties: { order_id: { type: "string", description: "The id of the order" } },
-    required: ["order_id"],
-  },
-  annotations: READ_ONLY,
-}, ({ order_id }) => {
-  const order = ORDERS.find(({ id }) => id === order_id);
-  return order ? text(JSON.stringify(order)) : { ...text("No such order"), isError: true };
-});
+/** With `bug`, a known id gets the first order: an answer that is well formed, and wrong. */
+function getOrder(bug: boolean): Tool {
+  return tool({
+    name: "get_order",
+    description: "Gives one order.",
+    inputSchema: {
+      type: "object",
+      properties: { order_id: { type: "string", description: "The id of the order" } },
+      required: ["order_id"],
+    },
+    annotations: READ_ONLY,
+  }, ({ order_id }) => {
+    const at = ORDERS.findIndex(({ id }) => id === order_id);
+    if (at < 0) return { ...text("No such order"), isError: true };
+    return text(JSON.stringify(ORDERS[bug ? 0 : at]));
+  });
+}
 
 function saveNote(): Tool {
   const notes = new Map<unknown, unknown>();
@@ -152,11 +156,11 @@ const summarize: Prompt = {
 };
 
 /** What the demo server offers. Each call gives a catalog with no notes in it. */
-export function demoCatalog(): Catalog {
+export function demoCatalog({ bug = false } = {}): Catalog {
   return {
     info: { name: "demo-mcp-server", title: "Demo MCP Server", version: "1.0.0" },
     instructions: "A small server to try mcp2postman on.",
-    tools: [add, greet, searchItems, listOrders, getOrder, saveNote()],
+    tools: [add, greet, searchItems, listOrders, getOrder(bug), saveNote()],
     resources: [{
       definition: {
         uri: "demo://readme",

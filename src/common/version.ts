@@ -1,5 +1,5 @@
 /** The release number; a test keeps it equal to the one in deno.json. */
-export const VERSION = "2.0.0";
+export const VERSION = "2.1.0";
 
 /** What every HTTP request says that it comes from. */
 export const USER_AGENT = `mcp2postman/${VERSION}`;

@@ -17,7 +17,7 @@ function readOf(text) {
 
 Deno.test("the shipped JSON Schema is that of the option table", () => {
   assert.deepEqual(
-    JSON.parse(read("schemas/project.schema.json")),
+    JSON.parse(read("docs/schemas/project.schema.json")),
     schema,
     "Run `deno task schemas`.",
   );

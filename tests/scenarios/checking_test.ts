@@ -144,7 +144,7 @@ Deno.test("a folder's files are read in order and once, however they were saved"
 Deno.test("the shipped JSON Schema is that of the definitions, and takes the manual's example", () => {
   const read = (path) => Deno.readTextFileSync(projectPath(path));
   assert.deepEqual(
-    JSON.parse(read("schemas/scenario.schema.json")),
+    JSON.parse(read("docs/schemas/scenario.schema.json")),
     JSON.parse(JSON.stringify(scenarioSchema())),
     "Run `deno task schemas`.",
   );
