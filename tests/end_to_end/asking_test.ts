@@ -4,6 +4,8 @@ import { askingHandler } from "../support/asking_server.ts";
 import { cli, projectPath, scratch } from "../support/cli.ts";
 import { everythingHttp, serve } from "../support/servers.ts";
 import { directly, generate, lines, type Outcome, requestsIn, underNewman } from "./runs.ts";
+import { form } from "../support/fault_server/input_faults.ts";
+import { recordServer } from "../support/record_server/server.ts";
 
 const STDIO = [
   "--stdio",
@@ -124,6 +126,31 @@ Deno.test("tools that depend on the client are no drift, and only test calls the
   assert.deepEqual(lines(again.problems), []);
   for (const newer of [[stored], server.target]) {
     const { code, stdout } = await cli(["diff", older, ...newer, "--drift", "all"]);
-    assert.equal(code, 0, stdout);
+    assert.deepEqual([code, stdout], [0, "No changes.\n"]);
   }
+});
+
+Deno.test("a delete that asks is confirmed for the run's own records, and leaves none behind", async () => {
+  await using records = recordServer({ style: "structured" });
+  await using server = serve(async (request) => {
+    const body = await request.text();
+    const { id, params } = body.includes('"delete_') ? JSON.parse(body) : { id: 0, params: {} };
+    const pass = () =>
+      fetch(records.url, { method: request.method, headers: request.headers, body });
+    const action = params.inputResponses?.sure.action;
+    if (!params.name?.startsWith("delete_") || action === "accept") return await pass();
+    const mayAsk = !action &&
+      params._meta["io.modelcontextprotocol/clientCapabilities"].elicitation;
+    const result = mayAsk
+      ? { resultType: "input_required", inputRequests: { sure: form({}) } }
+      : { resultType: "complete", content: [{ type: "text", text: "Deletion cancelled" }] };
+    return Response.json({ jsonrpc: "2.0", id, result });
+  });
+  const flags = ["--allow-writes", "--no-negative-tests", "--protocol-versions", "none"];
+  const outcome = await directly([...server.target, ...flags]);
+  assert.deepEqual(lines(outcome.problems), []);
+  for (const check of ["call.accepted", "input.declined", "input.capability"]) {
+    assert.ok(passed(outcome, "delete_ticket").includes(check), check);
+  }
+  assert.deepEqual(records.store.rows, records.store.seeded);
 });

@@ -5,7 +5,7 @@ import { compareSnapshots } from "../../engine/drift/snapshots.ts";
 import { costChange, costChangeText } from "../../lint/cost.ts";
 import { narrowPermissions } from "../../project/server/permissions.ts";
 import { hasTarget, resolveTarget } from "../../project/server/target.ts";
-import { hasDeclared, serverName, type Snapshot } from "../../protocol/snapshot.ts";
+import { hasDeclared, plainView, serverName, type Snapshot } from "../../protocol/snapshot.ts";
 import {
   conclusionOf,
   type Diff,
@@ -37,9 +37,12 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
     );
   }
   if (newPath !== undefined) narrowPermissions(invocation);
-  const before = await readSnapshot(oldPath!);
-  const after =
-    await (newPath === undefined ? liveContract(invocation, before) : readSnapshot(newPath));
+  const older = await readSnapshot(oldPath!);
+  const newer =
+    await (newPath === undefined ? liveContract(invocation, older) : readSnapshot(newPath));
+  // A server may show more to a client that declares more.
+  const alike = hasDeclared(older) === hasDeclared(newer);
+  const [before, after] = alike ? [older, newer] : [plainView(older), plainView(newer)];
   const diff: Diff = {
     server: serverName(after),
     versions: { before: before.protocol_version, after: after.protocol_version },

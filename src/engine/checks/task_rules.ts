@@ -96,10 +96,10 @@ export function judgeTaskProbes(transcript: Transcript, probes: TaskProbes, era:
     else findings.push(isFinal(last.status) ? leftFinalStatus(last, now) : early());
   }
   if (now && misled && resultOf(misled)?.taskId !== taskId) {
-    const { broken } = misled.got;
+    // The official TypeScript SDK does not.
     const message = "tasks/get does not ignore related-task in _meta";
     findings.push(
-      (broken ? warn : fail)("task.related", message, { actual: broken ?? outcomeOf(misled.got) }),
+      warn("task.related", message, { actual: misled.got.broken ?? outcomeOf(misled.got) }),
     );
   }
   const token = tokenOf(transcript);

@@ -1,5 +1,5 @@
 import { LISTINGS } from "../../protocol/listings.ts";
-import { hasDeclared, plainView, type Snapshot } from "../../protocol/snapshot.ts";
+import type { Snapshot } from "../../protocol/snapshot.ts";
 import { MODERN_VERSION, since } from "../../protocol/versions.ts";
 import { type Change, compareCapabilities, compareListing } from "./listings.ts";
 
@@ -29,10 +29,6 @@ export interface AbsentFields {
 
 /** Every change between two snapshots, but for the fields that only one's revision has. */
 export function compareSnapshots(older: Snapshot, newer: Snapshot): Change[] {
-  // A server may show more to a client that declares more.
-  if (hasDeclared(older) !== hasDeclared(newer)) {
-    return compareSnapshots(plainView(older), plainView(newer));
-  }
   const lost = fieldsLost(older.protocol_version, newer.protocol_version);
   const gained = fieldsLost(newer.protocol_version, older.protocol_version);
   const absentFields = (kind: keyof AbsentFields): string[] => [...lost[kind], ...gained[kind]];

@@ -151,14 +151,14 @@ const replaced = (when: When, outcome: JsonObject, status?: number) =>
 const plainCall: When = ({ message, params }) =>
   message.method === "tools/call" && params.name === "get_media" && !params.task;
 
-/** From the time that its result is fetched, a task is working again. */
+/** Once the tasks have been listed, the next one that is looked at is working again. */
 function reviving(): Around {
-  const fetched = new Set<unknown>();
-  return change(({ message, params }) => {
-    if (message.method === "tasks/cancel") fetched.delete(params.taskId);
-    if (message.method === "tasks/list") fetched.add("task-1");
-    return message.method === "tasks/get" && fetched.delete(params.taskId);
-  }, (reply, call) => answer(call, { result: { ...resultIn(reply), status: "working" } }));
+  let previous: unknown;
+  return edit(({ message: { method } }) => {
+    const follows = previous === "tasks/list";
+    previous = method;
+    return follows && method === "tasks/get";
+  }, { "result.status": "working" });
 }
 
 /** A cancelled task is completed when it is looked at a second time. */
@@ -261,7 +261,7 @@ export const TASK_FAULTS: Fault[] = [
     LEGACY,
     twisted({}, edit(of("tasks/result"), { "result._meta": undefined })),
   ),
-  fails(
+  warns(
     "task.related",
     "related-task outranks taskId",
     LEGACY,
