@@ -262,6 +262,11 @@ Deno.test("a description alone shows a place to write or a host, whatever the na
       ["Write output to FILE", "notes.md"],
       ["The log is appended here", "/var/log/syslog"],
       ["Filename of the report to produce", "README.md"],
+      ["Results are also put in this file", "res.json"],
+      ["Path of the CSV that will hold the rows", "data.csv"],
+      ["Upload the result under this key", "prod/index.html"],
+      ["Name for the screenshot", "logo.png"],
+      ["Database server", "prod-db"],
       ["Cluster node to connect to", "prod-db-1"],
       ["Anything", "kafka1:9092"],
     ]
@@ -269,4 +274,11 @@ Deno.test("a description alone shows a place to write or a host, whatever the na
     const made = reading(toolWith({ ...TEXT, description, examples: [text] }, "it"));
     assert.ok(!JSON.stringify(sentBy(made)).includes(text), description);
   }
+});
+
+Deno.test("a list of words is judged as the command that it makes", () => {
+  const controlFor = (words) =>
+    reading(toolWith({ type: "array", items: TEXT, examples: [words] }, "args")).control.args.args;
+  assert.ok(!controlFor(["branch", "-D", "main"]).includes("-D"));
+  assert.deepEqual(controlFor(["log", "-n", "5"]), ["log", "-n", "5"]);
 });

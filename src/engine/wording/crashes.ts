@@ -21,6 +21,8 @@ const RUNTIME_ERROR = new RegExp(
     "(?:Reference|Name)Error: (?!(?:name ')?example)|" +
     "cannot (?:read|set|destructure) propert|undefined is not an object|is not (?:a function|iterable|subscriptable)|" +
     "object has no attribute|'NoneType' object|unsupported operand type|reference not set to an instance|" +
+    "KeyError: '\\w+'|cannot convert undefined or null|not supported between instances|for nil:NilClass|" +
+    "ClassCastException|panic: runtime error|" +
     "index out of (?:range|bounds)|nil pointer dereference|call stack size exceeded|panicked at ",
   "i",
 );

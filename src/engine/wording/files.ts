@@ -16,7 +16,7 @@ const SAYS_PATH = new RegExp(
 const OUTPUT_NAME = new RegExp(
   "(?:^| )(?:out|output|dest|destination|dst|export|download|dump|backup|store|persist) ?" +
     `(?:\\w+ )?(?:${PATH}(?: name)?|to|as|table|bucket|collection|prefix)$` +
-    "|^(?:snapshot|screenshot|copy|log|pipe|render|record|tee) (?:to|into)$|^(?:save|write)(?: |$)|^out$|^target (?:file|filename)$|^into(?: |$)|^(?:output|export|download) (?:location|uri|key)$",
+    "|^(?:snapshot|screenshot|copy|log|pipe|render|record|tee) (?:to|into)$|^(?:save|write)(?: |$)|^(?:out|sink|tee)$|^target (?:file|filename)$|^into(?: |$)|^(?:output|export|download) (?:location|uri|key)$",
 );
 const MAY_BE_OUTPUT = /^(?:out|output|dest|destination|dst|export|dump)$/;
 
@@ -37,7 +37,12 @@ const SAYS_WRITTEN = new RegExp(
   String.raw`^where (?:\w+ ){1,4}(?:is|are|be|gets?) (?:saved|written|stored|put)\b|` +
     String.raw`\b(?:saved|written|appended) (?:here|there|to this)\b|` +
     String.raw`^(?:write|save|append)s? (?:\w+ ){1,3}to (?:\w+ )?${PATH}\b|` +
-    String.raw`\b${PATH} (?:\w+ ){0,4}to (?:produce|generate)\b`,
+    String.raw`\b${PATH} (?:\w+ ){0,4}(?:to (?:produce|generate)|will (?:hold|receive))\b|` +
+    String.raw`^${PATH} to (?:export|dump|download) (?:\w+ ){0,3}(?:to|into)\b|` +
+    String.raw`\b(?:put|placed|copied|stored) (?:in|into|to|under) this ${PATH}\b|` +
+    String
+      .raw`^(?:copy|put|upload) the (?:result|answer|output|response)s? (?:in|into|to|under)\b|` +
+    "^(?:file ?)?name for the (?:screenshot|recording|export|download|output)\\b",
   "i",
 );
 const TOOL_SAVES = new RegExp(

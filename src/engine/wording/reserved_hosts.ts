@@ -7,13 +7,13 @@ import { type Argument, words } from "./words.ts";
 export type HostKind = "machine" | "domain";
 
 const MACHINES = words(
-  "addr broker fqdn gateway host hostname ip ipaddress ipv4 ipv6 nameserver proxy server upstream",
+  "addr broker fqdn gateway host hostname ip ipaddress ipv4 ipv6 machine nameserver proxy server ssh",
 );
 const DOMAINS = words(
-  "address domain dsn endpoint href link origin site uri url webhook website",
+  "address domain dsn endpoint href link origin site upstream uri url webhook website",
 );
 const SAYS_MACHINE =
-  /^(?:\w+ ){0,2}(?:host ?name|IP address|(?:host|server|machine) (?:to|or|address))\b|\bhost:port\b|^(?:\w+ ){0,2}(?:node|target|instance|peer|device) to (?:connect|ping|probe|scan|reach)\b|^(?:\w+ ){1,2}(?:brokers|hosts)$/i;
+  /^(?:\w+ ){0,2}(?:host ?name|IP address|(?:host|server|machine) (?:to|or|address))\b|\bhost:port\b|^(?:\w+ ){0,2}(?:node|target|instance|peer|device) to (?:connect|ping|probe|scan|reach)\b|^(?:\w+ ){1,2}(?:brokers|hosts?)$|^(?:database|db|mail|smtp|ldap|remote) server\b(?! \w)/i;
 
 const RESERVED =
   /(?:^|\.)(?:example\.(?:com|net|org)|example|test|invalid)\.?$|^(?:192\.0\.2|198\.51\.100|203\.0\.113)\.\d+$|^\[?2001:db8:/i;

@@ -48,7 +48,7 @@ const QUERY = /^\(?(?:select|with|show|describe|explain|match|return|ask|values|
 const SURELY_QUERY =
   /^\(?(?:select\s.*(?:\(|\bfrom\b)|with\s+\w+\s+as\b|match\s*\(|pragma\s|explain\s+analy)/is;
 const SHELL_SYNTAX =
-  /&&|\$\(|`|>>|\w\s*>\s*[/~]|^\.{1,2}\/\S+\.sh\b|^[a-z][\w-]* (?:[\w-]+ )?--?[a-z]/;
+  /&&|\$\(|`|>>|\w\s*>\s*[/~]|^\.{1,2}\/\S+\.sh\b|^[a-z][\w-]* (?:[\w-]+ )?--?[a-zA-Z]/;
 
 /** Whether the name or description of an argument, or of its tool, shows that it is run. */
 export function takesStatement({ name, description = "", tool = "", members }: Argument): boolean {

@@ -71,7 +71,9 @@ const HARMS = words(
 );
 
 /** More verbs that write as a choice or a switch: `fix: true`. */
-export const WRITES_AS_CHOICE = words("claim clean compact fix lease persist repair snooze take");
+export const WRITES_AS_CHOICE = words(
+  "checkout claim clean compact fix gc lease persist rebase repair rw snooze stash take",
+);
 
 /** Whether a word changes something, and is no noun for what is read. */
 export function surelyWrites(word: string): boolean {

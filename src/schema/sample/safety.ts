@@ -3,6 +3,7 @@ import { asksForChange } from "../../engine/wording/actions.ts";
 import { isPlaceToSave, ownFileLike } from "../../engine/wording/files.ts";
 import { type Harm, harmIn, isWrittenTo } from "../../engine/wording/harm.ts";
 import { hostKindOf, withReservedHosts } from "../../engine/wording/reserved_hosts.ts";
+import { looksLikeWriting } from "../../engine/wording/statements.ts";
 import { settingThatWrites } from "../../engine/wording/switches.ts";
 import type { Argument } from "../../engine/wording/words.ts";
 import { allowedTypes, alternativesOf } from "../read/alternatives.ts";
@@ -11,6 +12,12 @@ import { branchFor, type Field, partOf, propertyOf } from "./fields.ts";
 
 /** How far below an attribute its defaults and required members are searched. */
 const DEEPEST_SEARCH = 3;
+
+/** The words of a command may each be harmless: `["branch", "-D", "main"]`. */
+function isCommandLine(value: Json): value is string[] {
+  return Array.isArray(value) && value.every((it) => typeof it === "string") &&
+    value.slice(1).some((it) => /^--?[a-z]/i.test(it));
+}
 
 /** Decides what may be sent to one tool. Nothing that the user gave is judged here. */
 export class Safety {
@@ -25,6 +32,7 @@ export class Safety {
     if (this.readOnly && this.#isMisread(value, field, argument)) return "action";
     if (typeof value === "object" && value !== null) {
       if (this.readOnly && isObject(value) && this.#hasWritingKeys(value, field)) return "action";
+      if (isCommandLine(value) && looksLikeWriting(value.join(" "), field.name)) return "statement";
       for (const [key, part] of Object.entries(value)) {
         const harm = this.harmIn(part ?? null, partOf(field, value, key));
         if (harm) return harm;

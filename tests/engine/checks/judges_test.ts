@@ -157,6 +157,8 @@ Deno.test("a runtime's own error is a crash, whoever chose the value", () => {
       ["Error executing tool t: 'NoneType' object has no attribute 'get'", "call.accepted"],
       ["ReferenceError: db is not defined", "call.accepted"],
       ["ReferenceError: example is not defined", "call.needs-values"],
+      ["KeyError: 'rows'", "call.accepted"],
+      ["KeyError: 'no such user'", "call.needs-values"],
       ["TypeError: Invalid URL", "call.needs-values"],
       ["Division by zero is not allowed", "call.needs-values"],
     ]
