@@ -237,7 +237,7 @@ function unchanged({ record, reply, before, after, twinChanged }: Seen): Finding
 /** Whether a tool's own cases have shown that it misses or mixes up records. */
 function isReported(name: string, facts: Facts): boolean {
   const { unreliable, control } = facts.about({ kind: "tool", name });
-  return unreliable === true || control === "failed";
+  return unreliable === true || control === "failed" || control === "refused" && facts.failed;
 }
 
 /** The calls that prove a finding, in order. An answer may hold others' data, so none is quoted. */

@@ -8,7 +8,7 @@ import { tidy } from "../records/cleanup.ts";
 import { Ledger, type OwnRecord, type Use, type View } from "../records/ledger.ts";
 import { Maker } from "../records/making.ts";
 import { stemOf } from "../records/marks.ts";
-import { look, prove, view } from "../records/proof.ts";
+import { listedSoon, look, prove, view } from "../records/proof.ts";
 import { changedFields } from "../records/differences.ts";
 import { isThere } from "../records/sighting.ts";
 import { patiently, replyTo } from "../records/steps.ts";
@@ -86,17 +86,13 @@ export const record: Procedure<RecordExpectation, RecordEvidence> = {
 export const cleanup: Procedure<CleanupExpectation, Finding[]> = {
   *gather(_trial, run) {
     yield* tidy(run, true);
-    const { records, litter } = run.store(Ledger);
+    const { records, litter, misses, listedBefore } = run.store(Ledger);
     // A collection may be run again in the same sandbox.
-    litter.clear();
+    for (const known of [litter, misses, listedBefore]) known.clear();
     return judgeLeftovers(records.splice(0), stemOf(run));
   },
   judge: (_trial, _facts, findings) => findings,
 };
-
-function listedSoon(record: OwnRecord, run: RunState): Task<View["list"]> {
-  return patiently(() => look(record, "list", run), (seen) => !seen?.sure || seen.shows);
-}
 
 function* watch(record: OwnRecord, run: RunState): Task<View> {
   const get = yield* look(record, "get", run);

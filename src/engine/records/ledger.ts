@@ -89,6 +89,10 @@ export class Ledger {
   readonly removalWorks = new Map<string, boolean>();
   /** By tool and sort of case: how many records stay, an archived one counting for less. */
   readonly litter = new Map<string, number>();
+  /** The nouns whose listing was waited for in vain. Once is enough. */
+  readonly waitedInVain = new Set<string>();
+  /** By noun: how many in a row were created, and were of no use. */
+  readonly misses = new Map<string, number>();
   use: Use | undefined;
   markCount = 0;
 }

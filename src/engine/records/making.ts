@@ -13,11 +13,13 @@ import { tidy } from "./cleanup.ts";
 import { Ledger, type OwnRecord, type Scope, scopeKey, type Use } from "./ledger.ts";
 import { stemOf, withMarks } from "./marks.ts";
 import { folded, marksIn, valuesByName } from "./texts.ts";
-import { keyFor, look, prove } from "./proof.ts";
-import { patiently, send, withKeys } from "./steps.ts";
+import { keyFor, listedSoon, look, prove } from "./proof.ts";
+import { send, withKeys } from "./steps.ts";
 
 /** How many records the valid cases of one tool may leave behind, and as many the invalid ones. */
 const MOST_LEFT = 4;
+/** After this many records in a row without a key, no more are created. */
+const MOST_MISSES = 2;
 
 /** Fills in the placeholders in a request's arguments. */
 export const records: Resolver<RecordsSource> = function* (source, context, run) {
@@ -38,10 +40,7 @@ export const records: Resolver<RecordsSource> = function* (source, context, run)
   const use: Use = { source, scope, marks, creating: [], subject: subjectIn(scope) };
   if (source.watch && use.subject) {
     const { subject } = use;
-    const list = yield* patiently(
-      () => look(subject, "list", run),
-      (seen) => !seen?.sure || seen.shows,
-    );
+    const list = yield* listedSoon(subject, run);
     const isSpared = source.watch === "unread" && list?.ours !== undefined;
     use.before = { list, get: isSpared ? undefined : yield* look(subject, "get", run) };
   }
@@ -164,21 +163,22 @@ export class Maker {
     const name = scopeKey(wanted.noun, wanted.copy);
     const kind = this.kind(wanted.noun);
     if (!kind) return this.lacks(`nothing creates a ${wanted.noun}`);
+    const { misses } = this.ledger;
+    const tool = kind.create.delivery.tool.name;
+    const unproved = `no key can be proved to be that of a new ${kind.noun} from ${tool}`;
+    // A guessed kind may not do for this tool, and still do for others.
+    const miss = `${kind.noun} ${wanted.key} ${wanted.mode}`;
+    if ((misses.get(miss) ?? 0) >= MOST_MISSES) return this.lacks(unproved);
     const record = scope.get(name) ?? this.spare(kind, scope) ?? (yield* this.create(kind, scope));
     if (!record) return undefined;
     scope.set(name, record);
     if (this.source.watch === "unread") {
       yield* prove(record, this.run, !!(kind.list ?? kind.search));
     }
-    const value = yield* keyFor(record, wanted, this.run);
-    const tool = kind.create.delivery.tool.name;
-    if (record.lost) {
-      const why = `not sent, since the ${kind.noun} that ${tool} created for it is nowhere`;
-      this.obstacle = skip("call.accepted", "already-reported", why);
-      return undefined;
-    }
-    return value ??
-      this.lacks(`no key can be proved to be that of a new ${kind.noun} from ${tool}`);
+    const found = yield* keyFor(record, wanted, this.run);
+    const value = record.lost || record.older ? undefined : found;
+    misses.set(miss, value === undefined ? (misses.get(miss) ?? 0) + 1 : 0);
+    return value ?? this.lacks(unproved);
   }
 
   /** A record that an earlier case left as it was, and whose parents are those of the scope. */

@@ -57,6 +57,19 @@ export function* look(
   return found?.shows ? found : all;
 }
 
+/** Like a look at the listing, but it waits for one that lags. */
+export function* listedSoon(
+  record: OwnRecord,
+  run: RunState,
+  willDo = (seen?: Sighting): boolean => !seen?.sure || seen.shows,
+): Task<Sighting | undefined> {
+  const { waitedInVain } = run.store(Ledger);
+  const { noun } = record.kind;
+  const seen = yield* patiently(() => look(record, "list", run), (it) => !it || waitedInVain.has(noun) || willDo(it));
+  if (!willDo(seen)) waitedInVain.add(noun);
+  return seen;
+}
+
 /** What the reading tools show of a record. */
 export function* view(record: OwnRecord, run: RunState): Task<View> {
   return { get: yield* look(record, "get", run), list: yield* look(record, "list", run) };
@@ -138,8 +151,7 @@ function* findProof(
     hasWord(got.text, key!.text);
   const isPlain = key?.field !== undefined && carries(best!, record.marks) && !isEcho &&
     ![...record.sent.values()].some((sent) => folded(sent) === folded(key.text));
-  const list = yield* patiently(
-    () => look(unproved, "list", run),
+  const list = yield* listedSoon(unproved, run,
     (seen) =>
       !seen?.result || seen.shows || !record.creation?.result || !seen.sure ||
       isPlain && !got?.refusal,
@@ -164,7 +176,7 @@ function* newlyListed(
   if (wasListedBefore(record, best, run)) return best;
   const key = keyOf(best, idOf(record))!.text;
   const hasKey = (seen?: Sighting): boolean => holds(seen?.records ?? [], key, record);
-  const list = yield* patiently(() => look(unproved, "list", run), hasKey);
+  const list = yield* listedSoon(unproved, run, hasKey);
   return hasKey(list) ? best : null;
 }
 

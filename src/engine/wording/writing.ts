@@ -99,11 +99,11 @@ export function stanceOf(name: string, description: string, isDestructive: unkno
   const isHarmful = (word: string, at: number): boolean =>
     stances[at] === "changes" &&
     (DESTROYS.has(word) || surelyWrites(word) || JOINS.has(all[at - 1] ?? ""));
-  // In log_list or plan_update, the first word is the noun.
+  // In comment_create or log_list, the first word is the noun.
+  const first = all.find((_, at) => stances[at]) ?? "";
   const telling = all.findIndex((word) => EFFECTS.has(word));
-  let stance =
-    (CREATES.has(all.find((_, at) => stances[at]) ?? "") ? stances[telling] : undefined) ??
-      stances.find(Boolean) ?? told ?? "acts";
+  const isNoun = !WRITES.has(first) && !READS.has(first) && (CREATES.has(first) || stances[telling] !== "reads");
+  let stance = (isNoun ? stances[telling] : undefined) ?? stances.find(Boolean) ?? told ?? "acts";
   if (stance === "creates" && all.includes("update")) return "stores";
   if (all.some(isHarmful) || told === "changes" && stance !== "stores" && stance !== "creates") {
     return "changes";

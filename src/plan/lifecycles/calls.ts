@@ -6,6 +6,7 @@ import { valueAt, withValue } from "../../engine/model/path.ts";
 import { ownPlaceholder } from "../../engine/model/records.ts";
 import { choosesAction } from "../../engine/wording/actions.ts";
 import { harmIn } from "../../engine/wording/harm.ts";
+import { settingThatWrites } from "../../engine/wording/switches.ts";
 import { PLAIN_TEXT } from "../../engine/wording/text_hints.ts";
 import { reachesFurther, stanceOf, widens } from "../../engine/wording/writing.ts";
 import { marked } from "./marking.ts";
@@ -104,8 +105,21 @@ export function safeCall(planned: JsonObject, cast: Cast, purpose: Purpose): Saf
     found.name ||= role === "name" && isMarked;
     found.text ||= typeof value === "string" && meaning !== "data";
   }
+  const isOurs = found.own && !found.given;
   return whyUnsafe(cast, held, found, pending, purpose) ??
-    { args, isOurs: found.own && !found.given, isGiven: found.given, renames: found.name };
+    { args: isOurs ? inEarnest(args, tool, purpose) : args, isOurs, isGiven: found.given, renames: found.name };
+}
+
+/** On a record of ours, a call is confirmed and no dry run, unless its case is about that switch. */
+function inEarnest(args: JsonObject, { places }: Tool, { given, varies, broken }: Purpose): JsonObject {
+  const switches = places.flatMap(({ path, name, value, flat, required }) => {
+    const isOpen = path.length === 1 && typeof value === "boolean" && !Object.hasOwn(given, name) &&
+      !varies?.includes(name) && broken?.[0] !== name;
+    if (isOpen && /^confirm/i.test(name)) return [[name, true]];
+    const isDry = settingThatWrites({ name }) === false && (required || flat.default === true);
+    return isOpen && isDry ? [[name, false]] : [];
+  });
+  return { ...args, ...Object.fromEntries(switches) };
 }
 
 /** Whether a key belongs at a leaf's place, or inside of it. */

@@ -79,7 +79,9 @@ export function confine(tool: Tool, recipes: Recipes, planner: Planner): void {
       expect.ofOwnRecord = true;
     }
     // No value of the user's could mend a delete that refuses nothing but our own new record.
-    if (does === "deletes" && isFirst && !cast.loose && !call.renames) expect.invented = undefined;
+    if (does === "deletes" && isFirst && call.isOurs && !cast.loose && !call.renames) {
+ expect.invented = expect.keys = undefined;
+}
   }
   if (control && "args" in control) shareValues(tool, control.args);
 }
