@@ -49,7 +49,7 @@ function maySpare(record: OwnRecord, run: RunState): boolean {
   const stays = !kind.remove || whyNotCalled(kind.remove.delivery.tool, run) !== undefined ||
     run.facts.begun && (kind.archives === true || removalWorks.get(kind.noun) === false);
   return stays && creation?.result !== undefined && (used ?? "edits") === "edits" &&
-    record.proved !== null && !record.lost && !use?.creating.includes(record) &&
+    record.proved !== null && !use?.creating.includes(record) &&
     [...parents.values()].every((parent) => maySpare(parent, run));
 }
 
@@ -78,14 +78,14 @@ function* remove(record: OwnRecord, run: RunState): Task<OwnRecord["state"]> {
 
   const replies = [];
   for (const named of byEachName(record)) replies.push(yield* sendFor(named, kind.remove, run));
-  if (kind.reopen && replies.every(({ refusal }) => refusal !== undefined) && !record.lost) {
+  if (kind.reopen && replies.every(({ refusal }) => refusal !== undefined)) {
     const reopened = yield* sendFor(record, {
       ...kind.reopen,
       args: withMarks(kind.reopen.args, run)[0],
     }, run);
     if (reopened.result) replies.push(yield* sendFor(record, kind.remove, run));
   }
-  if (record.older || record.lost) return "gone";
+  if (record.older) return "gone";
   if (!replies.some(({ args }) => args)) {
     const list = record.marks.length > 0 ? yield* look(record, "list", run) : undefined;
     return list?.sure && !list.shows ? "gone" : leave("no key can be proved to be theirs");

@@ -176,7 +176,7 @@ export class Maker {
       yield* prove(record, this.run, !!(kind.list ?? kind.search));
     }
     const found = yield* keyFor(record, wanted, this.run);
-    const value = record.lost || record.older ? undefined : found;
+    const value = record.older ? undefined : found;
     misses.set(miss, value === undefined ? (misses.get(miss) ?? 0) + 1 : 0);
     return value ?? this.lacks(unproved);
   }

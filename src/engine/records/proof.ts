@@ -95,7 +95,7 @@ export function* keyFor(record: OwnRecord, wanted: OwnKey, run: RunState): Task<
   const proved = yield* prove(record, run);
   const found = proved && keyOf(proved, { noun, key: key || "id", type });
   const isId = IDS.has(key) || type !== undefined;
-  const label = isId || record.marks.length === 0 ? undefined : record.names[0];
+  const label = isId || record.marks.length === 0 || record.lost ? undefined : record.names[0];
   // A name that was only guessed from its place in a line may be cut short.
   const value = found && (found.field || isId || key === "" && /\d/.test(found.text) &&
         marksIn(found.text, record.marks).length === 0)
@@ -132,8 +132,13 @@ function* findProof(
     wasListedBefore(record, best, run) && carries(best, record.marks);
   if (record.marks.length === 0) return yield* newlyListed(unproved, record, best, run);
 
+  const seenFirst = unread ? (yield* listedSoon(unproved, run))?.ours : undefined;
+  if (seenFirst && keyOf(seenFirst, id)?.field) return seenFirst;
+  // A listing in plain lines does not say which word is the key, but it may agree with the answer.
+  if (seenFirst && best && holds([seenFirst], keyOf(best, id)!.text, record)) return best;
+
   let got: Sighting | undefined;
-  for (const candidate of unread || !record.kind.get ? [] : candidates) {
+  for (const candidate of record.kind.get ? candidates : []) {
     const seen = (yield* look({ ...record, proved: candidate }, "get", run))!;
     got ??= seen;
     if (!seen.shows) continue;
@@ -157,10 +162,9 @@ function* findProof(
       isPlain && !got?.refusal,
   );
   if (list?.ours && keyOf(list.ours, id)?.field) return list.ours;
-  if (isPlain) {
-    record.lost = got?.refusal !== undefined && got.sure && list?.sure === true && !list.shows;
-    return best!;
-  }
+  const isMissing = list?.sure === true && !list.shows && !holds(list.records, key?.text ?? "", record);
+  record.lost = isPlain && isMissing && got?.refusal !== undefined;
+  if (isPlain && !isMissing) return best!;
   record.older ||= isEcho && wasListedBefore(record, best!, run);
   return list?.ours ?? null;
 }

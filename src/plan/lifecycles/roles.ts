@@ -228,7 +228,7 @@ function plainRole(place: Place, tool: Tool, { nouns }: Known, label?: Place): R
     key === "code" && !nouns.has(noun) ||
     bare && (key === "code" || label && key === "id" && !meaning.type);
   const isOthers = key === "path" || IDS.has(key) || CONTAINERS.has(noun) ||
-    nouns.has(noun) && (key !== "" || place.required && stance !== "creates");
+    nouns.has(noun) && (key !== "" || place.required && !(label && place.path.at(-1) === "0"));
   if (!isNew && isOthers) return flat.enum && isHarmless ? "sample" : "foreign";
   if (stance === "reads" && (key === "" && !CONTAINERS.has(noun) || isTitle)) return "sample";
   if (typeof value === "string" && marked(value, flat, 0)) {
