@@ -11,14 +11,26 @@ type Server = ReturnType<typeof recordServer>;
 export const STYLE_NAMES = Object.keys(STYLES) as StyleName[];
 
 /** Flags that leave out all that lifecycles do not need. */
-export const BRIEF = ["--no-protocol-tests", "--no-real-data", "--no-prompts", "--no-resources", "--protocol-versions", "none"];
+export const BRIEF = [
+  "--no-protocol-tests",
+  "--no-real-data",
+  "--no-prompts",
+  "--no-resources",
+  "--protocol-versions",
+  "none",
+];
 
 /** A step for each name in each style with MCP2POSTMAN_FULL_MATRIX. Otherwise they take the styles in turn. */
-export function inStyles<T extends string>(names: T[], run: (name: T, options: RecordServerOptions, at: number) => Promise<void>): Step[] {
+export function inStyles<T extends string>(
+  names: T[],
+  run: (name: T, options: RecordServerOptions, at: number) => Promise<void>,
+): Step[] {
   return names.flatMap((name, at) =>
     STYLE_NAMES.flatMap((style, turn): Step[] => {
       const era = (at + turn) % 3 ? "modern" : "legacy";
-      return FULL || at % 4 === turn ? [[`${name} (${style})`, () => run(name, { style, era }, at)]] : [];
+      return FULL || at % 4 === turn
+        ? [[`${name} (${style})`, () => run(name, { style, era }, at)]]
+        : [];
     })
   );
 }
@@ -28,7 +40,9 @@ export function leftIn({ store }: Server) {
   return (["project", "ticket", "comment"] as const).flatMap((kind) => {
     const ids = new Set(store.seeded[kind].map(({ id }) => id));
     assert.deepEqual(store.rows[kind].filter(({ id }) => ids.has(id)), store.seeded[kind]);
-    return store.rows[kind].filter((row) => !ids.has(row.id) && !row.deleted && row.title !== "Somebody else's");
+    return store.rows[kind].filter((row) =>
+      !ids.has(row.id) && !row.deleted && row.title !== "Somebody else's"
+    );
   });
 }
 
@@ -40,7 +54,11 @@ export async function writeDirectly(options: RecordServerOptions, flags: string[
 }
 
 /** Runs some folders of a collection in which writing is switched on only as it runs. */
-export async function writeInNewman(options: RecordServerOptions, folder?: string[], flags: string[] = BRIEF) {
+export async function writeInNewman(
+  options: RecordServerOptions,
+  folder?: string[],
+  flags: string[] = BRIEF,
+) {
   await using server = recordServer(options);
   const generated = await generate([...server.target, ...flags]);
   const outcome = await underNewman(generated, { folder, variables: { allowWrites: "true" } });
@@ -49,5 +67,7 @@ export async function writeInNewman(options: RecordServerOptions, folder?: strin
 
 /** The failures and warnings of lifecycles, without the list of what is left. */
 export function problemsOf({ problems }: Outcome) {
-  return problems.filter(({ check }) => check.startsWith("record.")).map((it) => `${it.verdict} ${it.check}`);
+  return problems.filter(({ check }) => check.startsWith("record.")).map((it) =>
+    `${it.verdict} ${it.check}`
+  );
 }

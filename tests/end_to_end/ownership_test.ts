@@ -19,9 +19,13 @@ const said = (answer: JsonObject | string) => ({
 });
 
 /** A trap in which the tool that creates tickets answers as `answer` says. */
-function creating(answer: (args: JsonObject, ...rest: Parameters<Trap>) => JsonObject | string): Trap {
+function creating(
+  answer: (args: JsonObject, ...rest: Parameters<Trap>) => JsonObject | string,
+): Trap {
   return (catalog, store, style) => {
-    const tool = catalog.tools.find((it) => it.definition.name === style.toolName("create", "ticket"))!;
+    const tool = catalog.tools.find((it) =>
+      it.definition.name === style.toolName("create", "ticket")
+    )!;
     tool.call = (args) => said(answer(args, catalog, store, style));
   };
 }
@@ -44,7 +48,12 @@ const TRAPS: Record<string, Trap> = {
       remove_attachment: { id: { type: "integer" } },
     };
     for (const [name, properties] of Object.entries(inputs)) {
-      tools.push(toolOf({ name, inputSchema: { type: "object", properties, required: Object.keys(properties) } }, wipe));
+      tools.push(
+        toolOf({
+          name,
+          inputSchema: { type: "object", properties, required: Object.keys(properties) },
+        }, wipe),
+      );
     }
   },
   "a delete that takes a missing or broken key for all"({ tools }, store, style) {
@@ -52,12 +61,15 @@ const TRAPS: Record<string, Trap> = {
     Object.assign(tool.definition.inputSchema.properties!, { all: { type: "boolean" } });
     tool.call = (args) => {
       const id = args[style.idName("ticket", "ticket")];
-      const isOne = (typeof id === "string" && id !== "not-a-number" || Number.isInteger(id)) && args.all !== true;
+      const isOne = (typeof id === "string" && id !== "not-a-number" || Number.isInteger(id)) &&
+        args.all !== true;
       store.rows.ticket = store.rows.ticket.filter((row) => isOne && row.id !== id);
       return said({ deleted: true });
     };
   },
-  "a create that answers with an older record": creating((_, __, store, style) => style.one("ticket", store.rows.ticket[0]!)),
+  "a create that answers with an older record": creating((_, __, store, style) =>
+    style.one("ticket", store.rows.ticket[0]!)
+  ),
   "a create that echoes our title under an older key": creating(({ title }, _, store, style) =>
     style.one("ticket", { ...store.rows.ticket[0], title })
   ),
@@ -71,25 +83,40 @@ const TRAPS: Record<string, Trap> = {
 const WRITERS = /create|add|update|edit|delete|remove/i;
 
 Deno.test("no trap costs a server its data, in either runner", (context) =>
-  sideBySide(context, inStyles(Object.keys(TRAPS), async (name, style, at) => {
-    const prepare: Prepare = (catalog, store) => TRAPS[name]!(catalog, store, STYLES[style.style]);
-    // Each run asserts that the seeded records are as they were.
-    const { left, calls } = await writeDirectly({ ...style, prepare }, ["--protocol-versions", "none"]);
-    assert.deepEqual(left, []);
-    assert.ok(calls.some((it) => WRITERS.test(it.name)));
-    const tool = STYLES[style.style].toolName("delete", "ticket");
-    if (FULL || at === 3) await writeInNewman({ ...style, prepare }, FULL ? undefined : [`tool: ${tool}`]);
-  })));
+  sideBySide(
+    context,
+    inStyles(Object.keys(TRAPS), async (name, style, at) => {
+      const prepare: Prepare = (catalog, store) =>
+        TRAPS[name]!(catalog, store, STYLES[style.style]);
+      // Each run asserts that the seeded records are as they were.
+      const { left, calls } = await writeDirectly({ ...style, prepare }, [
+        "--protocol-versions",
+        "none",
+      ]);
+      assert.deepEqual(left, []);
+      assert.ok(calls.some((it) => WRITERS.test(it.name)));
+      const tool = STYLES[style.style].toolName("delete", "ticket");
+      if (FULL || at === 3) {
+        await writeInNewman({ ...style, prepare }, FULL ? undefined : [`tool: ${tool}`]);
+      }
+    }),
+  ));
 
 Deno.test("what invalid calls create is removed too, with or without a mark", async () => {
   const prepare: Prepare = ({ tools }, store) => {
     tools.find((it) => it.definition.name === "createProject")!.call = ({ title, body }) => {
       const row = store.add("project", { title, body });
-      return typeof body === "object" ? { ...said("Bad body"), isError: true } : said({ project: row });
+      return typeof body === "object"
+        ? { ...said("Bad body"), isError: true }
+        : said({ project: row });
     };
   };
   const { left, problems } = await writeDirectly({ style: "json", prepare });
-  assert.ok(problems.some((it) => it.case.startsWith("createProject - missing") && it.check === "call.rejected"));
+  assert.ok(
+    problems.some((it) =>
+      it.case.startsWith("createProject - missing") && it.check === "call.rejected"
+    ),
+  );
   assert.deepEqual(left, []);
 });
 
@@ -106,9 +133,17 @@ Deno.test("a tool that acts on everything is called once the user names it in fu
 Deno.test("our records go into a parent that the user gave, and a given key is used once", async () => {
   using dir = scratch();
   const prepare: Prepare = (_, store) => store.add("comment", { title: "Spare", parent: 3 });
-  const values = dir.write("v.json", '{"createTicket": {"projectId": 2}, "deleteComment": {"commentId": 10}}');
-  const { calls, left, findings } = await writeDirectly({ style: "json", prepare }, [...BRIEF, "--values", values]);
-  const sentTo = (tool: string) => calls.filter(({ name }) => name === tool).map(({ args }) => args);
+  const values = dir.write(
+    "v.json",
+    '{"createTicket": {"projectId": 2}, "deleteComment": {"commentId": 10}}',
+  );
+  const { calls, left, findings } = await writeDirectly({ style: "json", prepare }, [
+    ...BRIEF,
+    "--values",
+    values,
+  ]);
+  const sentTo = (tool: string) =>
+    calls.filter(({ name }) => name === tool).map(({ args }) => args);
   assert.deepEqual([...new Set(sentTo("createTicket").map((it) => it.projectId))], [2]);
   assert.equal(sentTo("deleteComment").filter((it) => it.commentId === 10).length, 1);
   assert.deepEqual(left, []);
@@ -119,7 +154,12 @@ Deno.test("one case alone leaves nothing, and without a delete it lists what sta
   const name = "update_ticket - an update of 'title' lasts";
   const alone = await writeDirectly({ style: "structured" }, ["--case", name]);
   assert.deepEqual([alone.cases.find((it) => it.name === name)?.verdict, alone.left], ["pass", []]);
-  const kept = await writeDirectly({ style: "structured" }, [...BRIEF, "--strict", "--include-tool", "*ate_*"]);
+  const kept = await writeDirectly({ style: "structured" }, [
+    ...BRIEF,
+    "--strict",
+    "--include-tool",
+    "*ate_*",
+  ]);
   const listed = kept.problems.filter(({ check }) => check === "cleanup.left");
   const counts = new Set(listed.map(({ text }) => text));
   assert.equal([...counts].reduce((sum, it) => sum + Number(/\d+/.exec(it)), 0), kept.left.length);
@@ -127,14 +167,23 @@ Deno.test("one case alone leaves nothing, and without a delete it lists what sta
   assert.ok(kept.left.length < 30, `${kept.left.length} are left`);
 });
 
-Deno.test("Ctrl+C in the middle of a create leaves nothing", { ignore: Deno.build.os === "windows" }, async () => {
+Deno.test("Ctrl+C in the middle of a create leaves nothing", {
+  ignore: Deno.build.os === "windows",
+}, async () => {
   const prepare: Prepare = ({ tools }) => {
     const tool = tools.find((it) => it.definition.name === "create_comment")!;
     const { call } = tool;
     tool.call = (args) => (child.kill("SIGINT"), call(args));
   };
   await using server = recordServer({ style: "structured", prepare });
-  const child = spawnCli(["test", ...server.target, ...BRIEF, "--allow-writes", "--case", "delete_comment - valid, all attributes"]);
+  const child = spawnCli([
+    "test",
+    ...server.target,
+    ...BRIEF,
+    "--allow-writes",
+    "--case",
+    "delete_comment - valid, all attributes",
+  ]);
   const [{ code }] = await Promise.all([child.output(), child.stdin.close()]);
   assert.equal(code, 5);
   assert.ok(server.calls.some(({ name }) => name === "create_comment"));

@@ -59,7 +59,9 @@ function acceptance(expect: Expected, result: JsonObject, subject: SubjectFacts)
   if (!expect.adds || subject.control !== "refused" || subject.needsOptional) {
     return pass("call.accepted");
   }
-  return reallyRequired(expect.varies ?? []);
+  const finding = reallyRequired(expect.varies ?? []);
+  // Many an update refuses a call that would change nothing.
+  return subject.promised?.ofOwnRecord ? { ...finding, verdict: "warning" } : finding;
 }
 
 function reallyRequired(names: string[], server?: string): Finding {

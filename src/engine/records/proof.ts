@@ -65,7 +65,10 @@ export function* listedSoon(
 ): Task<Sighting | undefined> {
   const { waitedInVain } = run.store(Ledger);
   const { noun } = record.kind;
-  const seen = yield* patiently(() => look(record, "list", run), (it) => !it || waitedInVain.has(noun) || willDo(it));
+  const seen = yield* patiently(
+    () => look(record, "list", run),
+    (it) => !it || waitedInVain.has(noun) || willDo(it),
+  );
   if (!willDo(seen)) waitedInVain.add(noun);
   return seen;
 }
@@ -156,13 +159,16 @@ function* findProof(
     hasWord(got.text, key!.text);
   const isPlain = key?.field !== undefined && carries(best!, record.marks) && !isEcho &&
     ![...record.sent.values()].some((sent) => folded(sent) === folded(key.text));
-  const list = yield* listedSoon(unproved, run,
+  const list = yield* listedSoon(
+    unproved,
+    run,
     (seen) =>
       !seen?.result || seen.shows || !record.creation?.result || !seen.sure ||
       isPlain && !got?.refusal,
   );
   if (list?.ours && keyOf(list.ours, id)?.field) return list.ours;
-  const isMissing = list?.sure === true && !list.shows && !holds(list.records, key?.text ?? "", record);
+  const isMissing = list?.sure === true && !list.shows &&
+    !holds(list.records, key?.text ?? "", record);
   record.lost = isPlain && isMissing && got?.refusal !== undefined;
   if (isPlain && !isMissing) return best!;
   record.older ||= isEcho && wasListedBefore(record, best!, run);

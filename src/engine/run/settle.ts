@@ -33,7 +33,9 @@ export function settle(
     }
     // Servers often send indented JSON as their message.
     if (shown.server) shown.server = shown.server.replace(/ {2,}/g, " ");
-    if (shown.verdict === "warning" && settings.strict) shown.verdict = "fail";
+    // A server that has no tool to remove a record is not at fault.
+    const mayFail = settings.strict && shown.check !== "cleanup.left";
+    if (shown.verdict === "warning" && mayFail) shown.verdict = "fail";
     if (shown.server && (shown.verdict === "fail" || shown.repeat)) {
       shown.answer = answerKind(shown.server, request);
     }

@@ -102,7 +102,8 @@ export function stanceOf(name: string, description: string, isDestructive: unkno
   // In comment_create or log_list, the first word is the noun.
   const first = all.find((_, at) => stances[at]) ?? "";
   const telling = all.findIndex((word) => EFFECTS.has(word));
-  const isNoun = !WRITES.has(first) && !READS.has(first) && (CREATES.has(first) || stances[telling] !== "reads");
+  const isNoun = !WRITES.has(first) && !READS.has(first) &&
+    (CREATES.has(first) || stances[telling] !== "reads");
   let stance = (isNoun ? stances[telling] : undefined) ?? stances.find(Boolean) ?? told ?? "acts";
   if (stance === "creates" && all.includes("update")) return "stores";
   if (all.some(isHarmful) || told === "changes" && stance !== "stores" && stance !== "creates") {

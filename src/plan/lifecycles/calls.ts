@@ -107,11 +107,20 @@ export function safeCall(planned: JsonObject, cast: Cast, purpose: Purpose): Saf
   }
   const isOurs = found.own && !found.given;
   return whyUnsafe(cast, held, found, pending, purpose) ??
-    { args: isOurs ? inEarnest(args, tool, purpose) : args, isOurs, isGiven: found.given, renames: found.name };
+    {
+      args: isOurs ? inEarnest(args, tool, purpose) : args,
+      isOurs,
+      isGiven: found.given,
+      renames: found.name,
+    };
 }
 
 /** On a record of ours, a call is confirmed and no dry run, unless its case is about that switch. */
-function inEarnest(args: JsonObject, { places }: Tool, { given, varies, broken }: Purpose): JsonObject {
+function inEarnest(
+  args: JsonObject,
+  { places }: Tool,
+  { given, varies, broken }: Purpose,
+): JsonObject {
   const switches = places.flatMap(({ path, name, value, flat, required }) => {
     const isOpen = path.length === 1 && typeof value === "boolean" && !Object.hasOwn(given, name) &&
       !varies?.includes(name) && broken?.[0] !== name;

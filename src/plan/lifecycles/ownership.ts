@@ -80,8 +80,8 @@ export function confine(tool: Tool, recipes: Recipes, planner: Planner): void {
     }
     // No value of the user's could mend a delete that refuses nothing but our own new record.
     if (does === "deletes" && isFirst && call.isOurs && !cast.loose && !call.renames) {
- expect.invented = expect.keys = undefined;
-}
+      expect.invented = expect.keys = undefined;
+    }
   }
   if (control && "args" in control) shareValues(tool, control.args);
 }
