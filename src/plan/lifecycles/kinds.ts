@@ -97,13 +97,11 @@ export class Kinds {
     const head = words.at(-1) ?? "";
     const at = user.noun.indexOf(head);
     const qualifiers = [...words, ...user.noun.slice(0, Math.max(at, 0))];
-    const known = new Set([
-      ...words,
-      ...user.noun,
-      ...user.places.flatMap((it) => it.required ? pointerOf(it)?.words ?? [] : []),
-    ]);
+    const isKnown = (word: string): boolean =>
+      words.includes(word) || user.noun.includes(word) ||
+      user.places.some((it) => it.required && pointerOf(it)?.words.includes(word));
     return this.byHead.get(head)?.find((kind) =>
-      kind.words.every((word) => known.has(word)) &&
+      kind.words.every(isKnown) &&
       qualifiers.every((word) => kind.scope.has(word))
     );
   }

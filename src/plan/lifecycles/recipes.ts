@@ -22,6 +22,8 @@ import { type Place, pointerOf, type Tool } from "./tools.ts";
 const MOST_LEVELS = 4;
 /** With more listings than this, none is tried for a kind that it does not name. */
 const FEW_LISTINGS = 4;
+/** How many of the listings that name a kind are looked at. */
+const MOST_NAMED = 24;
 /** How many optional texts a record is created with, to see that an update leaves them alone. */
 const MOST_EXTRAS = 2;
 
@@ -207,13 +209,28 @@ export class Recipes {
       ...maker.args,
       ...Object.fromEntries(names.map((it) => [it, maker.samples[it]])),
     };
+    const { get, ...removal } = this.handlingOf(kind);
+    return {
+      noun,
+      create: this.step(maker, args) ?? this.step(maker, maker.args, this.firstCasts.get(maker))!,
+      label: label.path,
+      get,
+      ...this.listingsOf(kind),
+      ...removal,
+    };
+  }
+
+  private handlingOf(kind: Kind): Pick<RecordKind, "get" | "remove" | "reopen" | "archives"> {
     const main = this.kinds.byNoun.get(kind.words.join(" "))!;
-    // A second maker's records are read and removed by the tools of the first.
-    const steps = (tools: Tool[]): Step[] =>
-      tools.flatMap((it) => this.step(it) ?? []).map((it) => renamed(it, main, kind));
+    if (main !== kind) {
+      // A second maker's records are read and removed by the tools of the first.
+      const { get, remove, reopen, archives } = this.recipeOf(main);
+      return renamed({ get, remove, reopen, archives }, main, kind);
+    }
+    const steps = (tools: Tool[]): Step[] => tools.flatMap((it) => this.step(it) ?? []);
     const isExact = (tool: Tool): boolean =>
       tool.noun.join() === kind.words.join() || tool.noun.length === 0;
-    const users = this.usersOf(main).toSorted((one, other) =>
+    const users = this.usersOf(kind).toSorted((one, other) =>
       Number(isExact(other)) - Number(isExact(one))
     );
     const isPlain = (tool: Tool): boolean =>
@@ -229,16 +246,9 @@ export class Recipes {
     );
     const [remove] = steps([...deleters, ...archivers]);
     return {
-      noun,
-      create: this.step(maker, args) ?? this.step(maker, maker.args, this.firstCasts.get(maker))!,
-      label: label.path,
       get: steps(getters)[0],
-      ...this.listingsOf(kind),
       remove,
-      reopen: remove &&
-        users.flatMap((it) => this.stateStep(it, "first") ?? []).map((it) =>
-          renamed(it, main, kind)
-        )[0],
+      reopen: remove && users.flatMap((it) => this.stateStep(it, "first") ?? [])[0],
       archives: remove && steps(deleters).length === 0 || undefined,
     };
   }
@@ -246,10 +256,10 @@ export class Recipes {
   private listingsOf(kind: Kind): Pick<RecordKind, "list" | "search"> {
     // A listing of folders is one of places to start from, and not of all that is in them.
     if (pointerOf(kind.label)?.noun === "directory") return {};
-    const named = (this.byHead.get(kind.words.at(-1)) ?? []).filter((it) =>
+    const named = (this.byHead.get(kind.words.at(-1)) ?? []).values().filter((it) =>
       it.profile.takesListedKeys && it.profile.effect === "list" &&
       it.noun.every((word) => kind.scope.has(word))
-    );
+    ).take(MOST_NAMED).toArray();
     const loose = named.length === 0 && this.listings.length <= FEW_LISTINGS ? this.listings : [];
     const parents = new Set(nounsIn(this.step(kind.maker)?.args ?? {}));
     const found: Pick<RecordKind, "list" | "search"> = {};
@@ -259,17 +269,17 @@ export class Recipes {
         typeof it.value === "string" &&
         (it.required || /search|find/i.test(tool.name))
       );
-      const step = this.step(tool);
+      const step = !found[query ? "search" : "list"] && this.step(tool);
       if (!step || !nounsIn(step.args).every((it) => parents.has(it))) continue;
       if (!named.includes(tool) || pointerOf(kind.label)?.key === "path") step.loose = true;
-      if (!query) found.list ??= step;
+      if (!query) found.list = step;
       else if (kind.label !== NO_LABEL) {
         const mark = ownPlaceholder({
           noun: kind.noun,
           key: plainName(kind.label.name),
           mode: "mark",
         });
-        found.search ??= { ...step, args: withValue(step.args, query.path, mark) };
+        found.search = { ...step, args: withValue(step.args, query.path, mark) };
       }
     }
     return found;
@@ -290,8 +300,7 @@ export function nounsIn(args: JsonObject): string[] {
   );
 }
 
-function renamed(step: Step, from: Kind, to: Kind): Step {
-  if (from === to) return step;
+function renamed<T>(steps: T, from: Kind, to: Kind): T {
   const [old, now] = [from, to].map(({ noun }) => ownPlaceholder({ noun, key: "" }));
-  return JSON.parse(JSON.stringify(step).replace(new RegExp(`${old}(?=[:"])`, "g"), () => now!));
+  return JSON.parse(JSON.stringify(steps).replace(new RegExp(`${old}(?=[:"])`, "g"), () => now!));
 }
