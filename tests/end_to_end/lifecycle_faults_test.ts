@@ -19,7 +19,7 @@ const TICKETS = ["record: ticket"];
 Deno.test("every tool is tried on records of our own, and none is left", (context) =>
   sideBySide(
     context,
-    STYLE_NAMES.map((style) => [style, async () => {
+    STYLE_NAMES.slice(FULL ? 0 : 2).map((style) => [style, async () => {
       const direct = await writeDirectly({ style }, ["--protocol-versions", "none"]);
       assert.deepEqual([lines(direct.problems), direct.left], [[], []]);
       const passed = direct.findings.filter(({ verdict }) => verdict === "pass");
@@ -65,7 +65,7 @@ Deno.test("each fault in writing records trips its own check once, in both runne
       const options = { ...style, switches: [fault, "no-data" as const] };
       const [direct, newman] = await Promise.all([
         writeDirectly(options, VALID),
-        FULL || at % 3 === 0 ? writeInNewman(options, TICKETS, VALID) : undefined,
+        FULL || at === 0 ? writeInNewman(options, TICKETS, VALID) : undefined,
       ]);
       assert.deepEqual(problemsOf(direct), [FAULTS[fault]], lines(direct.problems).join("\n"));
       if (newman) assert.deepEqual(problemsOf(newman), [FAULTS[fault]]);
@@ -106,19 +106,11 @@ const ALLOWED: Switch[] = [
 ];
 
 Deno.test("what a server may do with our records is no fault, in both runners", (context) =>
-  sideBySide(
-    context,
-    inStyles(ALLOWED, async (allowed, style, at) => {
-      const options = { ...style, switches: [allowed] };
-      const runs = await Promise.all([
-        writeDirectly(options, VALID),
-        ...FULL || at % 3 === 0 ? [writeInNewman(options, TICKETS, VALID)] : [],
-      ]);
-      for (const { problems, left } of runs) {
-        assert.deepEqual([
-          lines(problems.filter(({ check }) => check !== "call.needs-values")),
-          left,
-        ], [[], []]);
-      }
-    }),
-  ));
+  sideBySide(context, inStyles(FULL ? ALLOWED : ["all at once"], async (allowed, style) => {
+    const options = { ...style, switches: FULL ? [allowed as Switch] : ALLOWED };
+    const runs = await Promise.all([writeDirectly(options, VALID), writeInNewman(options, TICKETS, VALID)]);
+    for (const { problems, left } of runs) {
+      // Without real data, the tools that read need values.
+      assert.deepEqual([lines(problems.filter(({ check }) => check !== "call.needs-values")), left], [[], []]);
+    }
+  })));

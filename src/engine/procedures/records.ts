@@ -28,7 +28,7 @@ type Looker = (
 const LOOKS: Record<RecordExpectation["test"], Looker> = {
   *created({ record }, _use, run) {
     yield* prove(record, run);
-    const get = yield* look(record, "get", run);
+    const get = record.lost ?? (yield* look(record, "get", run));
     const find = (how: "list" | "search"): Task<View["list"]> =>
       patiently(() => look(record, how, run), (seen) => !seen?.sure || seen.shows || !seen.result);
     const list = record.kind.list && (yield* find("list"));

@@ -26,8 +26,8 @@ export interface OwnRecord {
   proved?: DataRecord | null;
   /** The create answered with a record that was there before. */
   older?: boolean;
-  /** The create succeeded, but neither a get nor a listing shows the record. */
-  lost?: boolean;
+  /** The refusal of its get, when the create succeeded and the listing lacks it too. */
+  lost?: Sighting;
   /** What an accepted call has done to it. */
   used?: RecordsSource["does"];
   /** A "spare" serves later cases, since it cannot be removed for good. */

@@ -169,7 +169,7 @@ function* findProof(
   if (list?.ours && keyOf(list.ours, id)?.field) return list.ours;
   const isMissing = list?.sure === true && !list.shows &&
     !holds(list.records, key?.text ?? "", record);
-  record.lost = isPlain && isMissing && got?.refusal !== undefined;
+  if (isPlain && isMissing && got?.refusal !== undefined) record.lost = got;
   if (isPlain && !isMissing) return best!;
   record.older ||= isEcho && wasListedBefore(record, best!, run);
   return list?.ours ?? null;
