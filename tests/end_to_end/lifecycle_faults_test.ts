@@ -106,11 +106,20 @@ const ALLOWED: Switch[] = [
 ];
 
 Deno.test("what a server may do with our records is no fault, in both runners", (context) =>
-  sideBySide(context, inStyles(FULL ? ALLOWED : ["all at once"], async (allowed, style) => {
-    const options = { ...style, switches: FULL ? [allowed as Switch] : ALLOWED };
-    const runs = await Promise.all([writeDirectly(options, VALID), writeInNewman(options, TICKETS, VALID)]);
-    for (const { problems, left } of runs) {
-      // Without real data, the tools that read need values.
-      assert.deepEqual([lines(problems.filter(({ check }) => check !== "call.needs-values")), left], [[], []]);
-    }
-  })));
+  sideBySide(
+    context,
+    inStyles(FULL ? ALLOWED : ["all at once"], async (allowed, style) => {
+      const options = { ...style, switches: FULL ? [allowed as Switch] : ALLOWED };
+      const runs = await Promise.all([
+        writeDirectly(options, VALID),
+        writeInNewman(options, TICKETS, VALID),
+      ]);
+      for (const { problems, left } of runs) {
+        // Without real data, the tools that read need values.
+        assert.deepEqual([
+          lines(problems.filter(({ check }) => check !== "call.needs-values")),
+          left,
+        ], [[], []]);
+      }
+    }),
+  ));

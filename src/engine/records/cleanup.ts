@@ -46,7 +46,7 @@ function maySpare(record: OwnRecord, run: RunState): boolean {
   const { kind, used, creation, parents } = record;
   const { use, removalWorks } = run.store(Ledger);
   // Only a whole run comes to the clean-up at its end.
-  const stays = !kind.remove || whyNotCalled(kind.remove.delivery.tool, run) !== undefined ||
+  const stays = !kind.remove || whyNotCalled(kind.remove.delivery.tool, run, true) !== undefined ||
     run.facts.begun && (kind.archives === true || removalWorks.get(kind.noun) === false);
   return stays && creation?.result !== undefined && (used ?? "edits") === "edits" &&
     record.proved !== null && !use?.creating.includes(record) &&
@@ -73,7 +73,7 @@ function* remove(record: OwnRecord, run: RunState): Task<OwnRecord["state"]> {
   }
   if (!kind.remove) return leave("no selected tool removes them");
   const tool = kind.remove.delivery.tool.name;
-  const obstacle = whyNotCalled(kind.remove.delivery.tool, run);
+  const obstacle = whyNotCalled(kind.remove.delivery.tool, run, true);
   if (obstacle) return leave(obstacle.message!);
 
   const replies = [];
@@ -92,7 +92,8 @@ function* remove(record: OwnRecord, run: RunState): Task<OwnRecord["state"]> {
   }
   if (!replies.some(({ result }) => result)) {
     const seen = yield* view(record, run);
-    const isGone = !showsLive(seen.get) && !isThere(seen) &&
+    // One that a call has moved out of sight is still somewhere.
+    const isGone = used !== "changes" && !showsLive(seen.get) && !isThere(seen) &&
       (seen.list?.sure || used !== undefined && seen.get?.sure);
     return isGone
       ? "gone"

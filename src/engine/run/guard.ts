@@ -42,7 +42,8 @@ export function whyNotCalled(
       : fail("listing.complete", message);
   }
   if (access === "no-longer-read-only") {
-    const message = `the server no longer lists ${name} as read-only; ${HOW_TO_ALLOW_WRITES}`;
+    const message =
+      `the server no longer lists ${name} as read-only; take a new snapshot, or generate again`;
     return skip("call.accepted", "switched-off", message);
   }
   // That other tools hang is no reason to leave data behind.

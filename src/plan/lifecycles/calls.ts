@@ -4,54 +4,16 @@ import { SAMPLE_FILE } from "../../common/sample_file.ts";
 import { quotedNames } from "../../common/text.ts";
 import { valueAt, withValue } from "../../engine/model/path.ts";
 import { ownPlaceholder } from "../../engine/model/records.ts";
-import { choosesAction } from "../../engine/wording/actions.ts";
-import { harmIn } from "../../engine/wording/harm.ts";
 import { settingThatWrites } from "../../engine/wording/switches.ts";
 import { PLAIN_TEXT } from "../../engine/wording/text_hints.ts";
-import { reachesFurther, stanceOf, widens } from "../../engine/wording/writing.ts";
+import type { Cast, Purpose, Safe, Withheld } from "./cast.ts";
+import { whyUnsafe } from "./hazards.ts";
 import { marked } from "./marking.ts";
 import { type Leaf, leavesOf, meaningOf } from "./places.ts";
-import { isKeyLike, type Role, type Roles } from "./roles.ts";
+import { isKeyLike, type Role } from "./roles.ts";
 import { pointerOf, type Tool } from "./tools.ts";
 
 const MOST_COPIES = 3;
-
-/** A tool with the roles of its places. */
-export interface Cast extends Roles {
-  tool: Tool;
-  /** The user asked for this very tool, and so for whatever it acts on. */
-  isWished: boolean;
-  /** Other tools take keys of what it stores, so it is no single setting that it replaces. */
-  storesMany: boolean;
-  /** A number for each text that has had a mark, so that equal texts stay equal. */
-  serials: Map<string, number>;
-}
-
-/** What a case is about, as far as that bears on its values. */
-export interface Purpose {
-  given: JsonObject;
-  /** The place of the rule that it breaks. */
-  broken?: string[];
-  /** The attributes that differ from the control, and whether they are at an edge. */
-  varies?: string[];
-  edge?: boolean;
-}
-
-/** A call that may be sent. */
-export interface Safe {
-  args: JsonObject;
-  /** It names a record of ours, and none of the user's. */
-  isOurs: boolean;
-  isGiven: boolean;
-  /** It gives its record another name. */
-  renames: boolean;
-}
-
-/** Why a call is not sent. Values from the user may mend that, or nothing can. */
-export interface Withheld {
-  why: string;
-  needsValues?: true;
-}
 
 /** The call with placeholders for our keys and marks. */
 export function safeCall(planned: JsonObject, cast: Cast, purpose: Purpose): Safe | Withheld {
@@ -172,100 +134,4 @@ function valueFor(
   const isNameless = role === "name" && value === "" && tool.stance === "creates" &&
     pointerOf(tool.places.find((it) => it.place === place)!)?.key !== "path";
   return found ?? (role === "text" || isNameless ? value : undefined);
-}
-
-/** A server that does not check its arguments takes a call without its key to be about everything. */
-function whyUnsafe(
-  { tool, byPlace, forced, isWished, storesMany }: Cast,
-  held: Set<string>,
-  found: Record<"own" | "given" | "name" | "text", boolean>,
-  samples: Leaf[],
-  { given }: Purpose,
-): Withheld | undefined {
-  const { stance, places, name } = tool;
-  const isAnchored = found.own || found.given;
-  const required = Object.keys(tool.args);
-  const isAllGiven = required.length > 0 && required.every((it) => Object.hasOwn(given, it));
-  const isDrastic = (
-    { name, value, description, flat }: Pick<Leaf, "name" | "value" | "description" | "flat">,
-  ): boolean =>
-    harmIn(value, { name, description, members: flat.enum }) === "statement" ||
-    stance !== "reads" && widens(name, value) ||
-    !isAnchored && asksToChange(name, value, description, tool);
-  const chosen = samples.find(isDrastic);
-  const essential = places.find((place) => {
-    const role = byPlace.get(place.place);
-    if (held.has(place.place) || !place.required && !forced.includes(place.path[0]!)) return false;
-    if (stance === "reads" && !tool.profile.readOnly) return false;
-    if (stance === "changes" && !isAnchored) return true;
-    const isKey = typeof role === "object"
-      ? role.mode !== "seen"
-      : role === "given" || role === "foreign";
-    const key = pointerOf(place)?.key ?? "";
-    return isKey || role === "name" && (stance === "stores" && key !== "" || key === "path");
-  });
-  if (essential) {
-    return {
-      why: `without ${quotedNames([essential.name])}, a careless server could act on all its data`,
-    };
-  }
-  // Without a valid choice, a server may fall back on its most drastic one.
-  const unchosen = places.find(({ place, name, description, flat, required }) =>
-    (required ? flat.enum ?? [] : flat.default === undefined ? [] : [flat.default]).some((it) =>
-      isDrastic({ name, description, value: it, flat })
-    ) && !samples.some((it) => it.place === place && (flat.enum?.includes(it.value) ?? true)) &&
-    !Object.hasOwn(given, JSON.parse(place)[0])
-  );
-  if (unchosen && !(isWished && !unchosen.required)) {
-    const why = `without a harmless ${
-      quotedNames([unchosen.name])
-    }, it could reach data that was there before`;
-    return { why, needsValues: !unchosen.required || undefined };
-  }
-  if (chosen && !(isWished && required.includes(chosen.path[0]!))) {
-    const why = `this value of ${
-      quotedNames([chosen.name])
-    } could reach data that was there before`;
-    return {
-      why,
-      needsValues: canonical(tool.args[chosen.path[0]!]) === canonical(chosen.value) || undefined,
-    };
-  }
-  const position = samples.find(({ place }) => byPlace.get(place) === "position");
-  if (position && !isAnchored) {
-    return {
-      why: `${quotedNames([position.name])} would point into somebody else's data`,
-      needsValues: true,
-    };
-  }
-  if (isWished || isAllGiven || found.given) return undefined;
-  const isNamed = places.some((it) =>
-    it.required && byPlace.get(it.place) === "name" && (pointerOf(it)?.key ?? "") !== ""
-  );
-  const hasText = places.some((it) =>
-    it.required && typeof it.value === "string" && it.meaning !== "data"
-  );
-  const isBounded = {
-    reads: true,
-    adds: true,
-    creates: true,
-    stores: isAnchored || isNamed || storesMany,
-    changes: isAnchored,
-    acts: isAnchored || hasText,
-  }[stance];
-  if (isBounded && (stance === "reads" || !reachesFurther(name))) return undefined;
-  return {
-    why: `nothing confines ${name} to records of this run, unless --allow-tool names it in full`,
-    needsValues: true,
-  };
-}
-
-/** Whether a sample picks an action that changes what is there. */
-function asksToChange(name: string, value: Json, description: string, { profile }: Tool): boolean {
-  if (harmIn(value, { name, description }) !== "action") return false;
-  if (typeof value === "boolean") {
-    return profile.readOnly || /delete|remove|clear|reset|replace|purge|overwrite/i.test(name);
-  }
-  return (choosesAction(name) || profile.readOnly) &&
-    /^(?:changes|stores)$/.test(stanceOf(String(value), "", undefined));
 }

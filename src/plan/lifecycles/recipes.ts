@@ -13,9 +13,11 @@ import { QUERIES } from "../../engine/wording/effects.ts";
 import { plainName, termsOf } from "../../engine/wording/keys.ts";
 import { ARCHIVES, CONTAINERS, STATE_WORDS } from "../../engine/wording/writing.ts";
 import type { Planner } from "../planner.ts";
-import { type Cast, safeCall } from "./calls.ts";
+import { safeCall } from "./calls.ts";
+import type { Cast } from "./cast.ts";
 import { type Kind, Kinds } from "./kinds.ts";
-import { type Known, labelOf, rolesOf } from "./roles.ts";
+import { labelOf } from "./labels.ts";
+import { type Known, rolesOf } from "./roles.ts";
 import { type Place, pointerOf, type Tool } from "./tools.ts";
 
 /** How many parents may stand above one another. */
@@ -247,7 +249,7 @@ export class Recipes {
     const [remove] = steps([...deleters, ...archivers]);
     return {
       get: steps(getters)[0],
-      remove,
+      remove: remove && { ...remove, delivery: { ...remove.delivery, cleanup: true } },
       reopen: remove && users.flatMap((it) => this.stateStep(it, "first") ?? [])[0],
       archives: remove && steps(deleters).length === 0 || undefined,
     };

@@ -1,12 +1,12 @@
 /** Decides what each place in a tool's arguments is sent, so that the tool reaches nobody's data. */
 import { canonical, type Json } from "../../common/json.ts";
 import type { OwnKey } from "../../engine/model/records.ts";
-import { isPlaceToSave } from "../../engine/wording/files.ts";
 import { IDS, NAMES, plainName, termsOf } from "../../engine/wording/keys.ts";
 import { textHint } from "../../engine/wording/text_hints.ts";
 import { isDrastic } from "../../engine/wording/switches.ts";
 import { CONTAINERS, widens } from "../../engine/wording/writing.ts";
 import type { Kind, Kinds } from "./kinds.ts";
+import { isOutput, isOwnPath } from "./labels.ts";
 import { marked } from "./marking.ts";
 import type { Pointer } from "./places.ts";
 import { namesOwn, type Place, pointerOf, type Tool } from "./tools.ts";
@@ -228,7 +228,10 @@ function plainRole(place: Place, tool: Tool, { nouns }: Known, label?: Place): R
     key === "code" && !nouns.has(noun) ||
     bare && (key === "code" || label && key === "id" && !meaning.type);
   const isOthers = key === "path" || IDS.has(key) || CONTAINERS.has(noun) ||
-    nouns.has(noun) && (key !== "" || place.required && !(label && place.path.at(-1) === "0"));
+    nouns.has(noun) &&
+      (key !== "" ||
+        !(label && noun === tool.noun.at(-1)) && place.required &&
+          !(label && place.path.at(-1) === "0"));
   if (!isNew && isOthers) return flat.enum && isHarmless ? "sample" : "foreign";
   if (stance === "reads" && (key === "" && !CONTAINERS.has(noun) || isTitle)) return "sample";
   if (typeof value === "string" && marked(value, flat, 0)) {
@@ -238,46 +241,4 @@ function plainRole(place: Place, tool: Tool, { nouns }: Known, label?: Place): R
   return key === "" && stance !== "changes" && stance !== "stores" || isHarmless
     ? "sample"
     : "foreign";
-}
-
-/** The place that names a record which a tool creates, if it can take a mark. */
-export function labelOf(tool: Tool): Place | undefined {
-  const rank = (place: Place): number => {
-    const pointer = pointerOf(place);
-    if (!pointer) return place.meaning === "prose" ? 3 : place.meaning === "address" ? 5 : Infinity;
-    if (namesOwn(pointer, tool)) {
-      return pointer.key === "path" && !isOwnPath(place, tool)
-        ? Infinity
-        : pointer.key === "title"
-        ? 1
-        : 0;
-    }
-    const isOwn = pointer.bare || pointer.noun === tool.noun.at(-1);
-    if (isOwn) return pointer.key === "" ? 2 : pointer.end ? Infinity : 6;
-    return pointer.key === "" && !pointer.end && !CONTAINERS.has(pointer.noun) ? 4 : Infinity;
-  };
-  const worth = (place: Place): number =>
-    rank(place) + 10 * Number(!place.required) + 3 * Number(isNested(place, tool));
-  return tool.places
-    .filter((it) =>
-      typeof it.value === "string" && rank(it) < Infinity && marked(it.value, it.flat, 0)
-    )
-    .sort((one, other) => worth(one) - worth(other))[0];
-}
-
-function isOutput({ name, description }: Place): boolean {
-  return isPlaceToSave({ name, description });
-}
-
-/** The file of create_document is its own. That of add_heading is not, nor is a template_path. */
-function isOwnPath({ name }: Place, tool: Tool): boolean {
-  return !/add|insert/i.test(tool.name) &&
-    termsOf(name).every((it) =>
-      tool.noun.includes(it) || /^(?:file|dir|folder|path|name|output|absolute|relative)/.test(it)
-    );
-}
-
-/** Whether a place is in a child that is created along with the record: the tasks of a request. */
-function isNested({ path }: Place, { noun }: Tool): boolean {
-  return path.length > 2 && termsOf(path[0]!).at(-1) !== noun.at(-1);
 }
