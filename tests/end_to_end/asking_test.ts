@@ -154,3 +154,16 @@ Deno.test("a delete that asks is confirmed for the run's own records, and leaves
   }
   assert.deepEqual(records.store.rows, records.store.seeded);
 });
+
+Deno.test("a write that was declined is not tried again by a client that cannot be asked", async () => {
+  let unasked = 0;
+  const handler = askingHandler();
+  await using server = serve(async (request) => {
+    const text = await request.clone().text();
+    if (text.includes('"flush_cache"') && !text.includes('"elicitation"')) unasked++;
+    return await handler(request);
+  });
+  const outcome = await directly([...server.target, "--allow-tool", "flush_cache"]);
+  assert.equal(verdictOf(outcome, "flush_cache"), "skipped");
+  assert.equal(unasked, 0);
+});

@@ -96,7 +96,7 @@ Deno.test("everything in a values file that does not fit is named at once", asyn
 
 Deno.test("a tool that cannot be called keeps a request that says why, and names no tool", async () => {
   const tools = [
-    tool("get_task", {}, [], { execution: { taskSupport: "required" } }),
+    tool("get_bare", {}, [], { inputSchema: undefined }),
     tool("get_dangling", { a: { $ref: "#/$defs/gone" } }, ["a"]),
   ];
   const requests = [...await requestsWith({ ...SHOP, tools })].filter(([name]) =>
@@ -104,7 +104,7 @@ Deno.test("a tool that cannot be called keeps a request that says why, and names
   );
   const texts = requests.map(([, item]) => JSON.stringify(item.request));
   assert.equal(texts.length, 2);
-  assert.match(texts[0]!, /only as a task.*guardedTool/);
+  assert.match(texts[0]!, /no inputSchema.*guardedTool/);
   assert.match(texts[1]!, /no valid call can be made.*gone.*guardedTool/);
 });
 

@@ -12,6 +12,8 @@ import { lastRound, resultOf, type Round, type Transcript } from "../model/trans
 import { obstacleIn, outcomeOf, serverWords } from "./answer.ts";
 import { judgeMissingCapability } from "./call_outcome.ts";
 import { judgeAcknowledgement, leftFinalStatus, progressIn, tokenOf } from "./tasks.ts";
+import type { Facts } from "../model/facts.ts";
+import type { Trial } from "../model/trial.ts";
 
 /** What was asked about a task after its end, and about two more of the same call. */
 export interface TaskProbes {
@@ -32,10 +34,10 @@ export interface TaskProbes {
 
 /** Judges one planned request about tasks. */
 export function judgeTaskRule(
-  { check }: TaskExpectation,
-  { rounds: [first] }: Transcript,
+  { expect: { check }, transcript, delivery: { tool } }: Trial<TaskExpectation>,
+  facts: Facts,
 ): Finding {
-  const round = first!;
+  const round = transcript.rounds[0]!;
   const { got } = round;
   const result = resultOf(round);
   const details = { actual: outcomeOf(got), server: serverWords(got) };
@@ -75,7 +77,8 @@ export function judgeTaskRule(
   if (check === "task.ignored") {
     return fail(check, "a task parameter is refused, not ignored", details);
   }
-  return /task/i.test(details.server)
+  const { control } = facts.about({ kind: "tool", name: tool!.name });
+  return control !== "refused" && /task/i.test(details.server)
     ? warn(check, "a tool offers tasks, but the server neither declares nor ignores them", details)
     : skip(check, "proves-nothing", "the call is refused for another reason", details);
 }

@@ -11,7 +11,7 @@ import { Conversation } from "../conversation/conversation.ts";
 import { converse } from "../conversation/converse.ts";
 import { openSession } from "../conversation/session.ts";
 import type { Task } from "../conversation/task.ts";
-import { asksIn, needsUser } from "../model/asks.ts";
+import { asksIn, isDeclined, needsUser } from "../model/asks.ts";
 import type { Finding } from "../model/finding.ts";
 import { lastRound, messageIn, type Round, type Transcript } from "../model/transcript.ts";
 import type { Prepared, Trial } from "../model/trial.ts";
@@ -47,6 +47,8 @@ export function* probeInputs(trial: Trial, run: RunState): Task<InputProbes> {
     const again = yield* sendAgain(trial, run, probes.leftovers, action);
     if (again) probes.declined.push(again);
   }
+  // A server that cannot ask may go ahead with the very write that was declined.
+  if (outgoing.mayWrite && forms.some(isDeclined)) return probes;
   // Two processes of one server must not write to the same store.
   if (run.talk.era.hasSessions && outgoing.mayWrite && !lastRound(transcript).got.http) {
     return probes;

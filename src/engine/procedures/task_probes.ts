@@ -26,7 +26,7 @@ class TaskIds extends Set<Json | undefined> {}
 
 /** All that tests tasks. */
 export const task: TaskPart = {
-  judge: ({ expect, transcript }) => [judgeTaskRule(expect, transcript)],
+  judge: (trial, facts) => [judgeTaskRule(trial, facts)],
   probe: probeTask,
   judgeCall({ expect, transcript }, probes, run): Finding[] {
     const { era } = run.talk;

@@ -174,6 +174,17 @@ function completingLater(): Around {
 /** Faults of the core tasks of 2025-11-25, and of the extension of 2026-07-28. */
 export const TASK_FAULTS: Fault[] = [
   fails(
+    "call.accepted",
+    "a task-only tool of a server without tasks",
+    LEGACY,
+    twisted(
+      { declares: false },
+      replaced(({ params }) => params.name === "get_media", {
+        error: { code: -32601, message: "Needs a task" },
+      }),
+    ),
+  ),
+  fails(
     "task.declared",
     "tasks without the capability",
     LEGACY,

@@ -219,12 +219,6 @@ export const VARIATIONS: Scenario[] = [
     MODERN,
   ),
   scenario("it answers DELETE with 405", ignoreDelete(405), LEGACY),
-  scenario(
-    "a tool runs only as a task",
-    { publish: { "tools.get_media.execution": { taskSupport: "required" } } },
-    refuse(media, -32601, 200, "This tool needs a task"),
-    LEGACY,
-  ),
   revision("2025-06-18"),
   revision("2025-03-26", "outputSchema"),
   revision("2024-11-05", "outputSchema", "annotations"),

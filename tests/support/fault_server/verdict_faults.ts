@@ -102,6 +102,8 @@ export const VERDICT_FAULTS: Fault[] = [
       (it) => event({ jsonrpc: "2.0", id: "r", method: "roots/list" }) + event(it),
     ),
     succeed(media, toolError("TypeError: cannot read properties of undefined")),
+    // It asks a collection too, which declares no roots.
+    { also: ["input.undeclared"] },
     LEGACY,
     tools,
     ONCE,
