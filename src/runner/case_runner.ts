@@ -8,7 +8,7 @@ import type { Prepared } from "../engine/model/trial.ts";
 import { prepare } from "../engine/run/prepare.ts";
 import type { RunState } from "../engine/run/run_state.ts";
 import { settle } from "../engine/run/settle.ts";
-import { assess, gather, type Gathered } from "../engine/run/trial.ts";
+import { assess, findsFault, gather, type Gathered } from "../engine/run/trial.ts";
 import { ControlTimes } from "../engine/streaming/cancelled_call.ts";
 import { answerKind } from "../engine/wording/answer_kind.ts";
 import type { Exchange } from "../protocol/exchange.ts";
@@ -85,7 +85,10 @@ export class CaseRunner {
     // Opening a session and listing the tools happen once, not once in each lane.
     const ready = this.connection.ready && this.run.facts.tools !== undefined;
     const wasSilent = this.silentSubjects.size > 0 && this.silentSubjects.has(groupOf(placed));
-    if (!ready || this.oneAtATime || wasSilent) return { alone: () => this.finish(placed) };
+    const isCall = "subject" in placed.case.expect;
+    if (!ready || this.oneAtATime || wasSilent || !(isCall || this.connection.isHttp)) {
+      return { alone: () => this.finish(placed) };
+    }
 
     const stderr = this.connection.watchStderr();
     const attempt = await this.attempt(placed.case);
@@ -107,6 +110,7 @@ export class CaseRunner {
     }
     const gathered = await this.gather(placed, attempt);
     if (!overlapped()) return { judge: () => this.conclude(placed, attempt, gathered, stderr) };
+    if (!isCall && findsFault(gathered, this.run)) return { alone: () => this.finish(placed) };
     const { refusal } = gathered;
     const kind = refusal === undefined
       ? undefined

@@ -51,6 +51,11 @@ export class Connection {
     return opened && this.transport !== undefined && !this.broken && !this.lost;
   }
 
+  /** Whether each request has a stream of its own. */
+  get isHttp(): boolean {
+    return this.transport?.kind === "http";
+  }
+
   /** Whether the server is a process of ours. */
   get isProcess(): boolean {
     return this.transport?.kind === "stdio";

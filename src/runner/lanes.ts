@@ -5,8 +5,19 @@ import { type CaseResult, type PlacedCase, toolOf } from "../engine/model/result
 import type { RunState } from "../engine/run/run_state.ts";
 import type { CaseRunner } from "./case_runner.ts";
 
-/** The kinds of call that need nothing of an earlier case but its subject's control. */
-const PLAIN_CALLS = ["success", "rejection", "unusual", "unknown"];
+/** The kinds of case that need nothing of an earlier one but a control, and leave nothing behind. */
+const INDEPENDENT = [
+  "success",
+  "rejection",
+  "unusual",
+  "unknown",
+  "coverage",
+  "undeclared",
+  "version",
+];
+
+/** Such rules. A broken message may take a server down, and must be alone to be blamed. */
+const INDEPENDENT_RULE = /^(?:http\.origin|version\.header|meta\.|header\.)/;
 
 /** What runs the cases of a lane, and hears of them by their index in the suite. */
 export interface LaneWork {
@@ -52,8 +63,9 @@ export class Lane {
     const { expect } = placed.case;
     const overlaps = (beside || !toolOf(placed)) && mayOverlap(placed.case, run);
     const isControl = expect.kind === "success" && expect.control;
+    const needsControl = "subject" in expect ? !isControl : placed.case.delivery.bind !== undefined;
     const before = this.last;
-    const judged = (!overlaps ? before : isControl ? this.lastBarrier : this.lastControl).then(
+    const judged = (!overlaps ? before : needsControl ? this.lastControl : this.lastBarrier).then(
       async () => {
         onStart(index);
         onResult(
@@ -118,7 +130,12 @@ function longestOf(lanes: Set<Lane>): Lane | undefined {
 
 function mayOverlap(one: Case, run: RunState): boolean {
   const { expect, delivery: { session, capture, cleanup } } = one;
-  return PLAIN_CALLS.includes(expect.kind) && !session && !capture && !cleanup &&
+  const isIndependent = expect.kind === "rule"
+    ? INDEPENDENT_RULE.test(expect.check)
+    : expect.kind === "listing"
+    ? expect.listing !== "tools"
+    : INDEPENDENT.includes(expect.kind);
+  return isIndependent && (session ?? "own") === "own" && !capture && !cleanup &&
     cannotWrite(one, run);
 }
 

@@ -85,9 +85,17 @@ export function assess(
   }
   const answered = procedure.answered?.(trial, evidence) ?? false;
   if (answered) facts.toolCoverage = "answered";
-  const folded = judged.flatMap((it) => run.repeats.fold(it, expect, run.settings.strict) ?? []);
+  const folded = judged.flatMap((it) =>
+    it.verdict === "pass" ? it : run.repeats.fold(it, expect, run.settings.strict) ?? []
+  );
   const findings = settle(folded, run, expect.known, trial.outgoing.body);
   return { findings, answered, ...procedure.conclude?.(trial, run, evidence, findings) };
+}
+
+/** Whether the judge of a trial would fail it or warn. Nothing is learned or reported. */
+export function findsFault({ trial, evidence }: Gathered, run: RunState): boolean {
+  return procedureFor(trial.expect, run).judge(trial, run.facts, evidence)
+    .some(({ verdict }) => verdict === "fail" || verdict === "warning");
 }
 
 function procedureFor({ kind }: Expectation, run: RunState): Procedure<Expectation, unknown> {
