@@ -14,16 +14,20 @@ const SIGNATURES: Record<string, RegExp> = {
   "application/pdf": /^\s*%PDF/,
 };
 
+const BASE64 = /^(?:[a-z\d+/]{4})*(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=)?$/i;
+
 /** A warning for an image, a sound or a blob whose bytes are not of its media type. */
 export function judgeMediaType(block: JsonObject): Finding | undefined {
   const { data, blob, mimeType } = block.type === "resource" ? asObject(block.resource) : block;
   const declared = asString(mimeType)?.split(";")[0]?.trim().toLowerCase() ?? "";
-  const head = asString(data ?? blob)?.slice(0, 16);
+  const head = asString(data ?? blob)?.slice(0, 16) ?? "";
   // What is no Base64 is a fault of the result's shape.
-  if (!declared.includes("/") || !head || !/^[A-Za-z\d+/]{16}$/.test(head)) return undefined;
+  if (!declared.includes("/") || !BASE64.test(head)) return undefined;
   const bytes = atob(head);
   if (SIGNATURES[declared]?.test(bytes) !== false) return undefined;
   const actual = Object.keys(SIGNATURES).find((type) => SIGNATURES[type]!.test(bytes));
+  // A few bytes may be a placeholder, unless they are another type's.
+  if (!actual && bytes.length < 12) return undefined;
   return warn("result.media-type", "the bytes do not fit their media type", {
     expected: declared,
     actual: actual ?? "bytes of another kind",

@@ -49,6 +49,9 @@ const ENTRY = /\d\d:\d\d:\d\d|^\W*(?:error|warn(?:ing)?|info|debug)\b/i;
 
 /** Words in the name of a tool that passes judgement on what it is given. Its no is an answer. */
 const JUDGES = /^(?:validat\w+|verify|lint|syntax|compile|exists?|health\w*)$/;
+/** What even such a tool says of the call or of its own state, and not of what it judged. */
+const ABOUT_THE_CALL =
+  /\b(?:argument|parameter|api.?key|credential|failed to|unable to|could not)s?\b|is required|must be an? |ECONN/i;
 
 const FAILURE_FLAG = /^(?:success|ok|succeeded)$/i;
 const FAILURE_STATUS = /^(?:error|fail|failed|failure)$/i;
@@ -69,7 +72,7 @@ export function statedError(result: JsonObject, tool: string, request: string): 
   // A call that asks for errors may well get one as its data.
   const aboutErrors = /:\s*"errors?"/i.test(request) ||
     wordsOf(tool).some((word) => /^(?:logs?|errors?|exceptions?|console|diagnostics)$/.test(word));
-  const judges = wordsOf(tool).some((word) => JUDGES.test(word));
+  const judges = wordsOf(tool).some((word) => JUDGES.test(word)) && !ABOUT_THE_CALL.test(text);
   if (isObject(value)) {
     return isErrorEnvelope(value, request, aboutErrors, judges) ? text : undefined;
   }

@@ -93,5 +93,7 @@ Deno.test("the no of a tool that judges its input is an answer, unless it was tu
   assert.ok(!states("Error: unexpected token at line 1", "check_syntax"));
   assert.ok(!states("File does not exist", "file_exists"));
   assert.ok(states("Error: 401 Unauthorized", "validate_config"));
+  assert.ok(states("Error: address is required", "validate_address"));
+  assert.ok(states("Error: API key is missing", "verify_email"));
   assert.ok(states('{"success":false,"error":"Unauthorized"}', "validate_config"));
 });
