@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from "node:util";
+
 /** How much of stderr is kept, and how much of that fits into a finding. */
 const KEPT = 4_096;
 const QUOTED = 400;
@@ -20,8 +22,10 @@ export class StderrTail {
   /** The last whole lines after an earlier `length`, where a server says why, each on its own. */
   since(start: number): string {
     const text = start >= this.length ? "" : this.tail.slice(start - this.length);
+    // Many programs colour their errors even in a pipe.
+    const plain = stripVTControlCharacters(text);
     let quoted = "";
-    for (const line of text.replace(STACK_FRAMES, "").split(/\r?\n/).reverse()) {
+    for (const line of plain.replace(STACK_FRAMES, "").split(/\r?\n/).reverse()) {
       if (quoted !== "" && quoted.length + line.length > QUOTED) break;
       if (line.trim() !== "") quoted = `\n  ${line}${quoted}`;
     }
