@@ -57,7 +57,8 @@ for (const name of ["README.md", "docs/tutorial.md"]) {
     assert.ok(steps.length > 0);
 
     // A reader types the next command only when the one in the background is ready.
-    const ready = `until (: </dev/tcp/127.0.0.1/${port}) 2>&-; do kill -0 $! || break; sleep .05; done`;
+    const ready =
+      `until (: </dev/tcp/127.0.0.1/${port}) 2>&-; do kill -0 $! || break; sleep .05; done`;
     const script = steps.map(({ command }) =>
       `${command}\n${command.endsWith("&") ? ready : ""}\necho "${END}$?"`
     );
