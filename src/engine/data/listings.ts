@@ -1,7 +1,8 @@
 import { canonical } from "../../common/json.ts";
 import type { Task } from "../conversation/task.ts";
-import type { Lookup } from "../model/recipe.ts";
+import type { Fit, Key, Lookup } from "../model/recipe.ts";
 import type { RunState } from "../run/run_state.ts";
+import { type FoundKey, keysIn } from "./keys.ts";
 import { read, type Reading } from "./reading.ts";
 import type { DataRecord } from "./record.ts";
 
@@ -11,6 +12,7 @@ const POLL_MS = 2;
 /** The records that sources have answered with. They live in memory only. */
 export class Listings {
   private readonly records = new Map<string, DataRecord[]>();
+  private readonly keys = new WeakMap<DataRecord[], Map<string, FoundKey[]>>();
   private readonly refused: string[] = [];
   private readonly unanswered = new Set<string>();
   private readonly underWay = new Set<string>();
@@ -21,8 +23,7 @@ export class Listings {
   }
 
   /** The records of a call, which is made once however many cases want it at a time. */
-  *fetch(call: Lookup, run: RunState): Task<DataRecord[]> {
-    const key = callKey(call);
+  *fetch(call: Lookup, run: RunState, key = callKey(call)): Task<DataRecord[]> {
     while (this.underWay.has(key)) yield { waitMs: POLL_MS };
     const known = this.records.get(key);
     if (known) return known;
@@ -38,6 +39,19 @@ export class Listings {
     } finally {
       this.underWay.delete(key);
     }
+  }
+
+  /** The keys in some records, worked out once for all cases. What bears `mark` may soon be gone. */
+  keysIn(records: DataRecord[], wanted: Key, fit: Fit, mark: string): FoundKey[] {
+    if (!this.keys.has(records)) this.keys.set(records, new Map());
+    const known = this.keys.get(records)!;
+    const question = JSON.stringify([wanted, fit]);
+    if (!known.has(question)) {
+      const stays = ({ record }: FoundKey): boolean =>
+        !(record.text ?? canonical(record.fields)).includes(mark);
+      known.set(question, keysIn(records, wanted, fit).filter(stays));
+    }
+    return known.get(question)!;
   }
 
   /** Remembers an answer. */

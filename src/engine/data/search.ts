@@ -5,7 +5,7 @@ import { valueAt, withValue } from "../model/path.ts";
 import type { Fit, Key, Lookup, Need } from "../model/recipe.ts";
 import type { RunState } from "../run/run_state.ts";
 import { IDS } from "../wording/keys.ts";
-import { type FoundKey, keysIn, referenceIn } from "./keys.ts";
+import { type FoundKey, referenceIn } from "./keys.ts";
 import { callKey, Listings } from "./listings.ts";
 import { pathsAmong } from "./paths.ts";
 import { type DataRecord, scalarText } from "./record.ts";
@@ -97,7 +97,8 @@ export class Search {
   *first(count: number, needs: Need[], filled: Filled): Task<Filled[]> {
     const ways = new Map<string, Filled>();
     yield* this.fill(needs, filled, function* (way) {
-      if (!ways.has(canonical(way.args))) ways.set(canonical(way.args), way);
+      const key = count === 1 ? "" : canonical(way.args);
+      if (!ways.has(key)) ways.set(key, way);
       return ways.size === count;
     });
     return [...ways.values()];
@@ -115,9 +116,7 @@ export class Search {
   private *offerKeys(question: Question, filled: Filled, depth: number): Task<boolean> {
     const { lookup, need, fit, take } = question;
     const records = yield* this.recordsOf({ ...lookup, args: lookup.args && filled.args });
-    // What this run made itself may be gone in a moment.
-    const listed = keysIn(records, need, fit)
-      .filter(({ record }) => !(record.text ?? canonical(record.fields)).includes(this.run.mark));
+    const listed = this.listings.keysIn(records, need, fit, this.run.mark);
     const folder = filled.choices.find((it) => it.need.noun === "directory");
     const paths = (noun: string): FoundKey[] => pathsAmong(listed, noun, scalarText(folder?.value));
     const isPath = need.key === "path" && /^(?:file|directory)$/.test(need.noun);
@@ -135,10 +134,11 @@ export class Search {
   }
 
   private *recordsOf(lookup: Lookup): Task<DataRecord[]> {
-    if (this.asked.size < MOST_CALLS) this.asked.add(callKey(lookup));
-    if (!this.asked.has(callKey(lookup))) return [];
+    const key = callKey(lookup);
+    if (this.asked.size < MOST_CALLS) this.asked.add(key);
+    if (!this.asked.has(key)) return [];
     return this.mayCall
-      ? yield* this.listings.fetch(lookup, this.run)
+      ? yield* this.listings.fetch(lookup, this.run, key)
       : this.listings.of(lookup) ?? [];
   }
 }
