@@ -5,7 +5,7 @@
  */
 import type { Json } from "../../common/json.ts";
 import type { Task } from "../conversation/task.ts";
-import { keyOf } from "../data/keys.ts";
+import { type FoundKey, keyOf } from "../data/keys.ts";
 import type { DataRecord } from "../data/record.ts";
 import { recordsOf } from "../data/records.ts";
 import { textsOf } from "../data/value.ts";
@@ -99,16 +99,29 @@ export function* keyFor(record: OwnRecord, wanted: OwnKey, run: RunState): Task<
   const found = proved && keyOf(proved, { noun, key: key || "id", type });
   const isId = IDS.has(key) || type !== undefined;
   const label = isId || record.marks.length === 0 || record.lost ? undefined : record.names[0];
-  // A name that was only guessed from its place in a line may be cut short.
-  const value = found && (found.field || isId || key === "" && /\d/.test(found.text) &&
-        marksIn(found.text, record.marks).length === 0)
-    ? found.value
-    : label;
+  const value = found && standsFor(found, wanted, record) ? found.value : label;
   const text = folded(value);
   const isUnguessable = /(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8}/.test(text) && !/0{4}/.test(text) ||
     text.length >= SHORTEST_UNGUESSABLE && /\d/.test(text) ||
     text.includes(stemOf(run));
   return mode === "unguessable" && !isUnguessable ? undefined : value;
+}
+
+/** Whether the key that a record of ours holds is of the sort that an argument takes. */
+function standsFor(
+  { field, text }: FoundKey,
+  { key, type }: OwnKey,
+  { kind, marks }: OwnRecord,
+): boolean {
+  const isMarked = marksIn(text, marks).length > 0;
+  // The id of our issue may be the number of another.
+  if (/^(?:number|iid)$/.test(key) && !field?.endsWith(key)) {
+    return JSON.stringify(kind.get?.args ?? "").includes(`:${key}`);
+  }
+  if (IDS.has(key) || type) return true;
+  // A name that was only guessed from its place in a line may be cut short.
+  if (isMarked || marks.length === 0) return field !== undefined;
+  return key === "" && (field === undefined || /(?:id|key|number)$/.test(field));
 }
 
 /** What holds the keys of a record, if it is ours. `unread` spares it from being fetched. */
@@ -157,7 +170,9 @@ function* findProof(
   const key = best && keyOf(best, id)!;
   const isEcho = got?.result !== undefined && got.sure && !got.shows &&
     hasWord(got.text, key!.text);
-  const isPlain = key?.field !== undefined && carries(best!, record.marks) && !isEcho &&
+  // In { code: 200, message }, the code is that of the call.
+  const isPlain = key !== undefined && /(?:id|key|number|slug|name|title)$/.test(key.field ?? "") &&
+    carries(best!, record.marks) && !isEcho &&
     ![...record.sent.values()].some((sent) => folded(sent) === folded(key.text));
   const list = yield* listedSoon(
     unproved,
@@ -172,7 +187,12 @@ function* findProof(
   if (isPlain && isMissing && got?.refusal !== undefined) record.lost = got;
   if (isPlain && !isMissing) return best!;
   record.older ||= isEcho && wasListedBefore(record, best!, run);
-  return list?.ours ?? null;
+  // A word that only looks like an id may be a priority, or the id of a parent.
+  const guess = list?.ours && keyOf(list.ours, id)?.text;
+  if (!guess || marksIn(guess, record.marks).length > 0) return list?.ours ?? null;
+  const isShared = list!.records.some((it) => it !== list!.ours && holds([it], guess, record));
+  const leads = folded(list!.ours!.text ?? guess).replace(/^\W+/, "").startsWith(folded(guess));
+  return !isShared && (leads || guess === key?.text) ? list!.ours! : null;
 }
 
 /** A record without a mark is ours if the listing lacked its key before, and has it now. */

@@ -11,7 +11,7 @@ import { whyUnsafe } from "./hazards.ts";
 import { marked } from "./marking.ts";
 import { type Leaf, leavesOf, meaningOf } from "./places.ts";
 import { isKeyLike, type Role } from "./roles.ts";
-import { pointerOf, type Tool } from "./tools.ts";
+import { type Place, pointerOf, type Tool } from "./tools.ts";
 
 const MOST_COPIES = 3;
 
@@ -121,17 +121,25 @@ function valueFor(
   const text = `${place} ${value}`;
   if (!serials.has(text)) serials.set(text, serials.size);
   const isAtBound = isEdge && [...value].length === (flat.minLength ?? 0);
-  const isFolder =
-    pointerOf(tool.places.find((it) => it.place === place) ?? { meaning: "data" })?.noun ===
-      "directory";
+  const known = tool.places.find((it) => it.place === place);
   const found = marked(
-    isFolder && value === SAMPLE_FILE ? PLAIN_TEXT : value,
+    value === SAMPLE_FILE && known ? sampleFileFor(known) : value,
     flat,
     serials.get(text)!,
     isAtBound,
   );
   // A plain create without a name can meet no other record.
   const isNameless = role === "name" && value === "" && tool.stance === "creates" &&
-    pointerOf(tool.places.find((it) => it.place === place)!)?.key !== "path";
+    pointerOf(known!)?.key !== "path";
   return found ?? (role === "text" || isNameless ? value : undefined);
+}
+
+/** A folder has no extension, and a file the one that its description asks for. */
+function sampleFileFor(place: Place): string {
+  const extension = /\.(?:md|json|csv|docx|xlsx|pptx|html|ya?ml)\b/.exec(place.description)?.[0];
+  return extension
+    ? PLAIN_TEXT + extension
+    : pointerOf(place)?.noun === "directory"
+    ? PLAIN_TEXT
+    : SAMPLE_FILE;
 }

@@ -64,9 +64,9 @@ export class Kinds {
     const { key, bare, words } = pointer;
     if (key === "path") {
       // A marked path names no other file, whatever its kind.
-      const files = this.byHead.get(`path ${pointer.noun}`) ?? [];
-      const kind = files.find((it) => it.words.some((word) => user.noun.includes(word))) ??
-        files[0];
+      const named = user.noun.flatMap((word) => this.byHead.get(word) ?? []);
+      const kind = named.find((it) => pointerOf(it.label)?.key === "path") ??
+        this.byHead.get(`path ${pointer.noun}`)?.[0];
       return kind && { kind };
     }
     const isUnnamed = bare || words.length === 0;
