@@ -11,7 +11,7 @@ import { namesAny, saysClientLacks, speaksOfRoots, speaksOfSample } from "../wor
 import { statedError } from "../wording/stated_errors.ts";
 import { outcomeOf, readAnswer, serverWords } from "./answer.ts";
 import { judgeInputRequired, judgeResult } from "./results.ts";
-import { showsCrash } from "../wording/forms.ts";
+import { soundsLikeCrash } from "../wording/crashes.ts";
 
 /** The method that calls each kind of subject. */
 export const CALL_METHOD: Record<Subject["kind"], string> = {
@@ -137,7 +137,7 @@ export function judgeMissingCapability(exchange: Exchange, error: JsonObject): F
 
 /** Whether a refusal is about what we made up for a form or a model, or about our lack of roots. */
 function blamesOurAnswer({ rounds }: Transcript, words: string): boolean {
-  return !showsCrash(words) && asksIn({ rounds }).some(({ request: { method }, answer }) => {
+  return !soundsLikeCrash(words) && asksIn({ rounds }).some(({ request: { method }, answer }) => {
     const { roots, content } = asObject(answer?.result);
     if (method === ASK.roots) return asArray(roots).length === 0 && speaksOfRoots(words);
     if (method === ASK.sampling) return speaksOfSample(words);

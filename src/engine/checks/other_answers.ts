@@ -12,10 +12,11 @@ import {
   type Round,
   type Transcript,
 } from "../model/transcript.ts";
-import { showsCrash, speaksOfDeclining } from "../wording/forms.ts";
+import { speaksOfDeclining } from "../wording/forms.ts";
 import { obstacleIn, outcomeOf, serverWords } from "./answer.ts";
 import { judgeDeclared } from "./asks.ts";
 import { judgeMissingCapability } from "./call_outcome.ts";
+import { soundsLikeCrash } from "../wording/crashes.ts";
 
 /** A declined or cancelled form may end a call in any way but a crash. */
 export function judgeDeclined(transcript: Transcript): Finding[] {
@@ -25,7 +26,7 @@ export function judgeDeclined(transcript: Transcript): Finding[] {
   const server = serverWords(got) ?? "";
   const isInternal = asObject(replyIn(got, sent.id)?.error).code === ERROR.internal;
   const obstacle = obstacleIn(got);
-  if (!obstacle && !showsCrash(server) && (!isInternal || speaksOfDeclining(server))) {
+  if (!obstacle && !soundsLikeCrash(server) && (!isInternal || speaksOfDeclining(server))) {
     return [pass("input.declined")];
   }
   const details = { actual: `after "${action}": ${obstacle?.message ?? outcomeOf(got)}`, server };
@@ -55,7 +56,8 @@ export function judgeUndeclaring(
     return [judgeMissingCapability(got, error) ?? pass("input.capability")];
   }
   const server = serverWords(got);
-  const breaks = obstacleIn(got) ?? (error.code === ERROR.internal || showsCrash(server ?? ""));
+  const breaks = obstacleIn(got) ??
+    (error.code === ERROR.internal || soundsLikeCrash(server ?? ""));
   // Any other refusal may be about the arguments, which the first call may have used up.
   if (!breaks && !/capabilit|support|elicit|sampl|roots|task/i.test(server ?? "")) {
     return [pass("input.capability")];

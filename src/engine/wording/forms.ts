@@ -39,9 +39,3 @@ export function asksSecret(field: string): boolean {
 export function speaksOfDeclining(words: string): boolean {
   return /declin|cancel|reject|denied|abort|confirm|not accept|refused by/i.test(words);
 }
-
-/** Whether a refusal quotes an exception that nobody meant to throw. */
-export function showsCrash(words: string): boolean {
-  return /\b(?:Type|Key|Attribute|Reference)Error\b|cannot (?:read|destructure) propert|has no attribute|not subscriptable|NullPointer|NullReference|nil pointer|panic:|traceback \(/i
-    .test(words);
-}

@@ -99,8 +99,12 @@ export const VERDICT_FAULTS: Fault[] = [
     "a tool asks for roots, and then crashes",
     stream(
       (call) => call.params.name === "get_media",
-      (it) => event({ jsonrpc: "2.0", id: "r", method: "roots/list" }) + event(it),
+      (it) => event({ jsonrpc: "2.0", id: crypto.randomUUID(), method: "roots/list" }) + event(it),
     ),
+    (call, next) =>
+      "result" in call.message || "error" in call.message
+        ? { status: 202, headers: new Headers(), body: null }
+        : next(),
     succeed(media, toolError("TypeError: cannot read properties of undefined")),
     // It asks a collection too, which declares no roots.
     { also: ["input.undeclared"] },
