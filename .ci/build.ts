@@ -8,15 +8,22 @@ const PROGRAM = "./src/cli/program.ts";
 /** The bundler goes by the ending of a name, not by import attributes. */
 const AS_TEXT = ".text.txt";
 
-// Each file that is loaded costs about a millisecond, so the common commands need one or two.
+// Each file that is loaded costs about a millisecond, so the common commands need few.
+// A chunk takes what its modules import, unless one of a higher priority has.
 const CHUNKS = [
   {
     name: "core",
-    priority: 2,
+    priority: 4,
     test:
       /cli.program|authorizer|client.completions|commands.(?:list|inspect|\w+_(?:call|read|get))\.ts/,
   },
-  { name: "suite", priority: 1, test: /commands.generate/ },
+  { name: "lint", priority: 3, test: /commands.lint|snapshot_shape/ },
+  {
+    name: "suite",
+    priority: 2,
+    test: /project.planning\.ts|output.coverage|interruption|validate.given/,
+  },
+  { name: "test", priority: 1, test: /commands.test\.ts/ },
 ];
 
 const libraries: Plugin = {

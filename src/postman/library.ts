@@ -10,12 +10,14 @@ export function libraryFor(cases: Case[], own?: OwnWork): string {
   const kinds = new Set<unknown>();
   const gather = (value: object): void => {
     if ("kind" in value) kinds.add(value.kind);
-    for (const inner of Object.values(value)) if (inner && typeof inner === "object") gather(inner);
+    // Each case of a tool repeats its output schema, which is large and holds nothing of ours.
+    const schema = "outputSchema" in value && value.outputSchema;
+    for (const inner of Object.values(value)) {
+      if (inner && typeof inner === "object" && inner !== schema) gather(inner);
+    }
   };
-  cases.forEach(({ expect, delivery }, at) => {
-    gather(expect);
-    if (delivery !== cases[at - 1]?.delivery) gather(delivery);
-  });
+  for (const { expect } of cases) gather(expect);
+  new Set(cases.map(({ delivery }) => delivery)).forEach(gather);
   // A user's copy of a request holds its kinds as text, in a script and in a header.
   const added = own && hasAdditions(own) ? JSON.stringify(own) : "";
   for (const [, kind] of added.matchAll(/kind\W+(\w+)/g)) kinds.add(kind);

@@ -8,7 +8,7 @@ import { dataPath, noData } from "../support/data.ts";
 import { installInto } from "../support/install.ts";
 import { watch } from "../support/servers.ts";
 import { type Command, medians, peakMegabytes, run } from "./measure.ts";
-import { linkedTools, scenarioText, workloadTools } from "./workload.ts";
+import { linkedTools, oneNounTools, scenarioText, workloadTools } from "./workload.ts";
 
 const PLAIN = ["--no-constraint-tests", "-q"];
 const DENO = [Deno.execPath(), "run"];
@@ -98,6 +98,8 @@ async function memory() {
 function growth() {
   const works: Record<string, (size: number) => Command> = {
     "`generate`, linked tools": (size) => generating(...snapshotOf(linkedTools(size)), "-q"),
+    "`generate`, writers of one noun": (size) =>
+      generating(...snapshotOf(oneNounTools(size)), "--allow-writes", "-q"),
     "`generate`, scenario steps": (size) =>
       generating(
         ...snapshotOf(workloadTools(10)),

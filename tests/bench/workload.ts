@@ -61,6 +61,15 @@ export function linkedTools(count: number) {
   });
 }
 
+/** The first four of {@link linkedTools}, over and over, under numbered names. */
+export function oneNounTools(count: number) {
+  const tools = linkedTools(4);
+  return Array.from({ length: count }, (_, index) => {
+    const tool = tools[index % 4]!;
+    return { ...tool, name: `${tool.name}_${index >> 2}` };
+  });
+}
+
 /** Scenarios of five steps each, for the tools of {@link workloadTools}. */
 export function scenarioText(steps: number): string {
   return Array.from(

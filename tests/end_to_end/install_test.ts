@@ -41,7 +41,7 @@ Deno.test("the installed command", async (t) => {
   await t.step("reads nothing of saved requests, configs or OAuth for a plain target", async () => {
     const folder = dirname(script);
     for (const { name } of [...Deno.readDirSync(folder)]) {
-      if (["main.ts", "program.js", "suite.js"].includes(name)) {
+      if (/^(?:main|program|rolldown-runtime|lint|suite|generate)\./.test(name)) {
         const text = Deno.readTextFileSync(join(folder, name));
         assert.doesNotMatch(text, /from"npm:|mcp-request|mcpServers/, name);
       } else Deno.writeTextFileSync(join(folder, name), "not JavaScript");

@@ -44,18 +44,23 @@ export function bindCases(cases: Case[], wanted: Wanted, recipes: Recipes): void
     const isListed = held.some(({ links, tries }) => links?.length || tries);
     const isPaged = paged && expect.kind === "success" && !expect.edge &&
       valueAt({ arguments: args }, paged.into) !== undefined;
-    const dispensable = isPaged && (expect.varies?.length ?? 0) > 1 || undefined;
-    const kind = `${held.map((it) => wishes.indexOf(it))} ${isPaged} ${dispensable} ${
-      JSON.stringify(one.delivery)
-    }`;
-    if (!deliveries.has(kind) && (isListed || isPaged)) {
-      const bind: Binding[] = isPaged ? [{ ...paged, from: { ...paged.from, dispensable } }] : [];
-      if (isListed) {
-        bind.unshift({ into: [], from: { kind: "listed", ...recipes.recipeFor(held), template } });
+    if (isListed || isPaged) {
+      const dispensable = isPaged && (expect.varies?.length ?? 0) > 1 || undefined;
+      const kind = `${held.map((it) => wishes.indexOf(it))} ${isPaged} ${dispensable} ${
+        JSON.stringify(one.delivery)
+      }`;
+      if (!deliveries.has(kind)) {
+        const bind: Binding[] = isPaged ? [{ ...paged, from: { ...paged.from, dispensable } }] : [];
+        if (isListed) {
+          bind.unshift({
+            into: [],
+            from: { kind: "listed", ...recipes.recipeFor(held), template },
+          });
+        }
+        deliveries.set(kind, { ...one.delivery, bind: [...one.delivery.bind ?? [], ...bind] });
       }
-      deliveries.set(kind, { ...one.delivery, bind: [...one.delivery.bind ?? [], ...bind] });
+      one.delivery = deliveries.get(kind)!;
     }
-    if (isListed || isPaged) one.delivery = deliveries.get(kind)!;
     if (expect.kind !== "success") continue;
     const own = [...new Set(keys.filter((name) => Object.hasOwn(args, name) && isOurs(name)))];
     if (own.length > 0) expect.keys = Object.fromEntries(own.map((name) => [name, args[name]]));
