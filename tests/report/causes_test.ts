@@ -117,3 +117,13 @@ Deno.test("a failure shows its request, its refusal and where its values came fr
   assert.match(html, /<dt>request<dd>\{&quot;id&quot;:7}<dt>reply<dd>No luck/);
   for (const text of [html, ...others, printed(report)]) assert.match(text, /id: list_notes/);
 });
+
+Deno.test("a finding about behaviour shows the call that proves it, and not the case's first", () => {
+  const report = reportOf([{
+    ...call("get", failure("data.same-record", "another record", { actual: "get 8 gave 7" })),
+    sent: { request: "get 7", reply: "a success" },
+  }]);
+  const html = [...htmlReport([report])].join("");
+  assert.match(html, /<dt>actual<dd>get 8 gave 7/);
+  assert.doesNotMatch(html, /<dt>(request|reply)/);
+});

@@ -44,7 +44,9 @@ export function valuesCard(wanting: Occurrence[], id: string, { valuesAdvice }: 
 }
 
 function article({ result, finding }: Occurrence, report: Report, withMessage: boolean): string {
-  const { request, reply, status } = result.sent ?? {};
+  // A finding about behaviour gives the calls that prove it, which need not be the case's own.
+  const hasProof = /^(?:data|record)\./.test(finding.check) && finding.actual !== undefined;
+  const { request, reply, status } = (hasProof ? undefined : result.sent) ?? {};
   const details = detailsOf(finding, result);
   const repeated = details.some(([, it]) => it === reply);
   const rows = [
