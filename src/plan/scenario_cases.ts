@@ -12,7 +12,7 @@ export function withSteps(features: Folder[], rules: Folder[], planner: Planner)
     list.map((step) => stepCase(step, prefix, planner));
   const setup = folder({ name: "00 Setup" }, casesOf(around.steps, "setup -"));
   const own = folder(
-    { name: "04 Scenarios" },
+    { name: "05 Scenarios" },
     scenarios.map(({ name, steps, cleanup }) =>
       folder({ name: label(name), description: "Run the whole folder, from its first step." }, [
         ...casesOf(steps, `${label(name)} -`),
