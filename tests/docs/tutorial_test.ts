@@ -14,12 +14,12 @@ function stepsOf(page) {
     });
 }
 
-/** Matches those lines one after another, where `…` is any text in a line, or alone any lines. */
+/** Matches just those lines, where `…` is any text in a line, or alone any lines. */
 function patternOf(shown) {
   const lines = shown.map((line) =>
     line === "…" ? "(?:.*\n)*" : `${line.split("…").map(RegExp.escape).join(".*")}\n`
   );
-  return new RegExp(`^${lines.join("")}`, "m");
+  return new RegExp(`^${lines.join("")}$`);
 }
 
 /** A stand-in for a checkout, with `deno` and `mcp2postman` in its `bin`. */
@@ -73,7 +73,7 @@ for (const name of ["README.md", "docs/tutorial.md"]) {
       const [printed, exit] = parts.splice(0, 2);
       const story = `$ ${command}\n${printed}`;
       assert.equal(exit, code, story);
-      assert.match(printed, patternOf(shown), story);
+      if (shown.length > 0) assert.match(printed, patternOf(shown), story);
     }
   });
 }
