@@ -42,7 +42,10 @@ export function* send(
   if (!args) return { tool: name };
   const params = { name, arguments: args };
   const followed = yield* makeCall({ method: "tools/call", params, delivery }, run);
-  return "check" in followed ? { tool: name } : replyTo(followed, run);
+  if ("check" in followed) return { tool: name };
+  // A delete that hangs must not cost every later case its time.
+  if (lastRound(followed.transcript).got.silence === "timeout") run.facts.about({ kind: "tool", name }).timeouts++;
+  return replyTo(followed, run);
 }
 
 /** What came of a call to a tool. */
