@@ -1,6 +1,7 @@
 import { readCall } from "../checks/call_outcome.ts";
 import { judgeLeftovers } from "../checks/leftovers.ts";
-import { judgeRecord, type RecordEvidence, showsUpdate } from "../checks/records.ts";
+import type { RecordEvidence } from "../checks/record_evidence.ts";
+import { judgeRecord, showsUpdate } from "../checks/records.ts";
 import type { Task } from "../conversation/task.ts";
 import type { Finding } from "../model/finding.ts";
 import type { CleanupExpectation, RecordExpectation } from "../model/records.ts";

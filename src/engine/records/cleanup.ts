@@ -74,7 +74,7 @@ function* remove(record: OwnRecord, run: RunState): Task<OwnRecord["state"]> {
   if (!kind.remove) return leave("no selected tool removes them");
   const tool = kind.remove.delivery.tool.name;
   const obstacle = whyNotCalled(kind.remove.delivery.tool, run, true);
-  if (obstacle) return leave(obstacle.message!);
+  if (obstacle) return leave(obstacle.message!.replace(/^not sent, since /, ""));
 
   const replies = [];
   for (const named of byEachName(record)) replies.push(yield* sendFor(named, kind.remove, run));

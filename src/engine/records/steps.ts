@@ -44,7 +44,9 @@ export function* send(
   const followed = yield* makeCall({ method: "tools/call", params, delivery }, run);
   if ("check" in followed) return { tool: name };
   // A delete that hangs must not cost every later case its time.
-  if (lastRound(followed.transcript).got.silence === "timeout") run.facts.about({ kind: "tool", name }).timeouts++;
+  if (lastRound(followed.transcript).got.silence === "timeout") {
+    run.facts.about({ kind: "tool", name }).timeouts++;
+  }
   return replyTo(followed, run);
 }
 
