@@ -24,7 +24,10 @@ Deno.test("a run whose own listing switches off its last tool is red, in either 
   assert.deepEqual(run.having("fail"), ["tools/list"]);
   assert.match(run.stdout, /listing\.callable/);
   assert.ok(!(await runNewman(dir.file("c.json"))).green);
-  assert.equal((await runTest(...flags, "--allow-writes")).code, 0);
+  // Its cases hold a made-up id, which a writer must not get.
+  server.seen.length = 0;
+  assert.equal((await runTest(...flags, "--allow-writes")).code, 1);
+  assert.ok(!server.seen.includes("get_item"));
 });
 
 Deno.test("a tool that the contract says writes stays off in a revision without annotations", async () => {

@@ -71,5 +71,8 @@ export function nothingCalled(
     );
   if (!allOff) return [];
   const message = "every selected tool that can be called may write, so none is tested";
-  return [fail("listing.callable", `${message}; ${HOW_TO_ALLOW_WRITES}`)];
+  const remedy = readers!.length > 0
+    ? "take a new snapshot, or generate again"
+    : HOW_TO_ALLOW_WRITES;
+  return [fail("listing.callable", `${message}; ${remedy}`)];
 }

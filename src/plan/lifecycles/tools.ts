@@ -52,7 +52,16 @@ export function toolsIn(folders: Folder[], { snapshot, options }: Planner): Tool
       : stanceOf(name, description, asObject(annotations).destructiveHint);
     const noun = nounOf(profile);
     const args = argumentsOf(control);
-    const samples = { ...control.shared, ...args };
+    // What makes a reader write is not among the values that its cases share.
+    const added = cases.flatMap((it) =>
+      it.expect.kind === "success" && it.expect.adds ? argumentsOf(it) : []
+    );
+    const samples: JsonObject = Object.assign(
+      {},
+      ...profile.readOnly ? added.reverse() : [],
+      control.shared,
+      args,
+    );
     const schema = readSchema(inputSchema);
     const given = getOwn(options.values?.calls ?? {}, name)?.[0]?.args ?? {};
     const required = new Set(leavesOf(args, schema).map(({ place }) => place));
