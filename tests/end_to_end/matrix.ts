@@ -8,16 +8,19 @@ import { sideBySide, type Step } from "./side_by_side.ts";
 
 /**
  * MCP2POSTMAN_FULL_MATRIX runs every scenario in each era that it fits, and the whole collection
- * for every fault. Without it, scenarios take the eras in turn, which is three times as quick.
+ * for every fault. Without it, scenarios take the eras in turn, and newman runs every third.
  */
 export const FULL = Boolean(Deno.env.get("MCP2POSTMAN_FULL_MATRIX"));
 
-function steps<T extends Scenario>(scenarios: T[], run: (era: EraName, it: T) => Promise<void>) {
+function steps<T extends Scenario>(
+  scenarios: T[],
+  run: (era: EraName, it: T, withNewman: boolean) => Promise<void>,
+) {
   return scenarios.flatMap((scenario, index) => {
     const eras = FULL ? ERAS : [ERAS[index % 2]!];
     return (scenario.era ? [scenario.era] : eras).map((era): Step => [
       `${scenario.name} (${era})`,
-      () => run(era, scenario),
+      () => run(era, scenario, FULL || index % 3 === 0),
     ]);
   });
 }
@@ -41,12 +44,15 @@ export function assertCaught({ problems, green }: Outcome, fault: Fault): void {
 
 /** Declares the test of a group of faults. */
 export function testFaults(group: string, faults: Fault[]): void {
-  Deno.test(`each fault ${group} trips its own check and no other, in both runners`, (context) =>
+  Deno.test(`each fault ${group} trips its own check and no other`, (context) =>
     sideBySide(
       context,
-      steps(faults, async (era, fault) => {
-        const { newman, direct, called } = await runBothWays(era, fault, { briefly: !FULL });
-        assertCaught(newman, fault);
+      steps(faults, async (era, fault, withNewman) => {
+        const { newman, direct, called } = await runBothWays(era, fault, {
+          briefly: !FULL,
+          withNewman,
+        });
+        if (newman) assertCaught(newman, fault);
         assertCaught(direct, fault);
         assert.ok(!called.some((tool) => tool === fault.uncalled), `${fault.uncalled} was called`);
       }),
@@ -55,13 +61,14 @@ export function testFaults(group: string, faults: Fault[]): void {
 
 /** Declares the test of a group of servers that are right in another way. */
 export function testVariations(group: string, variations: Scenario[]): void {
-  Deno.test(`each allowed variation ${group} is green without a warning, in both runners`, (context) =>
+  Deno.test(`each allowed variation ${group} is green without a warning`, (context) =>
     sideBySide(
       context,
-      steps(variations, async (era, variation) => {
-        const { newman, direct } = await runBothWays(era, variation);
+      steps(variations, async (era, variation, withNewman) => {
+        const { newman, direct } = await runBothWays(era, variation, { withNewman });
         assert.deepEqual(lines(direct.problems), []);
-        assertClean(newman, newman.cases.length * 0.7);
+        const judged = newman ?? direct;
+        assertClean(judged, judged.cases.length * 0.7);
       }),
     ));
 }

@@ -35,12 +35,18 @@ export function contractOf(
  * every case the same verdict, and neither may call the tool that writes. To save time, `briefly`
  * has newman run only the top folders in which `test` found a problem.
  */
-export async function runBothWays(era: EraName, scenario: Scenario, { briefly = false } = {}) {
+export async function runBothWays(
+  era: EraName,
+  scenario: Scenario,
+  { briefly = false, withNewman = true } = {},
+) {
   const generated = await contractOf(era, scenario);
   await using server = faultServer(era, scenario);
   using files = scratch();
   const snapshot = ["--from-snapshot", files.write("snapshot.json", generated.snapshot)];
   const direct = await directly([...server.target, ...snapshot, ...scenario.flags ?? []], warmCli);
+  assertSpared(server);
+  if (!withNewman) return { direct, called: server.called };
 
   const folderOf = new Map(
     requestsIn(generated.collection).map((it) => [it.item.name, it.path[0]!]),
@@ -55,7 +61,7 @@ export async function runBothWays(era: EraName, scenario: Scenario, { briefly = 
   );
   assert.deepEqual(newman.cases, compared);
   assert.equal(newman.green, direct.green);
-  assert.ok(!server.called.includes("wipe"), "the tool that writes was called");
+  assertSpared(server);
   return { newman, direct, called: server.called };
 }
 
@@ -63,6 +69,10 @@ export async function runBothWays(era: EraName, scenario: Scenario, { briefly = 
 export async function runDirectly(era: EraName, scenario: Scenario) {
   await using server = faultServer(era, scenario);
   const direct = await directly([...server.target, ...scenario.flags ?? []], warmCli);
-  assert.ok(!server.called.includes("wipe"), "the tool that writes was called");
+  assertSpared(server);
   return direct;
+}
+
+function assertSpared({ called }: { called: string[] }): void {
+  assert.ok(!called.includes("wipe"), "the tool that writes was called");
 }

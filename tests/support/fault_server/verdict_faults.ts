@@ -112,7 +112,9 @@ export const VERDICT_FAULTS: Fault[] = [
     tools,
     ONCE,
   ),
-  warns("session.ended", "it loses its session, and says 400", losesSession(), LEGACY, tools, ONCE),
+  warns("session.ended", "it loses its session, and says 400", losesSession(), LEGACY, {
+    flags: [...TOOLS_ONLY, "--include-tool", "get_echo"],
+  }, ONCE),
 ];
 
 export const VERDICT_VARIATIONS: Scenario[] = [
