@@ -76,6 +76,12 @@ function* remove(record: OwnRecord, run: RunState): Task<OwnRecord["state"]> {
   const obstacle = whyNotCalled(kind.remove.delivery.tool, run, true);
   if (obstacle) return leave(obstacle.message!.replace(/^not sent, since /, ""));
 
+  // A call may have moved it away, and left its id to the next record.
+  if (used === "changes" && kind.get && !kind.get.loose && record.proved && !isRemovedByName(record)) {
+    const { get, list } = yield* view(record, run);
+    if (!get?.shows && !list?.shows) return leave("a call has moved them out of reach");
+  }
+
   const replies = [];
   for (const named of byEachName(record)) replies.push(yield* sendFor(named, kind.remove, run));
   if (kind.reopen && replies.every(({ refusal }) => refusal !== undefined)) {
@@ -115,10 +121,17 @@ function* wasStored(record: OwnRecord, run: RunState): Task<boolean> {
 
 /** The record under each name that it has had, if it is removed by its name. Each is a mark. */
 function byEachName(record: OwnRecord): OwnRecord[] {
-  const { kind, names, sent } = record;
-  const label = plainName(kind.label.findLast((step) => step !== "0") ?? "");
-  const isByName = [...valuesByName(kind.remove!.args).values()].map(String).map(ownKeyIn)
-    .some((it) => it?.noun === kind.noun && it.key !== "" && label.endsWith(it.key));
-  if (!isByName || names.length < 2) return [record];
-  return names.map((name) => ({ ...record, sent: new Map(sent).set(label, name) })).reverse();
+  const { names, sent } = record;
+  if (!isRemovedByName(record) || names.length < 2) return [record];
+  return names.map((name) => ({ ...record, sent: new Map(sent).set(labelName(record), name) })).reverse();
+}
+
+function isRemovedByName(record: OwnRecord): boolean {
+  const { noun, remove } = record.kind;
+  return [...valuesByName(remove!.args).values()].map(String).map(ownKeyIn)
+    .some((it) => it?.noun === noun && it.key !== "" && labelName(record).endsWith(it.key));
+}
+
+function labelName({ kind }: OwnRecord): string {
+  return plainName(kind.label.findLast((step) => step !== "0") ?? "");
 }
