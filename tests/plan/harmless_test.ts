@@ -58,7 +58,7 @@ Deno.test("no default case for a real server could do harm", { ignore: noData },
   assert.ok(contracts.length > 50);
   assert.deepEqual(contracts.flatMap((contract) => offencesIn(contract)), []);
   assert.match(
-    offencesIn(contracts.at(-1), { allowTools: ["*"] }).join(),
+    offencesIn(contracts.at(-1), { allowTools: ["read_queue"] }).join(),
     /member after_read=delete/,
   );
 });

@@ -77,7 +77,9 @@ function* remove(record: OwnRecord, run: RunState): Task<OwnRecord["state"]> {
   if (obstacle) return leave(obstacle.message!.replace(/^not sent, since /, ""));
 
   // A call may have moved it away, and left its id to the next record.
-  if (used === "changes" && kind.get && !kind.get.loose && record.proved && !isRemovedByName(record)) {
+  if (
+    used === "changes" && kind.get && !kind.get.loose && record.proved && !isRemovedByName(record)
+  ) {
     const { get, list } = yield* view(record, run);
     if (!get?.shows && !list?.shows) return leave("a call has moved them out of reach");
   }
@@ -123,7 +125,8 @@ function* wasStored(record: OwnRecord, run: RunState): Task<boolean> {
 function byEachName(record: OwnRecord): OwnRecord[] {
   const { names, sent } = record;
   if (!isRemovedByName(record) || names.length < 2) return [record];
-  return names.map((name) => ({ ...record, sent: new Map(sent).set(labelName(record), name) })).reverse();
+  return names.map((name) => ({ ...record, sent: new Map(sent).set(labelName(record), name) }))
+    .reverse();
 }
 
 function isRemovedByName(record: OwnRecord): boolean {

@@ -56,7 +56,7 @@ export function whyUnsafe(
     }, it could reach data that was there before`;
     return { why, needsValues: !unchosen.required || undefined };
   }
-  if (chosen && !(isWished && required.includes(chosen.path[0]!))) {
+  if (chosen && !(isWished && (tool.profile.readOnly || required.includes(chosen.path[0]!)))) {
     const why = `this value of ${
       quotedNames([chosen.name])
     } could reach data that was there before`;
