@@ -12,13 +12,16 @@ const PICTURES = /^[\p{So}\p{Sk}\p{Cf}\p{Mn}\s]+/u;
 const LABELLED = /^([a-z_][a-z_-]*(?: [a-z_]+){0,2})(?:: +| ?= ?)(\S.*)$/i;
 const PAIR = /(?:^|[([{,;|] ?|[-–—] | (?=\w+=| ?id\b))["']?([a-z_]+(?: id)?)["']?(?:: ?|=)/gi;
 const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/i;
+const ONE_LINE = /^([\w ()]+: )?((?:[\w./-]+, ?)+[\w./-]+)$/;
 /** Lines that tell about a listing, and are no part of it. */
 const CAPTION =
   /^\(?(?:no\b|none\b|nothing\b|empty\b|found \d|showing \d|total\b|page \d|\d+ \w+(?: found| total|\.?$)|.* (?:not found|is empty))/i;
 
 /** The records of a text, in order. */
 export function recordsInText(text: string): DataRecord[] {
-  const lines = text.split(/\r?\n/, MOST_LINES).map((line) => line.slice(0, LONGEST_LINE));
+  const lines = unfolded(text).split(/\r?\n/, MOST_LINES).map((line) =>
+    line.slice(0, LONGEST_LINE)
+  );
   const found: DataRecord[] = [];
   let under = "";
   let open: DataRecord | undefined;
@@ -62,6 +65,12 @@ export function recordsInText(text: string): DataRecord[] {
     }
   });
   return found.slice(0, MOST_RECORDS);
+}
+
+/** A whole answer such as "Tables: users, orders" lists names, which then get a line each. */
+function unfolded(text: string): string {
+  const [, caption = "", names] = ONE_LINE.exec(text.trim().slice(0, 10 * LONGEST_LINE)) ?? [];
+  return names ? [caption.trim(), ...names.split(",")].join("\n") : text;
 }
 
 function isKey(name: string): boolean {

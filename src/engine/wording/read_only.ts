@@ -25,6 +25,9 @@ const PLAIN_DATA = words(
   matrices num number numbers nums string strings text two values vectors`,
 );
 
+/** How many words may name a product and a noun before the verb. */
+const MOST_PREFIX_WORDS = 3;
+
 /** The keywords under which an attribute's own values are described. */
 const CHOICE_KEYWORDS = words("allOf anyOf else items oneOf prefixItems then");
 
@@ -42,7 +45,8 @@ export function isReadOnly(tool: JsonObject): boolean {
   const name = wordsOf(asString(tool.name) ?? "");
   if (readOnlyHint === true) return !plainlyWrites(name);
   if ((readOnlyHint ?? null) !== null || destructiveHint) return false;
-  return plainlyReads(name) && !describesWriting(asString(tool.description) ?? "", name) &&
+  const description = asString(tool.description) ?? "";
+  return plainlyReads(name, description) && !describesWriting(description, name) &&
     !offersWriting(asObject(tool.inputSchema));
 }
 
@@ -64,10 +68,13 @@ function isWhatIsRead(name: string[], reading: number, index: number): boolean {
   return index > reading + 1 || WRITES_OR_NOUNS.has(name[index]!);
 }
 
-function plainlyReads(name: string[]): boolean {
+function plainlyReads(name: string[], description: string): boolean {
   const at = name.findIndex((word) => READS.has(word));
-  if (at < 0 || at > 1) return false;
+  if (at < 0) return false;
   const verb = name[at]!;
+  // In wiki_page_get and todo_list, the description settles that the word is the verb.
+  const isConfirmed = verb !== "fetch" && leadingVerbs(description).some((it) => READS.has(it));
+  if (at > (isConfirmed ? MOST_PREFIX_WORDS : 1)) return false;
   const rest = name.slice(at + 1);
   if (rest.some((word) => JOINS.has(word) || isIn(WRITES, word) || ACTS.has(word))) return false;
   // A bare query is any statement at all.
@@ -79,18 +86,22 @@ function plainlyReads(name: string[]): boolean {
   if (at === 0) return true;
 
   const prefixActs = [WRITES, WRITES_WHEN_LEADING, ACTS, ACTS_WHEN_LEADING].some((it) =>
-    isIn(it, name[0]!)
+    name.slice(0, at).some((word) => isIn(it, word) || JOINS.has(word))
   );
   // In shred_list or seen_read, the prefix may be a verb that we do not know; git_fetch writes.
   const verbMayBeNoun = rest.length === 0 && /^(?:list|view|count|read|fetch)$/.test(verb);
-  return !prefixActs && !verbMayBeNoun;
+  return !prefixActs && (!verbMayBeNoun || isConfirmed);
+}
+
+/** The first word of a description, and what it may be without an ending: "Lists" gives "list". */
+export function leadingVerbs(description: string): string[] {
+  const first = FIRST_WORD.exec(description)?.[1]?.toLowerCase() ?? "";
+  return [first, ...[/s$/, /es$/].map((it) => first.replace(it, "")), first.replace(/ies$/, "y")];
 }
 
 /** Whether a description starts with a verb that writes, or with what passed for a name's prefix. */
 function describesWriting(description: string, [prefix = ""]: string[]): boolean {
-  const first = FIRST_WORD.exec(description)?.[1]?.toLowerCase() ?? "";
-  const stems = [/s$/, /es$/].map((ending) => first.replace(ending, ""));
-  stems.push(first.replace(/ies$/, "y"));
+  const [first, ...stems] = leadingVerbs(description);
   if (stems.some((stem) => WRITES.has(stem))) return true;
   // Without its ending, such a word is mostly a noun: "Order history".
   return stems.some((stem) =>

@@ -48,6 +48,8 @@ Deno.test("ids are found in every style of listing", () => {
       "To do:\n  [HIGH] n1 - Milk\nDone:\n  n2 - Eggs",
       "[n1] Milk\n[n2] Eggs",
       "* Milk (#n1)\n* Eggs (#n2)",
+      "n1,n2",
+      "Notes: n1, n2",
     ]
   ) assert.deepEqual(texts(said(listing)), ["n1", "n2"], listing);
   const link = (uri: string) => ({ type: "resource_link", uri, name: "A note" });

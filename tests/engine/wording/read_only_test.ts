@@ -120,3 +120,12 @@ Deno.test("a verb that writes is known in a description by any ending, and befor
   assert.ok(!reads("Frobnicates an item", "frobnicate_list_item"));
   assert.equal(called("setup_search_index populate_lookup_table alter_view_definition"), "");
 });
+
+Deno.test("a description settles that a late word of a name is its verb", () => {
+  const reads = (name, description) => isReadOnly({ name, description });
+  assert.ok(reads("memory_bank_read", "Read a file"));
+  assert.ok(reads("todo_list", "Lists the todos"));
+  assert.ok(!reads("todo_list", "The todos"));
+  assert.ok(!reads("mail_mark_read", "Read it"));
+  assert.ok(!reads("git_fetch", "Fetch from a remote"));
+});

@@ -56,7 +56,9 @@ function membersIn(reading: Reading, { argument, members }: FilterExpectation): 
     entriesOf(reading).flatMap((record) => {
       const field = fieldText(record, plainName(argument));
       const tags = field === undefined ? record.text?.match(/[[(][^[\]()]+[\])]/g) ?? [] : [field];
-      return tags.length === 1 ? tags.map(plainName) : [];
+      // A line may have other brackets too, such as a check box or an id.
+      const named = tags.map(plainName).filter((it) => members.map(plainName).includes(it));
+      return named.length === 1 ? named : [];
     }),
   );
   return members.filter((member) => held.has(plainName(member)));

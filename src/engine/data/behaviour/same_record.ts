@@ -3,7 +3,7 @@ import type { SameRecordExpectation } from "../../model/behaviour.ts";
 import { fail, type Finding, pass, warn } from "../../model/finding.ts";
 import { saysDenied } from "../../wording/key_refusals.ts";
 import { namesAny } from "../../wording/refusals.ts";
-import { keyOf } from "../keys.ts";
+import { type FoundKey, keyOf } from "../keys.ts";
 import { recipeOf, unfilled } from "../choices.ts";
 import { Listings } from "../listings.ts";
 import type { Reading } from "../reading.ts";
@@ -92,7 +92,9 @@ function judgeOne(fetched: Fetched, all: Fetched[]): Finding | undefined {
     });
   const others = all.map((it) => it.key.found!).filter((it) => it.record !== asked.record);
   // The tool may take another of the record's keys than we think, and answer with its id.
-  const title = keyOf(asked.record, { noun: key.need.noun, key: "title" })?.text ?? "";
+  const titleOf = ({ record }: FoundKey): string =>
+    keyOf(record, { noun: key.need.noun, key: "title" })?.text ?? "";
+  const title = titleOf(asked);
   const [got] = keys;
   if (got !== undefined && !shows(asked.text)) {
     const isAnother = others.some((it) => same(got, it.text));
@@ -102,7 +104,7 @@ function judgeOne(fetched: Fetched, all: Fetched[]): Finding | undefined {
   const twin = all.find((it) =>
     it.key.found!.record !== asked.record && it.reading.text === reading.text
   );
-  const shown = twin && others.find((it) => shows(it.text));
+  const shown = twin && others.find((it) => shows(it.text) || shows(titleOf(it)) && !shows(title));
   if (shown && !shows(asked.text)) return wrong(fail, shown.text);
   return shows(title) && !twin ? pass(check) : undefined;
 }
