@@ -1,9 +1,11 @@
+import { exactText } from "../common/exact_json.ts";
+import { asObject } from "../common/json.ts";
 import type { Secrets } from "../common/secrets.ts";
 import { clip } from "../common/text.ts";
 import { outcomeOf, serverWords } from "../engine/checks/answer.ts";
 import { type Finding, verdictOf } from "../engine/model/finding.ts";
 import type { CaseResult, PlacedCase } from "../engine/model/result.ts";
-import { lastRound, resultOf, type Round } from "../engine/model/transcript.ts";
+import { lastRound, messageIn, resultOf, type Round } from "../engine/model/transcript.ts";
 import type { Trial } from "../engine/model/trial.ts";
 import type { Assessment } from "../engine/run/trial.ts";
 import { describeSuccess } from "../engine/wording/describe.ts";
@@ -21,7 +23,7 @@ export function unsentResult(placed: PlacedCase, findings: Finding[]): CaseResul
 /** The result of a trial. It keeps no more of the transcript than a report shows. */
 export function sentResult(
   placed: PlacedCase,
-  { transcript, outgoing, bound }: Trial,
+  { expect, transcript, outgoing, bound }: Trial,
   { findings, answered, differences }: Assessment,
   durationMs: number,
   secrets: Secrets,
@@ -30,7 +32,8 @@ export function sentResult(
   const verdict = verdictOf(findings);
   const sent: CaseResult["sent"] = { status: round.got.http?.status };
   if (verdict === "fail" || verdict === "warning") {
-    sent.request = clip(secrets.redact(outgoing.body), LONGEST_TEXT);
+    const request = "subject" in expect ? withoutMeta(outgoing.body) : outgoing.body;
+    sent.request = clip(secrets.redact(request), LONGEST_TEXT);
     sent.reply = clip(secrets.redact(replyOf(round)), LONGEST_TEXT);
   }
   const result: CaseResult = {
@@ -49,6 +52,12 @@ export function sentResult(
   });
   if (origins.length > 0) result.origins = origins;
   return result;
+}
+
+/** Every call has the same `_meta`, which would crowd out its arguments. */
+function withoutMeta(body: string): string {
+  const message = messageIn(body);
+  return exactText({ ...message, params: { ...asObject(message.params), _meta: undefined } });
 }
 
 function shared(passes: Finding[]): Finding[] {

@@ -93,7 +93,8 @@ Deno.test("a server that refuses every call does not cost a token for each", asy
       headers.get("mcp-method") === "tools/call" ? new Response(null, { status: 401 }) : undefined,
   });
   assert.equal((await server.run("test", ...AS_CLIENT)).code, 3);
-  assert.ok(server.seen.grants.length <= 5, `${server.seen.grants.length} tokens`);
+  // A token that served a listing is worth replacing, so the protocol's own calls cost a few.
+  assert.ok(server.seen.grants.length <= 8, `${server.seen.grants.length} tokens`);
 });
 
 Deno.test("a server that takes any token fails the check for it", async () => {

@@ -6,7 +6,8 @@ import type { SuccessExpectation } from "../model/expectation.ts";
 import { fail, type Finding, skip, warn } from "../model/finding.ts";
 import { messageIn } from "../model/transcript.ts";
 import type { Trial } from "../model/trial.ts";
-import { isAboutKey, saysCrash, saysDenied } from "../wording/key_refusals.ts";
+import { isAboutKey, saysDenied } from "../wording/key_refusals.ts";
+import { mayBeCrash } from "../wording/crashes.ts";
 import { pagingRole } from "../wording/paging.ts";
 
 /** Nothing, when the refusal is not about a key. `isFirst`: no simpler call has been accepted. */
@@ -38,7 +39,7 @@ export function judgeKeyRefusal(
   };
   const listedKey = `a key from ${real[0]?.origin}`;
 
-  if (saysCrash(server)) {
+  if (mayBeCrash(server)) {
     return isAllReal
       ? fail("data.fetch", `the ${kind} crashes on ${listedKey}`, details)
       : undefined;

@@ -8,7 +8,7 @@ import type { RecordExpectation } from "../model/records.ts";
 import { changedFields } from "../records/differences.ts";
 import { folded, marksIn, valuesByName } from "../records/texts.ts";
 import { isThere } from "../records/sighting.ts";
-import { saysCrash } from "../wording/key_refusals.ts";
+import { mayBeCrash } from "../wording/crashes.ts";
 import { saysGone, saysNotDone } from "../wording/records.ts";
 import { created, distinct } from "./record_creation.ts";
 import { isReported, proof, type RecordEvidence, type Seen } from "./record_evidence.ts";
@@ -45,7 +45,7 @@ export function judgeRecord(
     return outcome.findings;
   }
   const isDenied = saysGone(server ?? "") && evidence.before && isThere(evidence.before);
-  const crashes = test !== "unchanged" && (saysCrash(server ?? "") || isDenied) &&
+  const crashes = test !== "unchanged" && (mayBeCrash(server ?? "") || isDenied) &&
     record?.creation?.result;
   if (
     control === "failed" || !crashes || control === "refused" && facts.failed ||

@@ -5,9 +5,8 @@ import type { KnownFailure, SuccessExpectation } from "../model/expectation.ts";
 import type { Facts, SubjectFacts } from "../model/facts.ts";
 import { fail, type Finding, pass, skip, SKIP_REASONS, warn } from "../model/finding.ts";
 import type { Trial } from "../model/trial.ts";
-import { soundsLikeCrash } from "../wording/crashes.ts";
+import { mayBeCrash, soundsLikeCrash } from "../wording/crashes.ts";
 import { textIn } from "../wording/describe.ts";
-import { saysCrash } from "../wording/key_refusals.ts";
 import { missesSampleFile, saysExclusive } from "../wording/refusals.ts";
 import type { Refusal } from "./call_outcome.ts";
 import { type CallEvidence, controlStopped, stoppedWorking } from "./control.ts";
@@ -116,7 +115,7 @@ function refusal(trial: Trial<Expected>, refused: Refusal, subject: SubjectFacts
     return fail("call.accepted", message, { expected: "success, or an error of its own", server });
   }
   if (ofKeys) return ofKeys;
-  if (expect.ofOwnRecord && !saysCrash(server) && refused.code !== ERROR.methodNotFound) {
+  if (expect.ofOwnRecord && !mayBeCrash(server) && refused.code !== ERROR.methodNotFound) {
     const message =
       `tool ${name} needs values: it does not take the new record that this run gave it`;
     return skip("call.needs-values", "needs-values", message, { server });

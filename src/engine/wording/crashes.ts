@@ -27,6 +27,10 @@ const RUNTIME_ERROR = new RegExp(
   "i",
 );
 
+/** Words of a breakdown that an author may also choose, to refuse what was made up. */
+const MAY_BE_BREAKDOWN =
+  /\bTraceback\b|\b(?:Type|Key|Reference|Name)Error\b|is not defined|NoneType|has no attribute|\bpanic|\binternal (?:server )?error\W*$|unhandled/i;
+
 /** Whether text holds a stack trace. */
 export function hasStackTrace(text: string): boolean {
   return STACK_TRACE.test(text);
@@ -35,4 +39,9 @@ export function hasStackTrace(text: string): boolean {
 /** Whether a refusal is the runtime's own complaint, and none that the server's author wrote. */
 export function soundsLikeCrash(words: string): boolean {
   return RUNTIME_ERROR.test(words);
+}
+
+/** The same for a call whose keys are real, where less is needed to believe it. */
+export function mayBeCrash(words: string): boolean {
+  return soundsLikeCrash(words) || MAY_BE_BREAKDOWN.test(words);
 }

@@ -2,17 +2,10 @@
 import type { JsonObject } from "../../common/json.ts";
 import { namesAny, saysMissing, saysUnknown } from "./refusals.ts";
 
-const CRASH =
-  /\bTraceback\b|\b(?:Type|Key|Attribute|Reference|Index|Name|ZeroDivision)Error\b|NullPointer|NullReference|Cannot read propert|is not (?:a function|defined|iterable)|NoneType|has no attribute|\bpanic|nil pointer|\binternal (?:server )?error\W*$|unhandled/i;
 const DENIAL =
   /denied|forbidden|unauthori[sz]ed|not (?:allowed|permitted|authori[sz]ed)|permission|\b40[13]\b/i;
 const UNFIT =
   /\binvalid (?:\S+ ){0,2}(?:\w*id|key|cursor|token|path|name)\b|\bnot (?:an?|valid|supported)\b|\bunsupported\b|\b(?:is|has|have) no\b|\bno (?:\S+ ){1,3}(?:with|for|named|found|match)|outside|\b404\b/i;
-
-/** Whether the words are those of a program that broke down, and no answer of its author's. */
-export function saysCrash(words: string): boolean {
-  return CRASH.test(words);
-}
 
 /** Whether a refusal says that the caller may not see a record. */
 export function saysDenied(words: string): boolean {
