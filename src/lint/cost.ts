@@ -5,7 +5,7 @@ const BYTES_PER_TOKEN = 4;
 const HEAVIEST = 5;
 
 /** How a cost is estimated, for whoever reads one. */
-export const COST_METHOD =
+const COST_METHOD =
   "the instructions and each tool's name, description and input schema as compact JSON, " +
   `at ${BYTES_PER_TOKEN} bytes a token`;
 

@@ -16,7 +16,7 @@ export const NO_HOST_WAS_RUN =
 type Quote = (text: string) => string;
 
 /** A few names, and how many more there are. */
-export function someOf(names: string[], quote: Quote): string {
+function someOf(names: string[], quote: Quote): string {
   const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
   return names.slice(0, MOST_NAMED).map(quote).join(", ") + more;
 }

@@ -12,8 +12,8 @@ import { describeSuccess } from "../engine/wording/describe.ts";
 
 const LONGEST_TEXT = 2_000;
 
-/** Most cases pass the same few checks, so their results share one list. */
-const PASSES = new Map<string, Finding[]>();
+/** Most cases pass the same few checks with the same values, so their results share those. */
+const SHARED = new Map<string, unknown>();
 
 /** The result of a case whose request was not sent. */
 export function unsentResult(placed: PlacedCase, findings: Finding[]): CaseResult {
@@ -42,7 +42,7 @@ export function sentResult(
     findings: verdict === "pass" ? shared(findings) : findings,
     verdict,
     durationMs,
-    sent,
+    sent: sent.request === undefined ? shared(sent) : sent,
   };
   if (answered) result.answered = true;
   if (differences?.length) result.differences = differences;
@@ -50,7 +50,7 @@ export function sentResult(
     const argument = (into[0] === "arguments" ? into.slice(1) : into).join(".");
     return origin === undefined ? [] : { argument, origin: secrets.redact(origin) };
   });
-  if (origins.length > 0) result.origins = origins;
+  if (origins.length > 0) result.origins = shared(origins);
   return result;
 }
 
@@ -60,10 +60,10 @@ function withoutMeta(body: string): string {
   return exactText({ ...message, params: { ...asObject(message.params), _meta: undefined } });
 }
 
-function shared(passes: Finding[]): Finding[] {
-  const key = passes.map(({ check, at }) => at === undefined ? check : `${check} ${at}`).join();
-  if (!PASSES.has(key)) PASSES.set(key, passes);
-  return PASSES.get(key)!;
+function shared<T>(value: T): T {
+  const key = JSON.stringify(value);
+  if (!SHARED.has(key)) SHARED.set(key, value);
+  return SHARED.get(key) as T;
 }
 
 function replyOf(round: Round): string {

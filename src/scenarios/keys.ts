@@ -32,7 +32,7 @@ export function membersOf<Key extends string>(
 }
 
 /** Refuses a value that is not what its key takes. */
-export function checkValue(key: string, field: Field, definition: Definition): void {
+function checkValue(key: string, field: Field, definition: Definition): void {
   const { schema, takes } = definition;
   if (schema === PATTERN) return checkPattern(field);
   if (schema === STEPS) return void field.items();

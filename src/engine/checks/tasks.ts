@@ -20,7 +20,7 @@ const TIME = where("an ISO 8601 time", (it) => /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/i.
 const TTL = where("a number or null", (it) => it === null || typeof it === "number");
 
 /** The state of a task, in an era. */
-export function taskShape({ typesResults }: Era): Shape {
+function taskShape({ typesResults }: Era): Shape {
   return object({
     taskId: string,
     status: oneOf("working", "input_required", ...FINAL_STATUSES),
