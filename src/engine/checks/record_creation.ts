@@ -68,7 +68,7 @@ function sentFields({ sent, marks }: OwnRecord, reply: Reply, seen: Sighting): F
         new RegExp(`${mark} zo(?:[?\ufffd]|ã«|ë [?\ufffdæ])`).test(seen.text);
       const message = `'${name}' does not come back from ${seen.tool} as ${reply.tool} was sent it`;
       return [(isGarbled ? fail : warn)("record.fields", message, details)];
-    } else if (Object.hasOwn(fields, name)) {
+    } else if (Object.hasOwn(fields, name) || seen.ours?.text && isLabelIn(seen.text, name)) {
       const message = `${seen.tool} shows another '${name}' than ${reply.tool} was sent`;
       return [warn("record.fields", message, details)];
     }
@@ -76,10 +76,15 @@ function sentFields({ sent, marks }: OwnRecord, reply: Reply, seen: Sighting): F
   return isShown ? [pass("record.fields")] : [];
 }
 
+/** A label with nothing after it is not read as a field. */
+function isLabelIn(text: string, name: string): boolean {
+  return text.split(/s?\**:/).slice(0, -1).some((it) => it.split(/\W/).pop() === name);
+}
+
 /** Two creates give two records. */
-export function distinct({ record, twin, reply, earlier, after }: Seen): Finding[] {
+export function distinct({ record, twin, claimed, reply, earlier, after }: Seen): Finding[] {
   if (!twin || record.lost) return [];
-  const [one, other] = [record, twin].map(({ proved }) =>
+  const [one, other] = [record.proved, twin.proved ?? claimed].map((proved) =>
     proved && keyOf(proved, { noun: record.kind.noun.split(" ").pop()!, key: "id" })
   );
   const was = earlier?.get?.shows ? "get" : "list";
@@ -87,8 +92,9 @@ export function distinct({ record, twin, reply, earlier, after }: Seen): Finding
     after[was].args !== undefined && !after.list?.shows;
   const isSame = one?.field && other?.field && one.text === other.text;
   if (isSame || isReplaced) {
+    const does = isReplaced ? "replaces" : "gives the key of";
     const message =
-      `a second call of ${reply.tool}, with other text, replaces the first ${record.kind.noun}`;
+      `a second call of ${reply.tool}, with other text, ${does} the first ${record.kind.noun}`;
     const verdict = isSame && isReplaced ? fail : warn;
     return [verdict("record.distinct", message, proof(reply, twin.creation, after[was]))];
   }

@@ -1,5 +1,6 @@
 /** What the judges of our own records look at, and how they cite it. */
 import { shownCall } from "../wording/shown_call.ts";
+import type { DataRecord } from "../data/record.ts";
 import type { Facts } from "../model/facts.ts";
 import type { Details } from "../model/finding.ts";
 import type { OwnRecord, Reply, Sighting, View } from "../records/ledger.ts";
@@ -17,6 +18,8 @@ export interface RecordEvidence {
   /** A second record, what the first looked like before it, and whether it changed by itself. */
   twin?: OwnRecord;
   earlier?: View;
+  /** What its create gave as its key, which cannot be proved where it leads to the first. */
+  claimed?: DataRecord;
   twinChanged?: boolean;
 }
 

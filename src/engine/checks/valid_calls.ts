@@ -55,7 +55,7 @@ function acceptance(expect: Expected, result: JsonObject, subject: SubjectFacts)
     const message = SKIP_REASONS["needs-values"];
     return skip("call.needs-values", "needs-values", message, { server: textIn(result) });
   }
-  if (!expect.adds || subject.control !== "refused" || subject.needsOptional) {
+  if (!expect.adds || expect.byAction || subject.control !== "refused" || subject.needsOptional) {
     return pass("call.accepted");
   }
   const finding = reallyRequired(expect.varies ?? []);
@@ -118,6 +118,10 @@ function refusal(trial: Trial<Expected>, refused: Refusal, subject: SubjectFacts
   if (expect.ofOwnRecord && !mayBeCrash(server) && refused.code !== ERROR.methodNotFound) {
     const message =
       `tool ${name} needs values: it does not take the new record that this run gave it`;
+    return skip("call.needs-values", "needs-values", message, { server });
+  }
+  if (expect.byAction && /requir|missing|must|need|provide/i.test(server)) {
+    const message = `tool ${name} needs values: this action takes more than its schema requires`;
     return skip("call.needs-values", "needs-values", message, { server });
   }
   if (expect.adds && saysExclusive(server, expect.varies ?? [])) {

@@ -116,6 +116,8 @@ export interface SuccessExpectation {
   keys?: JsonObject;
   /** It acts on a new record of ours, which may lack the state or the parts that it asks for. */
   ofOwnRecord?: boolean;
+  /** Which attributes it needs depends on its action, and the schema does not say. */
+  byAction?: boolean;
   /** The call does nothing but fetch the record of its keys. */
   fetches?: boolean;
   /** The answer is a listing, which shows more when it is not empty. */

@@ -8,7 +8,7 @@ export interface Step {
   args: JsonObject;
   /** A Delivery, which may also hold the mirrors and the variables of the tool's own cases. */
   delivery: { tool: ToolPermit; answer?: "accept"; cleanup?: boolean };
-  /** Optional arguments that say where a record is. They are sent if its create had them. */
+  /** Arguments that say where a record is. They are sent if its create had them. */
   scopes?: string[];
   /** Its name does not show that it is about such records, so only what it finds counts. */
   loose?: true;

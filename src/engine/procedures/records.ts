@@ -9,7 +9,7 @@ import { tidy } from "../records/cleanup.ts";
 import { Ledger, type OwnRecord, type Use, type View } from "../records/ledger.ts";
 import { Maker } from "../records/making.ts";
 import { stemOf } from "../records/marks.ts";
-import { listedSoon, look, prove, view } from "../records/proof.ts";
+import { candidatesOf, listedSoon, look, prove, view } from "../records/proof.ts";
 import { changedFields } from "../records/differences.ts";
 import { isThere } from "../records/sighting.ts";
 import { patiently, replyTo } from "../records/steps.ts";
@@ -40,7 +40,8 @@ const LOOKS: Record<RecordExpectation["test"], Looker> = {
     const before = yield* watch(record, run);
     const twin = yield* new Maker(source, "", run).create(record.kind, new Map(record.parents));
     if (twin) yield* prove(twin, run);
-    return { twin, earlier: before, after: yield* view(record, run) };
+    const claimed = twin && candidatesOf(twin)[0];
+    return { twin, claimed, earlier: before, after: yield* view(record, run) };
   },
   *updated(evidence, _use, run) {
     const shows = (after: View): boolean => showsUpdate({ ...evidence, after }) !== false;

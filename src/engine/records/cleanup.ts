@@ -1,13 +1,14 @@
 /** Removes what the run created, children first. */
 import type { Task } from "../conversation/task.ts";
+import { keyOf } from "../data/keys.ts";
 import { ownKeyIn } from "../model/records.ts";
 import { whyNotCalled } from "../run/guard.ts";
 import type { RunState } from "../run/run_state.ts";
 import { plainName } from "../wording/keys.ts";
 import { Ledger, type OwnRecord } from "./ledger.ts";
-import { valuesByName } from "./texts.ts";
+import { marksIn, valuesByName } from "./texts.ts";
 import { withMarks } from "./marks.ts";
-import { look, prove, sendFor, view } from "./proof.ts";
+import { idOf, look, prove, sendFor, view } from "./proof.ts";
 import { isThere, showsLive } from "./sighting.ts";
 import { patiently } from "./steps.ts";
 
@@ -17,7 +18,9 @@ const ARCHIVED = 0.25;
 /** Removes every record but the spares, or those too. It gives the ones that it had to leave. */
 export function* tidy(run: RunState, sparesToo = false): Task<OwnRecord[]> {
   const ledger = run.store(Ledger);
-  const due = [...ledger.alive].filter(({ state }) => sparesToo || state === "open").reverse();
+  const due = [...ledger.alive].filter(({ state }) => sparesToo || state === "open").reverse()
+    // A record may have been moved into a parent that was made after it.
+    .sort((one, other) => other.parents.size - one.parents.size);
   const spares = new Set(sparesToo ? [] : due.filter((it) => maySpare(it, run)));
   for (const record of due) {
     if (spares.has(record)) record.state = "spare";
@@ -84,6 +87,7 @@ function* remove(record: OwnRecord, run: RunState): Task<OwnRecord["state"]> {
     if (!get?.shows && !list?.shows) return leave("a call has moved them out of reach");
   }
 
+  if (record.names.length > 1) yield* prove(record, run);
   const replies = [];
   for (const named of byEachName(record)) replies.push(yield* sendFor(named, kind.remove, run));
   if (kind.reopen && replies.every(({ refusal }) => refusal !== undefined)) {
@@ -93,10 +97,11 @@ function* remove(record: OwnRecord, run: RunState): Task<OwnRecord["state"]> {
     }, run);
     if (reopened.result) replies.push(yield* sendFor(record, kind.remove, run));
   }
-  if (record.older) return "gone";
-  if (!replies.some(({ args }) => args)) {
+  if (record.older || !replies.some(({ args }) => args)) {
     const list = record.marks.length > 0 ? yield* look(record, "list", run) : undefined;
-    return list?.sure && !list.shows ? "gone" : leave("no key can be proved to be theirs");
+    // Where ids are places in a list, a new record has the id that an older one had.
+    const isAbsent = !list?.shows && (list?.sure || record.older);
+    return isAbsent ? "gone" : leave("no key can be proved to be theirs");
   }
   if (!replies.some(({ result }) => result)) {
     const seen = yield* view(record, run);
@@ -125,14 +130,22 @@ function* wasStored(record: OwnRecord, run: RunState): Task<boolean> {
 function byEachName(record: OwnRecord): OwnRecord[] {
   const { names, sent } = record;
   if (!isRemovedByName(record) || names.length < 2) return [record];
-  return names.map((name) => ({ ...record, sent: new Map(sent).set(labelName(record), name) }))
-    .reverse();
+  return names.map((name) => ({
+    ...record,
+    proved: null,
+    names: [name],
+    sent: new Map(sent).set(labelName(record), name),
+  })).reverse();
 }
 
 function isRemovedByName(record: OwnRecord): boolean {
   const { noun, remove } = record.kind;
+  // An argument that is only named for its noun gets the name of a record that has no id.
+  const { proved, marks } = record;
+  const hasId = proved !== null &&
+    marksIn(proved && keyOf(proved, idOf(record))?.text, marks).length === 0;
   return [...valuesByName(remove!.args).values()].map(String).map(ownKeyIn)
-    .some((it) => it?.noun === noun && it.key !== "" && labelName(record).endsWith(it.key));
+    .some((it) => it?.noun === noun && (it.key ? labelName(record).endsWith(it.key) : !hasId));
 }
 
 function labelName({ kind }: OwnRecord): string {

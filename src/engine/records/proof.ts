@@ -211,7 +211,7 @@ function* newlyListed(
 }
 
 /** The parts of a create's answer that may hold its key, the likeliest first. */
-function candidatesOf(record: OwnRecord): DataRecord[] {
+export function candidatesOf(record: OwnRecord): DataRecord[] {
   const result = record.creation?.result;
   if (!result) return [];
   const id = idOf(record);

@@ -29,7 +29,7 @@ export function* withKeys(args: JsonObject, find: KeyFinder): Task<JsonObject | 
 /** The arguments of a step for a record that was created with `created`. */
 export function scoped({ args, scopes = [] }: Step, created: JsonObject): JsonObject {
   const sent = scopes.map((name) => [name, getOwn(created, name)]);
-  return { ...Object.fromEntries(sent.filter(([, value]) => value !== undefined)), ...args };
+  return { ...args, ...Object.fromEntries(sent.filter(([, value]) => value !== undefined)) };
 }
 
 /** Calls the tool of a step, unless its arguments could not be filled in. */

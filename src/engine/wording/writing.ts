@@ -58,6 +58,11 @@ export const SETTINGS = words(
   role severity sort state status style type unit visibility`,
 );
 
+/** Whether a choice of this name may say which table an id belongs to: `entity_type`. */
+export function choosesType(name: string): boolean {
+  return /^(?:type|kind|entity|resource)$/.test(wordsOf(name).at(-1) ?? "");
+}
+
 /** Whether a tool acts beyond the record that it is given: set_default_project, restore_backup. */
 export function reachesFurther(tool: string): boolean {
   const name = wordsOf(tool).join(" ");
@@ -105,6 +110,10 @@ export function stanceOf(name: string, description: string, isDestructive: unkno
   const isNoun = !WRITES.has(first) && !READS.has(first) &&
     (CREATES.has(first) || stances[telling] !== "reads");
   let stance = (isNoun ? stances[telling] : undefined) ?? stances.find(Boolean) ?? told ?? "acts";
+  // In track_habit, the verb does not only examine.
+  if (stance === "reads" && !READS.has(first) && /^(?:track|check)$/.test(first) && told) {
+    stance = told;
+  }
   if (stance === "creates" && all.includes("update")) return "stores";
   if (all.some(isHarmful) || told === "changes" && stance !== "stores" && stance !== "creates") {
     return "changes";

@@ -31,14 +31,16 @@ export function lifeFolder(kind: Kind, recipes: Recipes, planner: Planner): Fold
     const { args } = step;
     const isOurs = step.delivery.answer === "accept";
     // A reader gets a record only by a write, so it is switched off with the tool that creates one.
-    const permit = tool.profile.readOnly
+    const { name, permit: own } = step.delivery.tool;
+    const permit = tool.profile.readOnly && own !== "allowWrites"
       ? recipe.create.delivery.tool.permit
-      : step.delivery.tool.permit;
-    const delivery = { ...step.delivery, tool: { name: tool.name, permit } };
+      : own;
+    const delivery = { ...step.delivery, tool: { name, permit } };
+    const title = name === tool.name ? name : `${name} (${tool.name.replace(`${name} `, "")})`;
     return planner.case(
-      `${label(tool.name)} - ${what}`,
-      planner.request("tools/call", { name: tool.name, arguments: args }),
-      { kind: "record", subject: { kind: "tool", name: tool.name }, ...expect },
+      `${label(title)} - ${what}`,
+      planner.request("tools/call", { name, arguments: args }),
+      { kind: "record", subject: { kind: "tool", name }, ...expect },
       deliveryFor(tool, { args, isOurs }, delivery, source, recipes),
     );
   };
@@ -55,7 +57,7 @@ export function lifeFolder(kind: Kind, recipes: Recipes, planner: Planner): Fold
     make(tool, `leaves our ${label(kind.noun)} unchanged`, recipes.step(tool), {
       test: "unchanged",
     }, {
-      watch: tool.name === recipe.get?.delivery.tool.name ? "unread" : "read",
+      watch: tool.profile.tool.name === recipe.get?.delivery.tool.name ? "unread" : "read",
     })
   );
   const updates = sure.filter((it) => it.profile.effect === "update").flatMap((tool) =>

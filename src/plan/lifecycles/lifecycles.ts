@@ -14,7 +14,7 @@ export function addLifecycles(folders: Folder[], planner: Planner): Folder | und
     return undefined;
   }
   const tools = toolsIn(folders, planner);
-  const recipes = new Recipes(tools, planner);
+  const recipes = new Recipes(tools.filter((it) => !it.isRest), planner);
   const lives = recipes.kinds.all.map((kind) => lifeFolder(kind, recipes, planner));
   for (const tool of tools) confine(tool, recipes, planner);
   return folder({ name: "04 Records" }, lives);

@@ -4,6 +4,7 @@ import type { Case } from "../../engine/model/case.ts";
 import type { Delivery } from "../../engine/model/delivery.ts";
 import { MARK_PLACEHOLDER, type RecordsSource, type Step } from "../../engine/model/records.ts";
 import { harmIn } from "../../engine/wording/harm.ts";
+import { isReadOnly } from "../../engine/wording/read_only.ts";
 import { setsState } from "../../engine/wording/writing.ts";
 import { argumentsOf } from "../links/bindings.ts";
 import type { Planner } from "../planner.ts";
@@ -84,7 +85,9 @@ export function confine(tool: Tool, recipes: Recipes, planner: Planner): void {
       expect.invented = expect.keys = undefined;
     }
   }
-  if (control && "args" in control) shareValues(tool, control.args);
+  // The facets of a tool share its variables, but not their values.
+  const isWhole = tool.name === tool.profile.tool.name && !tool.isRest;
+  if (control && "args" in control && isWhole) shareValues(tool, control.args);
 }
 
 /** A delivery that fills in the placeholders of a call. */
@@ -118,7 +121,9 @@ export function effectOf(tool: Tool, call: Safe, recipes: Recipes): RecordsSourc
   if (!subject || tool.stance === "reads" && !tool.profile.readOnly) return undefined;
   const { remove } = recipes.recipeOf(subject);
   const isExact = tool.noun.at(-1) === subject.words.at(-1);
-  if (remove?.delivery.tool.name === tool.name || tool.profile.effect === "delete" && isExact) {
+  if (call.args.delete === true) return "deletes";
+  const isRemover = remove?.delivery.tool.name === tool.name && remove.args.delete !== true;
+  if (isRemover || tool.profile.effect === "delete" && isExact) {
     return "deletes";
   }
   const text = JSON.stringify(call.args);
@@ -129,13 +134,13 @@ export function effectOf(tool: Tool, call: Safe, recipes: Recipes): RecordsSourc
 }
 
 /** A reader that is allowed by its name is also called with the values that make it write. */
-function writingCases({ cases, profile, schema }: Tool): Case[] {
+function writingCases({ cases, delivery, profile, schema }: Tool): Case[] {
   const asksForHarm = (one: Case): boolean =>
     leavesOf(argumentsOf(one), schema).some(({ name, description, value }) =>
       harmIn(value, { name, description }) !== undefined
     );
-  const isAllowed = cases[0]!.delivery.tool!.permit === "allowed";
-  if (isAllowed && profile.readOnly && !cases.some(asksForHarm)) return [];
+  const isAllowed = delivery.tool!.permit === "allowed";
+  if (isAllowed && isReadOnly(profile.tool) && !cases.some(asksForHarm)) return [];
   return cases.filter(({ delivery }) => delivery.tool!.permit !== "read-only");
 }
 

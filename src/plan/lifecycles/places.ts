@@ -96,7 +96,7 @@ export function meaningOf({ path, name, value, flat, description }: Leaf, tool: 
   // In { project: { id } }, the id is the project's.
   const outer = termsOf(path.filter((step) => !/^\d+$/.test(step)).at(-2) ?? "");
   const owner = outer.length === 0 || WRAPPER.test(outer[0]!) ? tool.noun : outer;
-  const found = keyNamed(name, description, owner, tool.effect);
+  const found = keyNamed(name, description, owner, tool.effect, tool.natural);
   const end = terms.some((it) => SOURCES.has(it))
     ? "source"
     : terms.some((it) => TARGETS.has(it) || RELATIONS.has(it))

@@ -17,7 +17,7 @@ import { safeCall } from "./calls.ts";
 import type { Cast } from "./cast.ts";
 import { type Kind, Kinds } from "./kinds.ts";
 import { labelOf } from "./labels.ts";
-import { type Known, rolesOf } from "./roles.ts";
+import { isType, type Known, rolesOf } from "./roles.ts";
 import { type Place, pointerOf, type Tool } from "./tools.ts";
 
 /** How many parents may stand above one another. */
@@ -72,7 +72,7 @@ export class Recipes {
   }
 
   /** What the user gave for a tool, in its first call or in another. */
-  given({ name }: Tool, call = 0): JsonObject {
+  given({ profile: { tool: { name } } }: Tool, call = 0): JsonObject {
     return getOwn(this.planner.options.values?.calls ?? {}, name)?.[call]?.args ?? {};
   }
 
@@ -85,17 +85,13 @@ export class Recipes {
     );
     const safe = safeCall(args, cast, { given });
     if ("why" in safe) return undefined;
-    const { tool: permit, mirrors, bind } = tool.cases[0]!.delivery;
+    const { tool: permit, mirrors, bind } = tool.delivery;
     const late = bind?.filter(({ into, from }) =>
       from.kind !== "listed" && from.kind !== "records" && isKept(String(into[1]))
     );
     const answer = safe.isOurs && !tool.profile.readOnly ? "accept" as const : undefined;
     const delivery = { tool: permit!, mirrors, bind: late?.length ? late : undefined, answer };
-    const scopes = tool.places.flatMap((it) =>
-      !it.required && it.path.length === 1 && CONTAINERS.has(pointerOf(it)?.noun ?? "")
-        ? it.name
-        : []
-    );
+    const scopes = tool.places.filter(isScope).map(({ name }) => name);
     return {
       args: safe.args,
       delivery,
@@ -150,7 +146,7 @@ export class Recipes {
     return {
       ...rolesOf(tool, this.known, label),
       tool,
-      isWished: this.planner.options.allowTools.includes(tool.name),
+      isWished: this.planner.options.allowTools.includes(tool.profile.tool.name),
       storesMany: this.keyed.has(tool.noun.at(-1) ?? ""),
       serials: new Map(),
     };
@@ -246,12 +242,17 @@ export class Recipes {
     const getters = users.filter((it) =>
       it.profile.takesListedKeys && it.profile.effect === "get" && isPlain(it)
     );
-    const [remove] = steps([...deleters, ...archivers]);
+    // In update_task(id, delete), a switch does it.
+    const switched = users.filter(isExact).flatMap((it) =>
+      it.samples.delete === false ? this.step(it, { ...it.args, delete: true }) ?? [] : []
+    );
+    const [deleter] = [...steps(deleters), ...switched];
+    const remove = deleter ?? steps(archivers)[0];
     return {
       get: steps(getters)[0],
       remove: remove && { ...remove, delivery: { ...remove.delivery, cleanup: true } },
       reopen: remove && users.flatMap((it) => this.stateStep(it, "first") ?? [])[0],
-      archives: remove && steps(deleters).length === 0 || undefined,
+      archives: remove && !deleter || undefined,
     };
   }
 
@@ -290,6 +291,14 @@ export class Recipes {
 
 /** Stands in for the label of a record that can hold no text. */
 const NO_LABEL = { path: [], place: "", name: "", meaning: "data" } as unknown as Place;
+
+/** Whether an argument may say where a record is: a list, a project, a type. */
+function isScope(place: Place): boolean {
+  const pointer = pointerOf(place);
+  return place.path.length === 1 &&
+    (isType(place) ||
+      !place.required && (pointer?.key === "" || CONTAINERS.has(pointer?.noun ?? "")));
+}
 
 function isLooker({ profile, places }: Tool): boolean {
   return profile.takesListedKeys && places.every((it) => !it.required || !pointerOf(it));

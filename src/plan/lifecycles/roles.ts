@@ -4,7 +4,7 @@ import type { OwnKey } from "../../engine/model/records.ts";
 import { IDS, NAMES, plainName, termsOf } from "../../engine/wording/keys.ts";
 import { textHint } from "../../engine/wording/text_hints.ts";
 import { isDrastic } from "../../engine/wording/switches.ts";
-import { CONTAINERS, widens } from "../../engine/wording/writing.ts";
+import { choosesType, CONTAINERS, widens } from "../../engine/wording/writing.ts";
 import type { Kind, Kinds } from "./kinds.ts";
 import { isOutput, isOwnPath } from "./labels.ts";
 import { marked } from "./marking.ts";
@@ -37,7 +37,7 @@ export interface Known {
 
 /** The roles of a tool's places. `label` is set for a tool that creates records. */
 export function rolesOf(tool: Tool, known: Known, label?: Place): Roles {
-  const roles: Roles = { byPlace: new Map(), forced: [] };
+  const roles: Roles = { byPlace: new Map(), forced: [...tool.implied] };
   const taken = new Set<string>();
   const matches = new Map<Place, OwnKey>();
   const byNeed = tool.places.toSorted((one, other) =>
@@ -164,16 +164,26 @@ function fromSubject(
     return { noun, key: plainName(content.name), mode: "sent" };
   }
   const parent = parentLike(place, maker);
-  return parent?.given ? { noun, key: plainName(parent.name), mode: "sent" } : undefined;
+  return parent?.given || parent && isType(parent)
+    ? { noun, key: plainName(parent.name), mode: "sent" }
+    : undefined;
 }
 
 /** The place in which a maker is told the same parent as this one. */
 function parentLike(place: Place, maker: Tool): Place | undefined {
+  if (isType(place)) {
+    return maker.places.find((it) => it.required && isType(it) && it.name === place.name);
+  }
   const pointer = pointerOf(place);
   if (!pointer || pointer.bare || pointer.end || pointer.noun === maker.noun.at(-1)) {
     return undefined;
   }
   return maker.places.find((it) => it.required && pointerOf(it)?.noun === pointer.noun);
+}
+
+/** Whether a place chooses a type, each of which may count its ids from 1. */
+export function isType({ flat, name }: Place): boolean {
+  return flat.enum !== undefined && choosesType(name);
 }
 
 /** An id may be unique only within its parent, so the call must name the very one that it is in. */

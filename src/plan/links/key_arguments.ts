@@ -34,6 +34,7 @@ export function keyArguments(
   inputSchema: Json | undefined,
   noun: string[],
   effect: ToolEffect,
+  natural?: Key,
 ): KeyArgument[] {
   const found: KeyArgument[] = [];
   let budget = MOST_ATTRIBUTES;
@@ -45,7 +46,7 @@ export function keyArguments(
     const types = typesOf(flat) ?? (flat.properties ? ["object"] : ["string"]);
     if (into.length > 0 && types.some((type) => /^(?:string|integer|number)$/.test(type))) {
       const description = schema.description ?? flat.description ?? "";
-      const key = flat.enum ? undefined : keyNamed(name, description, owner, effect);
+      const key = flat.enum ? undefined : keyNamed(name, description, owner, effect, natural);
       const isText = types.includes("string");
       if (!key || !(isText || IDS.has(key.key) || numberHint(name).kind === "unknown")) return;
       if (isText && flat.format !== undefined && !/uuid|path/.test(flat.format)) return;
@@ -76,6 +77,7 @@ export function keyNamed(
   description: string,
   owner: string[],
   effect: ToolEffect,
+  natural?: Key,
 ): Omit<KeyArgument, "into" | "required"> | undefined {
   const all = termsOf(name);
   // projectIdOrKey takes an id.
@@ -90,6 +92,7 @@ export function keyNamed(
     description,
   });
 
+  if (all.join("") === natural?.key) return make(natural.key, [natural.noun]);
   if (/^(?:file|dir)?(?:path|name)$|^file$/.test(last) || FOLDERS.has(last)) {
     const kind = pathKind(terms, description, owner, effect);
     if (kind) return make("path", [kind], terms.length === 1);

@@ -1,6 +1,7 @@
 /** What each tool does, and to which kind of record, as far as its name tells. */
 import { asObject, asString } from "../../common/json.ts";
 import { wordsOf } from "../../common/text.ts";
+import type { Key } from "../../engine/model/recipe.ts";
 import {
   EFFECTS,
   FILLERS,
@@ -16,6 +17,7 @@ import { WRITES_WHEN_LEADING } from "../../engine/wording/verbs.ts";
 import { LONGEST_READ } from "../../engine/wording/words.ts";
 import type { Named } from "../../protocol/snapshot.ts";
 import { type KeyArgument, keyArguments } from "./key_arguments.ts";
+import { naturalKeys } from "./natural_keys.ts";
 
 /** What is known of a tool before it is called. */
 export interface Profile {
@@ -30,22 +32,34 @@ export interface Profile {
   takesListedKeys: boolean;
   /** The arguments that may point at a record. */
   keys: KeyArgument[];
+  /** The key of its kind of record, if no name says that it is one. */
+  natural?: Key;
 }
 
 /** The profile of each tool, in order. */
 export function profilesOf(tools: Named[]): Profile[] {
   const prefix = productPrefix(tools.map(({ name }) => wordsOf(name)));
-  return tools.map((tool) => {
+  // Beside list_books, the book in borrow_book is no verb.
+  const nouns = new Set(
+    tools.map(({ name }) => readName(name, prefix))
+      .flatMap(({ verb = "", noun }) => EFFECTS.has(verb) && noun.at(-1) || []),
+  );
+  const named = tools.map((tool) => {
+    const read = readName(tool.name, prefix, nouns);
+    return { tool, ...read, effect: EFFECTS.get(read.verb ?? "") };
+  });
+  const naturals = naturalKeys(named);
+  return named.map(({ tool, verb, noun, isPlural }) => {
     const readOnly = isReadOnly(tool);
-    const { verb, noun, isPlural } = readName(tool.name, prefix);
+    const natural = noun.map((it) => naturals.get(it)).find(Boolean);
     let effect = EFFECTS.get(verb ?? "") ?? (readOnly ? "get" : "other");
     if (readOnly !== (effect === "list" || effect === "get")) effect = readOnly ? "get" : "other";
-    const keys = keyArguments(tool.inputSchema, noun, effect);
+    const keys = keyArguments(tool.inputSchema, noun, effect, natural);
     // get_users lists them, unless it is told which.
     const isToldWhich = keys.some((it) => it.required && (it.bare || it.noun === noun.at(-1)));
     if (effect === "get" && isPlural && !isToldWhich && verb !== "count") effect = "list";
     const takesListedKeys = readOnly && isSafeWithRealKeys(tool);
-    return { tool, effect, verb, noun, readOnly, takesListedKeys, keys };
+    return { tool, effect, verb, noun, readOnly, takesListedKeys, keys, natural };
   });
 }
 
@@ -53,12 +67,16 @@ export function profilesOf(tools: Named[]): Profile[] {
 export function readName(
   name: string,
   prefix?: string,
+  nouns?: Set<string>,
 ): Pick<Profile, "verb" | "noun"> & { isPlural: boolean } {
   const all = wordsOf(name.slice(0, 200));
   const words = all[0] === prefix ? all.slice(1) : all;
-  let at = words.findIndex(isVerb);
+  const verbs = words.map((word, at) =>
+    at > 0 && WRITES_WHEN_LEADING.has(word) && nouns?.has(word) ? "" : word
+  );
+  let at = verbs.findIndex(isVerb);
   // In comment_list or order_get, the first word is the noun.
-  const telling = words.findIndex((word) => EFFECTS.has(word));
+  const telling = verbs.findIndex((word) => EFFECTS.has(word));
   if (telling > at && !isIn(WRITES, words[at]!)) at = telling;
   const last = words.length - 1;
   if (at === 0 && last > 0 && /^(?:post|store|query|view|list)$/.test(words[0]!)) {

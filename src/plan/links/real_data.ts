@@ -1,5 +1,5 @@
 /** Gives the planned cases that only read their way to real data, and adds those of behaviour. */
-import { asString, getOwn } from "../../common/json.ts";
+import { asObject, asString, getOwn, type JsonObject } from "../../common/json.ts";
 import { REDACTED } from "../../common/secrets.ts";
 import { type Case, casesIn, type Folder, isFolder } from "../../engine/model/case.ts";
 import type { Binding } from "../../engine/model/delivery.ts";
@@ -8,6 +8,7 @@ import type { Planner } from "../planner.ts";
 import { toolCalls } from "../tool_calls.ts";
 import { behaviourFolder, pagingOf } from "./behaviour_cases.ts";
 import { argumentsOf, bindCases } from "./bindings.ts";
+import { facetsOf } from "./facets.ts";
 import { type Profile, profilesOf, readName } from "./profile.ts";
 import { Recipes, type Sample } from "./recipes.ts";
 import { bindPromptsAndTemplates } from "./text_users.ts";
@@ -16,6 +17,8 @@ import { bindPromptsAndTemplates } from "./text_users.ts";
 interface Reader extends Sample {
   folder: Folder;
   cases: Case[];
+  /** A value for each attribute. */
+  samples: JsonObject;
 }
 
 /** Changes the folders in place. Only a tool that the suite calls anyway is asked for keys. */
@@ -23,22 +26,25 @@ export function addRealData(folders: Folder[], planner: Planner): void {
   const readers = readersIn(folders, planner);
   const recipes = new Recipes(new Map<Profile, Sample>([...readers, ...listingResources(planner)]));
   readers.forEach((reader, profile) => {
-    const { cases, folder, given } = reader;
+    const { cases, folder, given, samples } = reader;
     const [control] = cases;
+    if (!control) return;
     if (!profile.takesListedKeys) {
       return bindCases(cases, { user: profile, given, wishes: [] }, recipes);
     }
     const wishes = recipes.wishesOf(profile, {
-      args: { ...reader.args, ...control!.shared },
+      args: { ...reader.args, ...samples },
       given,
     });
-    const { cursor, limit } = pagingOf(profile, control!.shared!, given);
+    const { cursor, limit } = pagingOf(profile, samples, given);
     const paged = cursor === undefined ? undefined : {
       into: ["arguments", cursor],
       from: { kind: "cursor", short: limit ? { [limit[0]]: limit[1] } : {} },
     } satisfies Binding;
     bindCases(cases, { user: profile, given, wishes, paged }, recipes);
-    const behaviour = behaviourFolder(profile, control!, given, wishes, recipes, planner);
+    // The facets of a tool share its folder, where a case's name must be unique.
+    const behaviour = !folder.items.some(({ name }) => name === "behaviour") &&
+      behaviourFolder(profile, control, given, wishes, recipes, planner);
     if (behaviour) folder.items.splice(1, 0, behaviour);
   });
   bindPromptsAndTemplates(casesIn(folders), recipes, planner);
@@ -61,13 +67,21 @@ function readersIn(folders: Folder[], planner: Planner): Map<Profile, Reader> {
       continue;
     }
     const given = getOwn(planner.options.values?.calls ?? {}, name)?.[0]?.args ?? {};
-    readers.set(profile, {
-      folder,
-      cases,
-      args: argumentsOf(cases[0]!),
-      given,
-      delivery: mirrors ?? bind ? { mirrors, bind } : undefined,
-    });
+    const args = argumentsOf(cases[0]!);
+    const delivery = mirrors ?? bind ? { mirrors, bind } : undefined;
+    const samples = cases[0].shared!;
+    const facets = facetsOf(profile, cases);
+    if (facets.length === 0) {
+      readers.set(profile, { folder, cases, args, samples, given, delivery });
+    }
+    for (const facet of facets) {
+      const implied = Object.fromEntries(facet.implied.map((it) => [it, samples[it]]));
+      for (const one of facet.cases) {
+        asObject(asObject(one.body).params).arguments = { ...implied, ...argumentsOf(one) };
+      }
+      const reader = { folder, cases: facet.cases, samples, given, delivery };
+      readers.set(facet.profile, { ...reader, args: { ...implied, ...args, ...facet.choice } });
+    }
   }
   return readers;
 }

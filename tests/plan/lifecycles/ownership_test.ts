@@ -49,6 +49,7 @@ Deno.test("a writer gets our own records and marked names, or is not called", ()
       ["write_file(path,content) move_file(source,destination)", "@file,M"],
       ["set_value(key,value)", "M,M"],
       ["create_contact(name,email)", "M,M@example.com"],
+      ["add_book(isbn,title) get_book(isbn) borrow_book(isbn)", "@book"],
       // An id of one kind must not be taken for one of another.
       ["create_note(title) delete_note_attachment(id#)", "@note:unguessable"],
       ["add_issue_comment(text) delete_commit_comment(comment_id#)", "@issue comment:unguessable"],

@@ -40,6 +40,7 @@ Deno.test("each key is linked to the tool that lists its records", () => {
   for (
     const [signatures, expected] of [
       ["list_users list_notes get_note(note_id)", "list_notes"],
+      ["list_users list_books get_book(isbn)", "list_books"],
       ["user_search task_search task_get(id)", "task_search"],
       ["list_users list_tickets get_ticket_history(id)", "list_tickets"],
       ["list_deleted_notes list_notes get_note(id)", "list_notes"],
