@@ -29,9 +29,10 @@ function nameAndValue(given: string): [string, string] {
   if (value !== undefined) return [given, value];
   // Anything but a usual name may be a value whose name was left out. `init` writes the second kind.
   const shown =
-    /^[A-Z]+(?:_[A-Z\d]+)*$|^(?:header|query|path|url|env|arg|value)(?:_[a-z]+|_\d\d?)+$/.test(
-        given,
-      )
+    /^[A-Z]+(?:_[A-Z\d]+)*$|^(?:header|query|path|url|env|arg|argument|value)(?:_[a-z]+|_\d\d?)+$/
+        .test(
+          given,
+        )
       ? ` ${given}`
       : "";
   throw new Failure(
