@@ -34,7 +34,9 @@ export function created(
     const isOther = asked && given && !get.text.includes(folded(asked));
     const verdict = isListed && (isDenied || isOther) ? fail : warn;
     const how = isOther ? `answers with another record than ${what}` : `does not read ${what}`;
-    if (isOther || !get.result || record.names.length > 0 && get.records.length === 0) {
+    // A get may leave out a text, but not the value that was stored under its key.
+    const isBare = record.names.length > 0 && get.records.length === 0 || record.sent.has("value");
+    if (isOther || !get.result || isBare) {
       findings.push(verdict("record.read", `${get.tool} ${how}`, proof(reply, get)));
     }
   }
@@ -84,9 +86,10 @@ function isLabelIn(text: string, name: string): boolean {
 /** Two creates give two records. */
 export function distinct({ record, twin, claimed, reply, earlier, after }: Seen): Finding[] {
   if (!twin || record.lost) return [];
-  const [one, other] = [record.proved, twin.proved ?? claimed].map((proved) =>
-    proved && keyOf(proved, { noun: record.kind.noun.split(" ").pop()!, key: "id" })
+  const [one, proved, said] = [record.proved, twin.proved, claimed].map((it) =>
+    it && keyOf(it, { noun: record.kind.noun.split(" ").pop()!, key: "id" })
   );
+  const other = proved?.field ? proved : said ?? proved;
   const was = earlier?.get?.shows ? "get" : "list";
   const isReplaced = earlier?.[was]?.shows && after[was]?.sure && !after[was].shows &&
     after[was].args !== undefined && !after.list?.shows;

@@ -131,7 +131,8 @@ function withForeignText(create: Step, { places }: Tool): Step {
   let { args } = create;
   for (const place of places) {
     const value = valueAt(args, place.path);
-    const isFree = place.meaning === "prose" || pointerOf(place)?.key === "title";
+    const isFree = place.meaning === "prose" || pointerOf(place)?.key === "title" ||
+      place.name === "value";
     const longer = `${value} ${FOREIGN_TEXT}`;
     if (isFree && String(value).startsWith("mcp2postman") && fits(longer, place.flat)) {
       args = withValue(args, place.path, longer);

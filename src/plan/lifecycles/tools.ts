@@ -4,15 +4,17 @@ import { wordsOf } from "../../common/text.ts";
 import { type Case, casesIn, type Folder, isFolder } from "../../engine/model/case.ts";
 import type { Delivery } from "../../engine/model/delivery.ts";
 import { choosesAction } from "../../engine/wording/actions.ts";
+import { EFFECTS } from "../../engine/wording/effects.ts";
 import { NAMES, termsOf } from "../../engine/wording/keys.ts";
-import { WRITES_WHEN_LEADING } from "../../engine/wording/verbs.ts";
+import { leadingVerbs } from "../../engine/wording/read_only.ts";
+import { READS, WRITES_WHEN_LEADING } from "../../engine/wording/verbs.ts";
 import { isAnyVerb, type Stance, stanceOf } from "../../engine/wording/writing.ts";
 import { readSchema } from "../../schema/read/document.ts";
 import type { Schema } from "../../schema/read/schema.ts";
 import { attributeSchema } from "../links/attributes.ts";
 import { argumentsOf } from "../links/bindings.ts";
 import { facetsOf } from "../links/facets.ts";
-import { type Profile, profilesOf } from "../links/profile.ts";
+import { isSafeWithRealKeys, type Profile, profilesOf } from "../links/profile.ts";
 import type { Planner } from "../planner.ts";
 import { type Leaf, leavesOf, type Meaning, meaningOf, type Pointer } from "./places.ts";
 
@@ -101,7 +103,8 @@ function toolOf(
   tool: Omit<Tool, "noun" | "stance" | "schema" | "places">,
   given: JsonObject,
 ): Tool {
-  const { name, profile, description, args, samples } = tool;
+  const { name, description, args, samples } = tool;
+  const profile = asDescribed(tool.profile);
   const { inputSchema, annotations } = profile.tool;
   const stance = profile.readOnly
     ? "reads"
@@ -119,7 +122,19 @@ function toolOf(
       required: required.has(leaf.place),
       given: Object.hasOwn(given, leaf.path[0]!),
     }));
-  return { ...tool, noun, stance, schema, places };
+  return { ...tool, profile, noun, stance, schema, places };
+}
+
+/** Once it may be called, a tool such as `habits` that says it lists them can show our records. */
+function asDescribed(profile: Profile): Profile {
+  const { tool, verb, readOnly } = profile;
+  const description = asString(tool.description) ?? "";
+  const lead = leadingVerbs(description).find((it) => READS.has(it) || it === "return");
+  const isOpen = !readOnly && verb === undefined && tool.annotations === undefined;
+  if (!lead || !isOpen || stanceOf(tool.name, description, undefined) !== "reads") return profile;
+  const isKeyed = profile.keys.some((it) => it.required);
+  const effect = EFFECTS.get(lead) === "list" || !isKeyed ? "list" : "get";
+  return { ...profile, effect, takesListedKeys: isSafeWithRealKeys(tool) };
 }
 
 /** What a place points at, if it may point at anything. */

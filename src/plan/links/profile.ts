@@ -121,7 +121,7 @@ function productPrefix(names: string[][]): string | undefined {
 }
 
 /** A real key raises the price of a wrong guess about a tool. */
-function isSafeWithRealKeys(tool: Named): boolean {
+export function isSafeWithRealKeys(tool: Named): boolean {
   if (isAboutCredentials(tool.name)) return false;
   const description = (asString(tool.description) ?? "").slice(0, LONGEST_READ);
   return asObject(tool.annotations).readOnlyHint === true ||
