@@ -63,34 +63,40 @@ export function showsUpdate({ record, reply, field, before, after }: Seen): bool
   const seen = [after.get, after.list].find((it) => it?.shows);
   if (!seen) return undefined;
   const [mark] = marksIn(value, record.marks);
-  const now = seen.fields[field!];
+  const now = seen.fields[fieldSetBy(field)];
   if (mark === undefined) {
     return now === undefined ? undefined : folded(now).includes(folded(value));
   }
   if ([after.get, after.list].some((it) => it?.text.includes(mark))) return true;
-  const old = marksIn(record.sent.get(field!), record.marks);
+  const old = marksIn(record.sent.get(fieldSetBy(field)), record.marks);
   const wasShown = marksIn((before?.get ?? before?.list)?.text, old).length > 0;
   return now !== undefined || wasShown ? false : undefined;
 }
 
+/** The argument new_title sets the title. */
+function fieldSetBy(argument = ""): string {
+  return argument.replace(/^new(?=.{3})/, "");
+}
+
 function updated(seen: Seen): Finding[] {
-  const { record, reply, field, before, after } = seen;
+  const { record, reply, before, after } = seen;
+  const field = fieldSetBy(seen.field);
   const how = after.get?.shows ? "get" : "list";
   const [was, is] = [before?.[how], after[how]];
   const lasts = showsUpdate(seen);
   if (lasts === undefined) return [];
   const details = proof(record.creation, reply, is);
   if (!lasts) {
-    const isAsBefore = was?.shows && folded(was.fields[field!]) === folded(is!.fields[field!]);
+    const isAsBefore = was?.shows && folded(was.fields[field]) === folded(is!.fields[field]);
     const isPlain = isAsBefore && !saysNotDone(folded(valueOf(reply.result!)));
     const message = `${reply.tool} succeeds, but the update does not last`;
     return [(isPlain ? fail : warn)("record.updated", message, { ...details, once: "subject" })];
   }
   // A text that goes by another name in the update may be the very one that was created.
-  const isOwnField = record.sent.has(field!) || Object.hasOwn(is!.fields, field!);
-  const touched = valuesByName(reply.args!);
+  const isOwnField = record.sent.has(field) || Object.hasOwn(is!.fields, field);
+  const touched = [...valuesByName(reply.args!).keys()].map(fieldSetBy);
   const others = [...record.sent].filter(([name, value]) =>
-    isOwnField && !touched.has(name) &&
+    isOwnField && !touched.includes(fieldSetBy(name)) &&
     marksIn(value, record.marks).some((mark) => was?.text.includes(mark))
   );
   const lost = others.filter(([, value]) =>

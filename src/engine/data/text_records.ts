@@ -67,8 +67,13 @@ export function recordsInText(text: string): DataRecord[] {
   return found.slice(0, MOST_RECORDS);
 }
 
-/** A whole answer such as "Tables: users, orders" lists names, which then get a line each. */
+/** Gives a line to each entry of a list in one line: "Tables: users, orders", or a Python list. */
 function unfolded(text: string): string {
+  if (/^\[(?:\{'|\w+\()/.test(text)) {
+    // The first key tells the start of an entry from that of an object inside one.
+    const start = text.slice(1, LONGEST_LINE).split(/[:=]/)[0]!;
+    return text.slice(1, -1).replaceAll(`, ${start}`, () => `\n${start}`);
+  }
   const [, caption = "", names] = ONE_LINE.exec(text.trim().slice(0, 10 * LONGEST_LINE)) ?? [];
   return names ? [caption.trim(), ...names.split(",")].join("\n") : text;
 }

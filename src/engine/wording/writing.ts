@@ -66,7 +66,7 @@ export function choosesType(name: string): boolean {
 /** Whether a tool acts beyond the record that it is given: set_default_project, restore_backup. */
 export function reachesFurther(tool: string): boolean {
   const name = wordsOf(tool).join(" ");
-  return /\b(?:default|active|current|primary|switch|checkout|except|others?)\b|\b(?:restore|rollback|revert|apply|load)\b.*\b(?:backup|snapshot|checkpoint|migration|version)|\b(?:backup|snapshot|checkpoint) (?:restore|apply|load)/
+  return /\b(?:default|active|current|primary|switch|checkout|except|others?|(?:to|on|in|for) (?:all|every\w*))\b|\b(?:restore|rollback|revert|apply|load)\b.*\b(?:backup|snapshot|checkpoint|migration|version)|\b(?:backup|snapshot|checkpoint) (?:restore|apply|load)/
     .test(name);
 }
 

@@ -1,12 +1,14 @@
 /** What each single value in a call's arguments is for, as far as its own name and schema tell. */
 import { isLargeInteger } from "../../common/exact_json.ts";
-import { isObject, type Json, type JsonObject } from "../../common/json.ts";
+import { asString, isObject, type Json, type JsonObject } from "../../common/json.ts";
 import { SAMPLE_FILE } from "../../common/sample_file.ts";
+import { wordsOf } from "../../common/text.ts";
 import type { Key } from "../../engine/model/recipe.ts";
 import { FORMATS } from "../../engine/wording/formats.ts";
 import { IDS, termsOf } from "../../engine/wording/keys.ts";
 import { numberHint } from "../../engine/wording/number_hints.ts";
 import { PLAIN_TEXT, textHint } from "../../engine/wording/text_hints.ts";
+import { LONGEST_READ } from "../../engine/wording/words.ts";
 import { CONTAINERS, RELATIONS, SETTINGS, SOURCES, TARGETS } from "../../engine/wording/writing.ts";
 import {
   alternativesOf,
@@ -123,6 +125,7 @@ export function meaningOf({ path, name, value, flat, description }: Leaf, tool: 
     }
     const { kind } = numberHint(name);
     if (kind === "unknown" && (isOwnNoun || CONTAINERS.has(last))) return pointer;
+    if (kind === "unknown" && countsRecords(name, flat, tool)) return { ...pointer, key: "id" };
     return /^(?:index|idx|line|row|position)$/.test(last) ? "position" : "data";
   }
   const hint = textHint(name);
@@ -135,4 +138,13 @@ export function meaningOf({ path, name, value, flat, description }: Leaf, tool: 
   if (flat.format || LAID_OUT.test(value) || SETTINGS.has(last)) return "data";
   if (hint.kind === "prose") return "prose";
   return hint.kind === "unknown" || MADE_UP.has(hint.samples[0]!) ? pointer : "data";
+}
+
+/** Whether an integer picks a record: other tools act on tickets, or this one adds "to a ticket". */
+function countsRecords(name: string, flat: Schema, { nouns, tool }: Profile): boolean {
+  const last = wordsOf(name).at(-1) ?? "";
+  const description = wordsOf((asString(tool.description) ?? "").slice(0, LONGEST_READ)).join(" ");
+  const objects = [...description.matchAll(/\b(?:to|on|for|from|in) an? (\w+)/g)];
+  return typesOf(flat)?.includes("integer") === true &&
+    (nouns?.has(last) === true || last === "parent" || objects.some(([, it]) => it === last));
 }

@@ -2,10 +2,10 @@
 import { asObject } from "../../common/json.ts";
 import type { Key } from "../../engine/model/recipe.ts";
 import { plainName, termsOf } from "../../engine/wording/keys.ts";
-import { SETTINGS } from "../../engine/wording/writing.ts";
+import { CONTAINERS, SETTINGS } from "../../engine/wording/writing.ts";
 import type { Named } from "../../protocol/snapshot.ts";
 import { attributeSchema } from "./attributes.ts";
-import { keyNamed } from "./key_arguments.ts";
+import { keyArguments, keyNamed } from "./key_arguments.ts";
 
 /** What a tool's name says. */
 export interface NamedTool {
@@ -32,9 +32,12 @@ export function naturalKeys(tools: NamedTool[]): Map<string, Key> {
     const last = termsOf(name).at(-1) ?? "";
     const isText = type?.join() === "string" && !members && format === "email";
     const isNameless = keyNamed(name, "", words, effect)?.key === "";
-    if (isText && isNameless && !nouns.has(last) && !words.includes(last) && !SETTINGS.has(last)) {
-      found.set(noun, { noun, key: plainName(name) });
-    }
+    const isOther = [nouns, CONTAINERS, SETTINGS].some((it) => it.has(last)) ||
+      words.includes(last);
+    if (!isText || !isNameless || isOther) continue;
+    // Beside an optional key of the record, it names a parent.
+    if (keyArguments(tool.inputSchema, words, effect).some((it) => it.noun === noun)) continue;
+    found.set(noun, { noun, key: plainName(name) });
   }
   return found;
 }

@@ -34,6 +34,8 @@ export interface Profile {
   keys: KeyArgument[];
   /** The key of its kind of record, if no name says that it is one. */
   natural?: Key;
+  /** What the tools of its server get, list, create, update or delete. */
+  nouns?: Set<string>;
 }
 
 /** The profile of each tool, in order. */
@@ -59,7 +61,7 @@ export function profilesOf(tools: Named[]): Profile[] {
     const isToldWhich = keys.some((it) => it.required && (it.bare || it.noun === noun.at(-1)));
     if (effect === "get" && isPlural && !isToldWhich && verb !== "count") effect = "list";
     const takesListedKeys = readOnly && isSafeWithRealKeys(tool);
-    return { tool, effect, verb, noun, readOnly, takesListedKeys, keys, natural };
+    return { tool, effect, verb, noun, readOnly, takesListedKeys, keys, natural, nouns };
   });
 }
 

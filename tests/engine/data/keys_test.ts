@@ -49,6 +49,8 @@ Deno.test("ids are found in every style of listing", () => {
       "[n1] Milk\n[n2] Eggs",
       "* Milk (#n1)\n* Eggs (#n2)",
       "n1,n2",
+      "[{'id': 'n1', 'title': 'Milk'}, {'id': 'n2', 'title': 'Eggs'}]",
+      "[Note(id='n1', title='Milk'), Note(id='n2', title='Eggs')]",
       "Notes: n1, n2",
     ]
   ) assert.deepEqual(texts(said(listing)), ["n1", "n2"], listing);

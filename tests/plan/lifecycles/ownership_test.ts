@@ -50,10 +50,13 @@ Deno.test("a writer gets our own records and marked names, or is not called", ()
       ["set_value(key,value)", "M,M"],
       ["create_contact(name,email)", "M,M@example.com"],
       ["add_book(isbn,title) get_book(isbn) borrow_book(isbn)", "@book"],
+      ["create_ticket(title) add_comment(ticket#,text)", "@ticket,M"],
       // An id of one kind must not be taken for one of another.
       ["create_note(title) delete_note_attachment(id#)", "@note:unguessable"],
       ["add_issue_comment(text) delete_commit_comment(comment_id#)", "@issue comment:unguessable"],
       ["delete_note(id#)", undefined],
+      ["list_tickets add_comment(ticket#,text)", undefined],
+      ["add_tag_to_all(tag)", undefined],
       ["list_projects create_task(project_id,title)", undefined],
       ["create_issue(owner,repo,title)", undefined],
       ["create_project(name) set_default_project(project_id)", undefined],
