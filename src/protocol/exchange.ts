@@ -23,6 +23,8 @@ export interface Outgoing {
   mayWrite?: boolean;
   /** What the user says to a form that this request leads to. */
   wish?: Wish;
+  /** Forms that get the answer which they got before, whatever the wish. */
+  replayed?: Ask[];
   /** Answers the server's own requests. Without it, all but a ping are refused. */
   respond?: Respond;
   /** The client has declared what a server may ask for, so over HTTP it keeps the GET stream open. */

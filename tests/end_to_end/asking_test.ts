@@ -167,3 +167,46 @@ Deno.test("a write that was declined is not tried again by a client that cannot 
   assert.equal(verdictOf(outcome, "flush_cache"), "skipped");
   assert.equal(unasked, 0);
 });
+
+/** The SDK's server, but `reply` gives the outcome of each request that it wants to. */
+function overriding(reply) {
+  const handler = askingHandler();
+  return serve(async (request) => {
+    const { id, params } = await request.clone().json().catch(() => ({}));
+    const outcome = reply(params ?? {});
+    return outcome ? Response.json({ jsonrpc: "2.0", id, ...outcome }) : await handler(request);
+  });
+}
+const asks = (inputRequests) => ({ result: { resultType: "input_required", inputRequests } });
+const DONE = { result: { resultType: "complete", content: [{ type: "text", text: "Done." }] } };
+const declares = (params, name) => params._meta["io.modelcontextprotocol/clientCapabilities"][name];
+
+Deno.test("a write that does without a model is not repeated by a client that has none", async () => {
+  let writes = 0;
+  const messages = [{ role: "user", content: { type: "text", text: "Hi" } }];
+  await using server = overriding((params) => {
+    if (params.name !== "flush_cache") return;
+    if (declares(params, "sampling") && !params.inputResponses) {
+      return asks({ it: { method: "sampling/createMessage", params: { messages, maxTokens: 5 } } });
+    }
+    writes++;
+    return DONE;
+  });
+  await directly([...server.target, "--allow-tool", "flush_cache"]);
+  assert.equal(writes, 1);
+});
+
+Deno.test("a crash in a later round is one failure, of declining or of the call", async () => {
+  for (const [breaksOn, check] of [[/decline/, "input.declined"], [/./, "call.accepted"]]) {
+    await using server = overriding((params) => {
+      if (params.name !== "get_greeting" || !declares(params, "elicitation")) return;
+      const { first, second } = params.inputResponses ?? {};
+      const error = { code: -32603, message: "Could not store name" };
+      if (second) return breaksOn.test(second.action) ? { error } : DONE;
+      if (!first) return asks({ first: form() });
+      return first.content ? asks({ second: form(undefined, { message: "Who else?" }) }) : DONE;
+    });
+    const { problems } = await directly([...server.target, "--include-tool", "get_greeting"]);
+    assert.deepEqual(problems.map((it) => it.check), [check]);
+  }
+});

@@ -49,7 +49,7 @@ function elicited(form: JsonObject, wish: Wish | undefined, toolWrites: boolean)
   if (form.mode === "url") return { action: "decline" };
   const content = isObject(wish) && isFor(form, wish)
     ? withDefaults(form, wish)
-    : (wish === "accept" || !isConfirmation(form)) && filled(form, toolWrites);
+    : (wish === "accept" || !isConfirmation(form, toolWrites)) && filled(form, toolWrites);
   return content ? { action: "accept", content } : { action: "decline" };
 }
 

@@ -3,6 +3,7 @@ import { FORMATS } from "../wording/formats.ts";
 import {
   asksConsent,
   asksSecret,
+  mayAskLeave,
   namesRecord,
   saysYes,
   speaksOfDestroying,
@@ -44,10 +45,14 @@ export function fieldsOf({ requestedSchema }: JsonObject): Field[] {
 }
 
 /** Whether a form asks for leave to go ahead, and not only for data. */
-export function isConfirmation(form: JsonObject): boolean {
+export function isConfirmation(form: JsonObject, toolWrites: boolean): boolean {
   const fields = fieldsOf(form);
-  const texts = [String(form.message), ...fields.map(({ name }) => name)];
-  return fields.every(isYesOrNo) || texts.some((it) => asksConsent(it) || speaksOfDestroying(it));
+  const [message, names] = [String(form.message), fields.map(({ name }) => name)];
+  if (fields.every(isYesOrNo)) return true;
+  if ([message, ...names].some((it) => asksConsent(it) || speaksOfDestroying(it))) return true;
+  // Many servers write on any accepted form, whatever its fields say.
+  return toolWrites &&
+    (fields.some((it) => it.required && isYesOrNo(it)) || mayAskLeave(message, names));
 }
 
 /** The given values that a form has fields for, and its defaults for the rest. */
@@ -67,7 +72,8 @@ export function filled(form: JsonObject, toolWrites: boolean): JsonObject | unde
   const entries: [string, Json][] = [];
   for (const field of fields) {
     const { name, required, schema } = field;
-    const agrees = isYesOrNo(field) && (fields.length === 1 || asksConsent(name));
+    const decides = fields.every((it) => it === field || required && !it.required);
+    const agrees = isYesOrNo(field) && (decides || asksConsent(name));
     if (!agrees && !required && !allOptional && schema.default === undefined) continue;
     const value = agrees ? yesOf(field) ?? true : harmlessValue(field, toolWrites);
     if (value !== undefined) entries.push([name, value]);

@@ -115,7 +115,7 @@ function lackingCapability(transcript: Transcript, error?: JsonObject): Finding 
     if (malformed) return malformed;
   } else if (
     error?.code !== ERROR.legacyUrlElicitation && !saysClientLacks(server ?? "") &&
-    !blamesOurAnswer(transcript, server ?? "")
+    !blamesOurAnswer(transcript, server ?? "", error)
   ) return undefined;
   const message =
     "the server needs more of a user, a model or roots than a test makes up; see --answer and --root";
@@ -136,7 +136,7 @@ export function judgeMissingCapability(exchange: Exchange, error: JsonObject): F
 }
 
 /** Whether a refusal is about what we made up for a form or a model, or about our lack of roots. */
-function blamesOurAnswer({ rounds }: Transcript, words: string): boolean {
+function blamesOurAnswer({ rounds }: Transcript, words: string, error?: JsonObject): boolean {
   return !soundsLikeCrash(words) && asksIn({ rounds }).some(({ request: { method }, answer }) => {
     const { roots, content } = asObject(answer?.result);
     if (method === ASK.roots) return asArray(roots).length === 0 && speaksOfRoots(words);
@@ -144,6 +144,8 @@ function blamesOurAnswer({ rounds }: Transcript, words: string): boolean {
     const texts = Object.entries(asObject(content)).filter(([, value]) =>
       typeof value === "string"
     );
-    return !isObject(rounds[0]!.sent.wish) && namesAny(words, texts.flat() as string[]);
+    // An internal error may name a field in passing, so it has to quote what we said.
+    const clues = texts.flatMap((it) => error?.code === ERROR.internal ? it[1] : it);
+    return !isObject(rounds[0]!.sent.wish) && namesAny(words, clues as string[]);
   });
 }

@@ -116,6 +116,9 @@ export class Conversation {
 
   /** The `result` or `error` for a request of the server, which `call` is known to have caused. */
   answer(request: JsonObject, call?: Outgoing): JsonObject {
+    const { message } = asObject(request.params);
+    const earlier = call?.replayed?.find((it) => asObject(it.request.params).message === message);
+    if (earlier?.answer) return earlier.answer;
     const answer = call?.wish ?? this.side.answer;
     const client = { ...this.side, capabilities: this.declaredFor(call), answer };
     const byRule = answerTo(request, client, !call || call.mayWrite === true);

@@ -1,6 +1,6 @@
 /** What is tested of any call, whatever its case expects, once it asks back or becomes a task. */
 import { asObject, type Json } from "../../common/json.ts";
-import { obstacleIn } from "../checks/answer.ts";
+import { obstacleIn, serverWords } from "../checks/answer.ts";
 import { elicitationIds, judgeAsks, judgeCompletions } from "../checks/asks.ts";
 import { judgeAlteredState, judgeDeclined, judgeUndeclaring } from "../checks/other_answers.ts";
 import type { Task } from "../conversation/task.ts";
@@ -77,10 +77,13 @@ function judgeInputs(
   const arrived = transcript.rounds.flatMap(({ got }) => got.messages);
   // A call that got no answer has its failure.
   const answered = obstacleIn(lastRound(transcript).got) ? [] : [transcript];
+  // So has one that ends as it did when its form was accepted.
+  const words = serverWords(lastRound(transcript).got);
+  const otherwise = declined.filter((it) => !words || serverWords(lastRound(it).got) !== words);
   return [
     ...judgeAsks(transcript, () => talk.declaredFor(outgoing), talk.era),
     ...judgeCompletions(arrived.map(asObject), given),
-    ...[...answered, ...declined].flatMap(judgeDeclined),
+    ...[...answered, ...otherwise].flatMap(judgeDeclined),
     ...undeclaring.flatMap((it) => judgeUndeclaring(it.transcript, it.declared, talk.era)),
     ...state ? judgeAlteredState(state) : [],
   ];

@@ -11,7 +11,7 @@ import { Conversation } from "../conversation/conversation.ts";
 import { converse } from "../conversation/converse.ts";
 import { openSession } from "../conversation/session.ts";
 import type { Task } from "../conversation/task.ts";
-import { asksIn, isDeclined, needsUser } from "../model/asks.ts";
+import { asksIn, isAccepted, isDeclined, needsUser } from "../model/asks.ts";
 import type { Finding } from "../model/finding.ts";
 import { lastRound, messageIn, type Round, type Transcript } from "../model/transcript.ts";
 import type { Prepared, Trial } from "../model/trial.ts";
@@ -38,7 +38,8 @@ export function dependsOnClient(transcript: Transcript, { talk }: RunState): boo
 
 /** Declines and cancels the call's form, takes its capability away, and alters its state. */
 export function* probeInputs(trial: Trial, run: RunState): Task<InputProbes> {
-  const { transcript, outgoing } = trial;
+  const { transcript, outgoing, delivery } = trial;
+  const { talk } = run;
   const state = yield* alterState(trial, run);
   const probes: InputProbes = { declined: [], undeclaring: [], state, leftovers: [] };
   const forms = asksIn(transcript).filter(({ request }) => request.method === ASK.elicitation);
@@ -47,10 +48,16 @@ export function* probeInputs(trial: Trial, run: RunState): Task<InputProbes> {
     const again = yield* sendAgain(trial, run, probes.leftovers, action);
     if (again) probes.declined.push(again);
   }
-  // A server that cannot ask may go ahead with the very write that was declined.
-  if (outgoing.mayWrite && forms.some(isDeclined)) return probes;
+  // Declining the first form never reaches the last.
+  if (forms.length > 1 && forms.every(isAccepted) && !outgoing.mayWrite) {
+    const call = { ...talk.inSession(talk.renewed(outgoing)), replayed: forms.slice(0, -1) };
+    probes.declined.push(yield* converse(talk, talk.answering(call, "decline")));
+  }
+  // A server that cannot ask may go ahead: with a declined write, or with one that nothing undoes.
+  const isTracked = delivery.bind || delivery.capture;
+  if (outgoing.mayWrite && (forms.some(isDeclined) || !isTracked)) return probes;
   // Two processes of one server must not write to the same store.
-  if (run.talk.era.hasSessions && outgoing.mayWrite && !lastRound(transcript).got.http) {
+  if (talk.era.hasSessions && outgoing.mayWrite && !lastRound(transcript).got.http) {
     return probes;
   }
   const visits = forms.some(({ request }) => asObject(request.params).mode === "url");

@@ -42,9 +42,9 @@ export const task: TaskPart = {
   },
 };
 
-/** Asks more about a task that has come to its outcome, and starts two more to await and to cancel. */
+/** Asks more about a task that has come to its outcome, and starts two more reads to await and to cancel. */
 function* probeTask(
-  { transcript, outgoing, delivery }: Trial,
+  { transcript, outgoing }: Trial,
   { talk }: RunState,
 ): Task<TaskProbes> {
   const { taskId } = transcript.task!.created;
@@ -70,8 +70,8 @@ function* probeTask(
   if (offered.cancel && transcript.task!.last!.status === resultOf(again)?.status) {
     probes.lateCancel = yield* ask("cancel", { taskId });
   }
-  // What such a call writes is kept track of only when it is followed to its end.
-  if (outgoing.mayWrite && (delivery.bind || delivery.capture)) return probes;
+  // Another task would write again, and a cancelled one may write by halves.
+  if (outgoing.mayWrite) return probes;
 
   const another = function* (method: string): Task<Round[] | undefined> {
     const id = createdTask(talk, yield* talk.deliver(talk.inSession(talk.renewed(outgoing))))

@@ -4,6 +4,8 @@ import { DESTROYS } from "./verbs.ts";
 
 const YES = /^(?:y|yes|true|ok|okay|confirm|accept|approve|allow|proceed|continue)\b/i;
 const CONSENT = /\b(?:confirm|approv|proceed|are you sure|cannot be undone|irreversibl)/i;
+const TYPED_CONSENT = /\b(?:re)?type\b.{1,80}\bto (?:continue|go (?:on|ahead))\b/i;
+const OPEN_QUESTION = /^(?:wh(?:at|ich|om?|ose|en|ere|y)|how)$/;
 const KEY = /^(?:u?u?ids?|key|slug|path|file|number)$/;
 
 /** Whether one of a form's choices says yes. */
@@ -22,6 +24,20 @@ export function speaksOfDestroying(text: string): boolean {
 /** Whether the message of a form, or the name of a field, asks for leave to go ahead. */
 export function asksConsent(text: string): boolean {
   return CONSENT.test(wordsOf(text).join(" "));
+}
+
+/**
+ * Whether a form's message may ask whether to go ahead. So may any question, in any language, but
+ * an open one ("Which day?") and the bare name of a field ("Your name?").
+ */
+export function mayAskLeave(message: string, fields: string[]): boolean {
+  const names = fields.flatMap(wordsOf);
+  return TYPED_CONSENT.test(message) ||
+    message.split(/[?？]/).slice(0, -1).some((text) => {
+      const words = wordsOf(text.split(/[.!]\s/).pop()!);
+      const namesField = words.length < 3 && names.includes(words[words.length - 1]!);
+      return !namesField && !words.slice(0, 2).some((it) => OPEN_QUESTION.test(it));
+    });
 }
 
 /** Whether a field names a record, which may be somebody else's. */

@@ -5,8 +5,11 @@ import { textIn } from "./describe.ts";
 
 const SAYS_MISSING = /not.?found|no such file|not exist|ENOENT|(?:not|unable to) (?:access|open)/i;
 const SAYS_UNKNOWN = /unknown|not found|no such|does not exist|not registered|unrecogni[sz]ed/i;
-const CLIENT_LACKS =
-  /\bclient (?:does not|doesn't) support (?:\w+ )?(?:elicitation|sampling|roots)\b/i;
+const CLIENT_FEATURE = /elicit|sampling|\broots\b/i;
+const LACKS =
+  /(?:\b(?:not?|without|lacks?|missing|requires?|needs?)|n't)\b.{0,80}(?:support|capab)/i;
+const OF_CLIENT =
+  /\bclient|capab|elicit|(?:sampling|roots) (?:is |are )?not supported(?! for| on| with| by)/i;
 const LONGEST_COMPLAINT = 1_000;
 
 /** Whether a result without `isError` only says that the file which we made up is not there. */
@@ -33,7 +36,7 @@ export function saysUnknown(words: string): boolean {
 
 /** Whether a refusal says that the client lacks a capability. The legacy era has no code for it. */
 export function saysClientLacks(words: string): boolean {
-  return CLIENT_LACKS.test(words);
+  return [CLIENT_FEATURE, LACKS, OF_CLIENT].every((it) => it.test(words));
 }
 
 /** Whether a refusal is about the client's roots. */

@@ -98,3 +98,25 @@ Deno.test("whatever is filled in fits the form's schema", () => {
     { seed: 16, numRuns: 60 },
   );
 });
+
+Deno.test("a writer's form that may ask for leave is declined, and one for data is filled", () => {
+  const choice = (...members) => ({ choice: { ...TEXT, enum: members } });
+  const send = [{ send: { type: "boolean" }, note: TEXT }, "Newsletter", ["send"]];
+  const confirmations = [
+    send,
+    [{ name: TEXT }, "Type the name of the project to continue"],
+    [{ answer: TEXT }, "Charge $500 to the card on file?"],
+    [choice("ja", "nein"), "Wirklich an alle senden?"],
+    [{ comment: TEXT }, "What a release. Publish it? Add a comment.", []],
+  ];
+  for (const [fields, message, required] of confirmations) {
+    assert.equal(answer(fields, { message, required, writes: true }).action, "decline", message);
+  }
+  const [fields, message, required] = send;
+  assert.deepEqual(answer(fields, { message, required, writes: true, wish: "accept" }).content, {
+    send: true,
+  });
+  for (const message of ["Your name?", "We are full. On which day?", "Enter a name to continue"]) {
+    assert.equal(answer({ name: TEXT }, { message, writes: true }).action, "accept", message);
+  }
+});
