@@ -106,3 +106,13 @@ Deno.test("an update with a switch that deletes removes our records", async () =
   ], ["--allow-writes"]);
   assert.deepEqual(problems, []);
 });
+
+Deno.test("a reader that asks for an optional key needs values, and has not failed", async () => {
+  const { problems } = await run((actions) => [
+    tool("list_items", { type: TYPE }, {}, actions.list),
+    tool("get_status", {}, { project_id: TEXT }, () => {
+      throw new Error("No project is open. Give a project_id.");
+    }),
+  ], []);
+  assert.deepEqual(problems, []);
+});

@@ -9,6 +9,7 @@ import type { Trial } from "../model/trial.ts";
 import { isAboutKey, saysDenied } from "../wording/key_refusals.ts";
 import { mayBeCrash } from "../wording/crashes.ts";
 import { pagingRole } from "../wording/paging.ts";
+import { namesAny } from "../wording/refusals.ts";
 
 /** Nothing, when the refusal is not about a key. `isFirst`: no simpler call has been accepted. */
 export function judgeKeyRefusal(
@@ -16,8 +17,16 @@ export function judgeKeyRefusal(
   server: string,
   isFirst: boolean,
 ): Finding | undefined {
-  if (!expect.keys) return undefined;
   const { kind, name } = expect.subject;
+  // Without a repository or a project of its own, a server has to ask for one.
+  const asked = expect.omits?.filter((it) => namesAny(server, [it])) ?? [];
+  if (asked.length > 0 && !bound.some(({ listed }) => listed === "sure")) {
+    const message = `${kind} ${name} needs values for ${
+      quotedNames(asked)
+    }: the server asks for one`;
+    return skip("call.needs-values", "needs-values", message, { server });
+  }
+  if (!expect.keys) return undefined;
   const args = asObject(asObject(messageIn(outgoing.body).params).arguments);
   // In a collection, the user may have put a value of their own in the sample's place.
   const isOurs = (key: string): boolean =>

@@ -114,6 +114,8 @@ export interface SuccessExpectation {
   invented?: boolean;
   /** The attributes that take a key which the user has not given, with their samples. */
   keys?: JsonObject;
+  /** On a control: the optional keys that it leaves out. */
+  omits?: string[];
   /** It acts on a new record of ours, which may lack the state or the parts that it asks for. */
   ofOwnRecord?: boolean;
   /** Which attributes it needs depends on its action, and the schema does not say. */

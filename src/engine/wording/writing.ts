@@ -20,7 +20,7 @@ const COMPUTES = words(
   help info parse ping provide render report return roll simulate translate`,
 );
 const CHANGES = words(
-  `adjust archive block checkout clean close compact complete dedupe deploy empty finish
+  `adjust archive block checkout clean close commit compact complete dedupe deploy empty finish
   fix gc import init initialise initialize load lock login merge optimize patch pause process push rebase redo
   reopen repair resolve resume seed setup sort sweep switch tidy transfer undo upgrade downgrade resize scale`,
 );

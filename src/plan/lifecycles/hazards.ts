@@ -82,7 +82,8 @@ export function whyUnsafe(
   const isBounded = {
     reads: true,
     adds: true,
-    creates: true,
+    // Told nothing to add, git_add takes what is there.
+    creates: required.length > 0 || tool.profile.verb !== "add" || isAnchored,
     stores: isAnchored || isNamed || storesMany,
     changes: isAnchored,
     acts: isAnchored || hasText,

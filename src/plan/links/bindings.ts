@@ -64,6 +64,8 @@ export function bindCases(cases: Case[], wanted: Wanted, recipes: Recipes): void
     if (expect.kind !== "success") continue;
     const own = [...new Set(keys.filter((name) => Object.hasOwn(args, name) && isOurs(name)))];
     if (own.length > 0) expect.keys = Object.fromEntries(own.map((name) => [name, args[name]]));
+    const omits = user.keys.filter((it) => isPlainlyKey(it) && !Object.hasOwn(args, it.into[0]!));
+    if (expect.control && omits.length > 0) expect.omits = omits.map(({ into }) => into[0]!);
     if (expect.control && user.effect === "list") expect.lists = true;
     if (own.length === Object.keys(args).length && isPlainGet(user, wishes)) expect.fetches = true;
   }

@@ -57,6 +57,8 @@ Deno.test("a writer gets our own records and marked names, or is not called", ()
       ["delete_note(id#)", undefined],
       ["list_tickets add_comment(ticket#,text)", undefined],
       ["add_tag_to_all(tag)", undefined],
+      ["git_add(path?)", undefined],
+      ["git_commit(message)", undefined],
       ["list_projects create_task(project_id,title)", undefined],
       ["create_issue(owner,repo,title)", undefined],
       ["create_project(name) set_default_project(project_id)", undefined],
