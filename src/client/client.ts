@@ -80,9 +80,11 @@ export class Client {
     const mayWrite = method === "tools/call";
     const request = talk.answering({ ...talk.request(method, params, options?.mirrors), mayWrite });
     const transcript = await connection.drive(converse(talk, request), options);
-    const { broken } = lastRound(transcript).got;
+    const { sent, got } = lastRound(transcript);
+    const { broken } = got;
     if (broken !== undefined) throw new Failure("failed", `${method} has no result: ${broken}.`);
-    const result = connection.resultOf(lastRound(transcript));
+    // A task's error is that of the call, not of the request that fetched it.
+    const result = connection.resultOf({ sent: { ...request, id: sent.id }, got });
     if (transcript.endless) {
       const message = `The server had not finished ${method} after ${MOST_ROUNDS} rounds.`;
       throw new Failure("failed", message);

@@ -5,6 +5,8 @@ import { cli, projectPath, scratch } from "../support/cli.ts";
 import { everythingHttp, serve } from "../support/servers.ts";
 import { directly, generate, lines, type Outcome, requestsIn, underNewman } from "./runs.ts";
 import { form } from "../support/fault_server/input_faults.ts";
+import { faultServer } from "../support/fault_server/server.ts";
+import { TASK_VARIATIONS } from "../support/fault_server/task_faults.ts";
 import { recordServer } from "../support/record_server/server.ts";
 
 const STDIO = [
@@ -173,8 +175,9 @@ function overriding(reply) {
   const handler = askingHandler();
   return serve(async (request) => {
     const { id, params } = await request.clone().json().catch(() => ({}));
-    const outcome = reply(params ?? {});
-    return outcome ? Response.json({ jsonrpc: "2.0", id, ...outcome }) : await handler(request);
+    const own = await handler(request);
+    const outcome = own.ok && reply(params ?? {});
+    return outcome ? Response.json({ jsonrpc: "2.0", id, ...outcome }) : own;
   });
 }
 const asks = (inputRequests) => ({ result: { resultType: "input_required", inputRequests } });
@@ -208,5 +211,18 @@ Deno.test("a crash in a later round is one failure, of declining or of the call"
     });
     const { problems } = await directly([...server.target, "--include-tool", "get_greeting"]);
     assert.deepEqual(problems.map((it) => it.check), [check]);
+  }
+});
+
+Deno.test("a task that may write is not started again, to be cancelled or awaited", async () => {
+  const [scenario] = TASK_VARIATIONS;
+  for (const era of ["modern", "legacy"] as const) {
+    const publish = { ...scenario.publish, "tools.get_media.annotations.readOnlyHint": false };
+    await using server = faultServer(era, { ...scenario, publish });
+    const only = ["--include-tool", "get_media", "--no-resources", "--no-prompts"];
+    const outcome = await directly([...server.target, ...only, "--allow-tool", "get_media"]);
+    assert.equal(verdictOf(outcome, "get_media"), "pass");
+    // The legacy era adds the plain call, which this server refuses after counting it.
+    assert.equal(server.called.filter((it) => it === "get_media").length, era === "legacy" ? 2 : 1);
   }
 });
