@@ -59,9 +59,10 @@ export function taskCases(planner: Planner, calls: Case[]): (Case | false | unde
     return { ...make(name, check, body, { ...call.delivery, plain: true }), shared: call.shared };
   };
   if (!runsToolsAsTasks(capabilities)) {
-    return [
-      borrowed("tools/call as an undeclared task", "task.declared", ["optional", "required"], {}),
-    ];
+    const supports = ["optional", "required"];
+    const made = borrowed("tools/call as an undeclared task", "task.declared", supports, {});
+    // A correct server ignores `task`, and carries the call out.
+    return [made?.delivery.tool?.permit === "read-only" && made];
   }
   const { list, cancel } = asObject(capabilities.tasks);
   return [

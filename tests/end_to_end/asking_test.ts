@@ -222,7 +222,7 @@ Deno.test("a task that may write is not started again, to be cancelled or awaite
     const only = ["--include-tool", "get_media", "--no-resources", "--no-prompts"];
     const outcome = await directly([...server.target, ...only, "--allow-tool", "get_media"]);
     assert.equal(verdictOf(outcome, "get_media"), "pass");
-    // The legacy era adds the plain call, which this server refuses after counting it.
-    assert.equal(server.called.filter((it) => it === "get_media").length, era === "legacy" ? 2 : 1);
+    // The other call is sent wrongly, plainly or with another Mcp-Name, and is refused.
+    assert.equal(server.called.filter((it) => it === "get_media").length, 2);
   }
 });
