@@ -1,4 +1,4 @@
-import { asObject, type Json, type JsonObject } from "../../common/json.ts";
+import { asObject, type JsonObject } from "../../common/json.ts";
 import { RELATED_TASK } from "../../protocol/tasks.ts";
 import { judgeTaskProbes, judgeTaskRule, type TaskProbes } from "../checks/task_rules.ts";
 import { judgeTask, judgeUnmadeTask } from "../checks/tasks.ts";
@@ -21,20 +21,21 @@ export interface TaskPart extends Procedure<TaskExpectation> {
   judgeCall(trial: Trial, probes: TaskProbes | undefined, run: RunState): Finding[];
 }
 
-/** The ids of a run's tasks. */
-class TaskIds extends Set<Json | undefined> {}
+/** The ids of a run's tasks, each with its tool: which of two tools comes first is left to chance. */
+class TaskIds extends Set<string> {}
 
 /** All that tests tasks. */
 export const task: TaskPart = {
   judge: (trial, facts) => [judgeTaskRule(trial, facts)],
   probe: probeTask,
-  judgeCall({ expect, transcript }, probes, run): Finding[] {
+  judgeCall({ expect, delivery, transcript }, probes, run): Finding[] {
     const { era } = run.talk;
     if (!transcript.task) {
       return expect.kind === "success" ? judgeUnmadeTask(transcript.rounds[0]!) : [];
     }
     const ids = run.store(TaskIds);
-    const isNew = ids.size < ids.add(transcript.task.created.taskId).size;
+    const isNew = ids.size <
+      ids.add(JSON.stringify([delivery.tool?.name, transcript.task.created.taskId])).size;
     return [
       ...judgeTask(transcript, isNew, era),
       ...probes ? judgeTaskProbes(transcript, probes, era) : [],

@@ -26,14 +26,14 @@ const askAgain = (when: When) =>
 
 /** Keeps the position of each listing itself, and hands out one and the same cursor. */
 function sameCursor(): Around {
-  let page = 0;
+  const pages = { legacy: 0, modern: 0 };
   return async (call, next) => {
     if (call.message.method !== "tools/list") return await next();
     const { cursor, ...params } = call.params;
     call.rewritten = { ...call.message, params };
     const reply = await next();
     const all = asObject(asObject(reply.body).result).tools as [];
-    page = cursor === undefined ? 0 : page + 1;
+    const page = pages[call.era] = cursor === undefined ? 0 : pages[call.era] + 1;
     const more = page + 1 < all.length && { "result.nextCursor": "next" };
     const edits = { "result.tools": all.slice(page, page + 1), ...more };
     return { ...reply, body: edited(asObject(reply.body), edits) };
