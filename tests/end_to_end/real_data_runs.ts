@@ -35,6 +35,8 @@ export async function assertNewmanAgrees(
   const newman = await underNewman(generated, { folder });
   const ran = new Set(newman.cases.map(({ name }) => name));
   assert.ok(ran.size > 0);
-  assert.deepEqual(newman.cases, direct.cases.filter(({ name }) => ran.has(name)));
+  // A server that shuffles its answers shows each run other records first.
+  if (options.switches?.includes("any-order")) assert.deepEqual(newman.problems, direct.problems);
+  else assert.deepEqual(newman.cases, direct.cases.filter(({ name }) => ran.has(name)));
   return { ...generated, calls: server.calls };
 }
