@@ -247,6 +247,11 @@ function plainRole(place: Place, tool: Tool, { nouns }: Known, label?: Place): R
   if (typeof value === "string" && marked(value, flat, 0)) {
     return key === "" && place !== label && !end ? "text" : "name";
   }
+  // In book_seat(seat), the number picks a seat that is there. In add_rating(rating), it is the data.
+  const picksOwn = meaning.type === "integer" && noun === tool.noun.at(-1);
+  if (picksOwn && stance !== "reads" && !/^(?:add|create)$/.test(tool.profile.verb ?? "")) {
+    return "foreign";
+  }
   // What takes no mark stays only if nothing says that it is a key.
   return key === "" && stance !== "changes" && stance !== "stores" || isHarmless
     ? "sample"
