@@ -80,9 +80,7 @@ export class Connection {
       exchange.ms = performance.now() - startedAt;
       return exchange;
     } catch (error) {
-      if (!(error instanceof Failure) || error.kind === "cancelled") throw error;
-      const silence = error instanceof NoAnswer ? error.reason : undefined;
-      return this.broken = { messages: [], noise: [], broken: inOneLine(error.message), silence };
+      return this.broken = brokenBy(error);
     }
   }
 
@@ -146,8 +144,7 @@ export class Connection {
       if (!transport || (httpMethod && !headers?.[HEADER.session])) return nothing;
       return await transport.send(outgoing, parting ? PARTING : { timeoutMs: outgoing.patienceMs });
     } catch (error) {
-      if (!(error instanceof Failure) || error.kind === "cancelled") throw error;
-      return { ...nothing, broken: inOneLine(error.message) };
+      return brokenBy(error);
     } finally {
       if (apart && httpMethod && this.others.delete(apart)) await transport!.close();
     }
@@ -172,6 +169,13 @@ export class Connection {
     await this.drive(closeSession(abandoned));
     this.broken = undefined;
   }
+}
+
+/** The exchange of a message that got no answer. Any other error is thrown again. */
+function brokenBy(error: unknown): Exchange {
+  if (!(error instanceof Failure) || error.kind === "cancelled") throw error;
+  const silence = error instanceof NoAnswer ? error.reason : undefined;
+  return { messages: [], noise: [], broken: inOneLine(error.message), silence };
 }
 
 /** A finding is one line, in which quoted lines must stay apart. */

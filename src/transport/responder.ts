@@ -1,11 +1,19 @@
 import type { JsonObject } from "../common/json.ts";
 import { answerTo } from "../engine/answering/answers.ts";
+import { needsUser } from "../engine/model/asks.ts";
 import type { Ask, Exchange, Outgoing, Respond } from "../protocol/exchange.ts";
+import { ERROR } from "../protocol/jsonrpc.ts";
 import type { Deadline } from "./waiting.ts";
 
-/** Past this many requests in one call, no more are recorded. */
+/** Past this many requests in one call, no more are recorded, and no form or sample is given. */
 const MOST_ASKS = 100;
 const MOST_IDS = 10_000;
+const TOO_MANY = {
+  error: {
+    code: ERROR.internal,
+    message: `Declined, since one call has asked ${MOST_ASKS} times.`,
+  },
+};
 
 /** A request of ours that waits for its reply. */
 export interface InFlight {
@@ -38,7 +46,10 @@ export class Responder {
   ): { text: string; ask: Ask } | undefined {
     const own = calls.length === 1 ? calls[0]!.outgoing.respond : undefined;
     const started = Date.now();
-    const answer = own ? own(request, true) : this.latest(request, false);
+    const isEndless = needsUser({ request }) && calls.length > 0 &&
+      calls.every(({ exchange }) => exchange.asks?.length === MOST_ASKS);
+    const wanted = own ? own(request, true) : this.latest(request, false);
+    const answer = wanted && isEndless ? TOO_MANY : wanted;
     const ask: Ask = { request, answer, among: shared ? calls.length : undefined };
     const id = JSON.stringify([session, request.id]);
     if (this.ids.has(id)) ask.reusesId = true;

@@ -64,7 +64,10 @@ export class Deadline implements Disposable {
     if (this.timer === undefined) return;
     clearTimeout(this.timer);
     this.endsAt += ms;
-    this.timer = setTimeout(this.expire, Math.min(this.endsAt - Date.now(), LONGEST_TIMER_MS));
+    this.timer = setTimeout(
+      this.expire,
+      Math.min(Math.max(this.endsAt - Date.now(), 0), LONGEST_TIMER_MS),
+    );
   }
 
   /** Ends the wait now. */

@@ -226,3 +226,19 @@ Deno.test("a task that may write is not started again, to be cancelled or awaite
     assert.equal(server.called.filter((it) => it === "get_media").length, 2);
   }
 });
+
+Deno.test("a legacy server that dies without its form fails, and one that insists is stopped", async () => {
+  const program = `"${Deno.execPath()}" run -A "${
+    projectPath("tests/support/insisting_server.ts")
+  }"`;
+  const flags = ["--protocol-version", "legacy", "--protocol-versions", "none", "--timeout", "20"];
+  for (
+    const [how, checks] of [["exits", ["input.declined"]], ["needs", ["input.undeclared"]], [
+      "insists",
+      [],
+    ]]
+  ) {
+    const { problems } = await directly(["--stdio", `${program} ${how}`, ...flags]);
+    assert.deepEqual(problems.map(({ check }) => check), checks, lines(problems).join("\n"));
+  }
+});

@@ -20,16 +20,22 @@ import { soundsLikeCrash } from "../wording/crashes.ts";
 
 /** A declined or cancelled form may end a call in any way but a crash. */
 export function judgeDeclined(transcript: Transcript): Finding[] {
-  const action = asObject(asksIn(transcript).find(isDeclined)?.answer?.result).action;
-  if (!action || transcript.task?.ending === "cancelled") return [];
   const { sent, got } = lastRound(transcript);
+  const { wish } = transcript.rounds[0]!.sent;
+  // Of a call that got no answer, nothing is kept of what it asked.
+  const action = asObject(asksIn(transcript).find(isDeclined)?.answer?.result).action ??
+    (got.broken !== undefined && (wish === "decline" || wish === "cancel") && wish);
+  if (!action || transcript.task?.ending === "cancelled") return [];
   const server = serverWords(got) ?? "";
   const isInternal = asObject(replyIn(got, sent.id)?.error).code === ERROR.internal;
   const obstacle = obstacleIn(got);
   if (!obstacle && !soundsLikeCrash(server) && (!isInternal || speaksOfDeclining(server))) {
     return [pass("input.declined")];
   }
-  const details = { actual: `after "${action}": ${obstacle?.message ?? outcomeOf(got)}`, server };
+  const details = {
+    actual: `after "${action}": ${obstacle?.message ?? outcomeOf(got)}`,
+    server: server || undefined,
+  };
   return [fail("input.declined", "the call breaks down when its form is not accepted", details)];
 }
 
@@ -44,8 +50,12 @@ export function judgeUndeclaring(
   const round = lastRound(transcript);
   const { got, sent } = round;
   if (!era.typesResults) {
-    return got.broken === undefined && messageIn(sent.body).method !== era.openingMethod
-      ? [pass("input.undeclared")]
+    if (messageIn(sent.body).method === era.openingMethod) return [];
+    if (got.broken === undefined) return [pass("input.undeclared")];
+    // A second process may well wait for what the first one holds, so only its end counts.
+    const message = "the call breaks down for a client that lacks the capability";
+    return got.silence === "closed"
+      ? [fail("input.undeclared", message, { actual: got.broken })]
       : [];
   }
   if (resultOf(round)?.resultType === "task") {

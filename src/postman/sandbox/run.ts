@@ -28,6 +28,9 @@ import {
 import { TokenSource } from "./token.ts";
 import { type Sent, Wire } from "./wire.ts";
 
+const NO_ANSWER_TO_CALL =
+  'no answer came; if the tool asks the client in mid-call, only "test" can answer it';
+
 /** One run of a collection. It outlives each script, as a global of the sandbox. */
 export class CollectionRun {
   private readonly state: RunState;
@@ -113,7 +116,9 @@ export class CollectionRun {
     const { prepared, wire, headers } = this.pending;
     this.pending = undefined;
     this.driver.comesBack = true;
-    const answer = exchangeOf(prepared.outgoing, pm.response);
+    const mayHaveAsked = prepared.delivery.tool && this.state.talk.era.serverMayAsk;
+    const why = mayHaveAsked ? NO_ANSWER_TO_CALL : undefined;
+    const answer = exchangeOf(prepared.outgoing, pm.response, why);
     yield* this.judgement(pm, prepared, wire, { headers, answer });
   }
 
