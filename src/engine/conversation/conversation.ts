@@ -149,9 +149,12 @@ export class Conversation {
     let sent = message;
     if (!first) yield* this.rateLimit.pause();
     const renew = (): Outgoing => sent = this.renewed(sent);
-    const got = yield* this.rateLimit.outlast(first ?? (yield { send: sent }), function* () {
-      return yield { send: renew() };
-    });
+    const got = yield* this.rateLimit.outlast(
+      first ?? (yield { send: sent }),
+      function* (): Task<Exchange> {
+        return yield { send: renew() };
+      },
+    );
     return { sent, got };
   }
 }

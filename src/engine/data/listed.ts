@@ -8,7 +8,7 @@ import type { CursorSource, ListedSource } from "../model/recipe.ts";
 import { messageIn } from "../model/transcript.ts";
 import type { Trial } from "../model/trial.ts";
 import { type Followed, makeCall } from "../run/call.ts";
-import type { Resolver, RunState } from "../run/run_state.ts";
+import type { Resolution, Resolver, RunState } from "../run/run_state.ts";
 import { cursorIn, entriesOf } from "./entries.ts";
 import { boundBy, Chosen, recipeOf, startOf, unfilled, userOf } from "./choices.ts";
 import { Listings } from "./listings.ts";
@@ -22,7 +22,11 @@ const MOST_RETRIES = 4;
 const [REFUSED, EMPTY, GOOD] = [0, 1, 2];
 
 /** Keys from the server's own listings, in place of the samples that still stand. */
-export const listed: Resolver<ListedSource> = function* (source, { params, delivery }, run) {
+export const listed: Resolver<ListedSource> = function* (
+  source,
+  { params, delivery },
+  run,
+): Task<Resolution> {
   if (!onlyReads(delivery, run)) return undefined;
   const { template } = source;
   if (template && params.uri !== expandTemplate(template.text, template.values)) return undefined;
@@ -38,7 +42,7 @@ export const cursor: Resolver<CursorSource> = function* (
   { short, dispensable },
   { into, params, delivery },
   run,
-) {
+): Task<Resolution> {
   const { [into[1]!]: sample, ...args } = asObject(params.arguments);
   const call = {
     name: String(params.name),
@@ -87,7 +91,7 @@ export function* withBestKeys(
   if (trial.bound.length === 0) run.store(Listings).forgetRefusals();
   const start = unfilled(trial, source);
   const search = new Search(source.lookups, run, isInDoubt ? new Listings() : undefined);
-  yield* search.fill(start.needs, start.filled, function* (filled) {
+  yield* search.fill(start.needs, start.filled, function* (filled): Task<boolean> {
     const bound = boundBy(filled, source);
     const other = source.template
       ? bound.reduce((all, { into, value }) => withValue(all, into, value), params)

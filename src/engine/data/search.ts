@@ -96,7 +96,7 @@ export class Search {
   /** The first few ways to meet some needs. */
   *first(count: number, needs: Need[], filled: Filled): Task<Filled[]> {
     const ways = new Map<string, Filled>();
-    yield* this.fill(needs, filled, function* (way) {
+    yield* this.fill(needs, filled, function* (way): Task<boolean> {
       const key = count === 1 ? "" : canonical(way.args);
       if (!ways.has(key)) ways.set(key, way);
       return ways.size === count;

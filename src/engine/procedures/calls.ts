@@ -30,7 +30,7 @@ import { missesSampleFile } from "../wording/refusals.ts";
 
 /** A valid call. Its refusal is its own fault only if the control still succeeds. */
 export const success: Procedure<SuccessExpectation, CallEvidence> = {
-  *retry(trial, run) {
+  *retry(trial, run): Task<Omit<Trial<SuccessExpectation>, "expect">> {
     return trial.expect.control ? yield* withBestKeys(trial, run) : trial;
   },
   gather: (trial, run) => {

@@ -4,6 +4,7 @@ import { NOTIFICATION } from "../../protocol/notifications.ts";
 import { obstacleIn, outcomeOf, serverWords } from "../checks/answer.ts";
 import { judgeNotification } from "../checks/rules.ts";
 import { brokeDown } from "../checks/undeclared.ts";
+import type { Task } from "../conversation/task.ts";
 import { fail, type Finding, pass, skip } from "../model/finding.ts";
 import type { CancellationExpectation } from "../model/protocol_expectations.ts";
 import { lastRound, type Round } from "../model/transcript.ts";
@@ -14,7 +15,7 @@ const UNKNOWN_ID = 2 ** 31 - 1;
 
 /** Cancels a request that has been answered and one that was never sent, and then asks again. */
 export const cancellation: Procedure<CancellationExpectation, Round[]> = {
-  *gather({ transcript }, { talk }) {
+  *gather({ transcript }, { talk }): Task<Round[]> {
     const { sent, got } = lastRound(transcript);
     if (obstacleIn(got) || !replyIn(got, sent.id)) return [];
     const rounds: Round[] = [];

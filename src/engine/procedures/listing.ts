@@ -6,6 +6,7 @@ import { listedTools } from "../checks/tool_listing.ts";
 import { brokeDown, judgeUndeclared, listingIn } from "../checks/undeclared.ts";
 import { readPages } from "../conversation/pages.ts";
 import { greet } from "../conversation/session.ts";
+import type { Task } from "../conversation/task.ts";
 import type { ListingExpectation, Subject, UndeclaredExpectation } from "../model/expectation.ts";
 import { lastRound, resultOf, type Round } from "../model/transcript.ts";
 import type { Procedure } from "../run/run_state.ts";
@@ -19,7 +20,7 @@ const SUBJECT_KIND: Record<ListingName, Subject["kind"]> = {
 
 /** Reads every page of a listing, and keeps what it says about what may be called. */
 export const listing: Procedure<ListingExpectation, ListingEvidence> = {
-  *gather({ expect, transcript }, { talk, settings: { allowWrites } }) {
+  *gather({ expect, transcript }, { talk, settings: { allowWrites } }): Task<ListingEvidence> {
     const pager = new Pager(LISTINGS[expect.listing], talk.era.emptyCursorMayEnd);
     const whyRefused = ({ got }: Round): string => serverWords(got) ?? "no answer";
     const pages = yield* readPages(talk, pager, whyRefused, lastRound(transcript));
@@ -42,7 +43,7 @@ export const listing: Procedure<ListingExpectation, ListingEvidence> = {
 
 /** Asks what the server declares now, if it lists what its contract does not declare. */
 export const undeclared: Procedure<UndeclaredExpectation, JsonObject | undefined> = {
-  *gather({ transcript }, { talk }) {
+  *gather({ transcript }, { talk }): Task<JsonObject | undefined> {
     if (!listingIn(lastRound(transcript))) return undefined;
     if (talk.session) return talk.session.capabilities;
     const greeting = resultOf(yield* greet(talk));

@@ -7,6 +7,7 @@ import { judgeDeclared } from "../checks/features.ts";
 import { judgeOpening, judgeVersion } from "../checks/lifecycle.ts";
 import { judgeRule } from "../checks/rules.ts";
 import { noteDeletion, sessionFrom } from "../conversation/session.ts";
+import type { Task } from "../conversation/task.ts";
 import type {
   ExitExpectation,
   OpeningExpectation,
@@ -22,7 +23,7 @@ import { tryVariants } from "./variants.ts";
 /** Keeps the session that the opening request opens. Its evidence is the version proposed. */
 export const opening: Procedure<OpeningExpectation, string> = {
   // deno-lint-ignore require-yield
-  *gather({ transcript }, { talk }) {
+  *gather({ transcript }, { talk }): Task<string> {
     const { version } = talk;
     if (eraOf(version).hasSessions) talk.session = sessionFrom(lastRound(transcript), version);
     return version;
@@ -41,7 +42,7 @@ export const opening: Procedure<OpeningExpectation, string> = {
 
 /** Ends the session that the offer of a version may have opened. */
 export const version: Procedure<VersionExpectation> = {
-  *gather({ transcript }) {
+  *gather({ transcript }): Task<void> {
     const round = lastRound(transcript);
     const opened = round.sent.body.includes('"initialize"') &&
       sessionFrom(round, LATEST_LEGACY_VERSION);
@@ -52,7 +53,7 @@ export const version: Procedure<VersionExpectation> = {
 
 /** One rule of the protocol. Its evidence is what further requests showed, once its own has passed. */
 export const rule: Procedure<RuleExpectation, Finding[]> = {
-  *gather(trial, run) {
+  *gather(trial, run): Task<Finding[]> {
     const { talk, facts } = run;
     const { expect } = trial;
     const round = lastRound(trial.transcript);
@@ -77,10 +78,10 @@ export const rule: Procedure<RuleExpectation, Finding[]> = {
 
 /** Closes the input of a process. Its evidence is whether the process then ended. */
 export const exit: Procedure<ExitExpectation, boolean | undefined> = {
-  *gather() {
+  *gather(): Task<boolean | undefined> {
     return (yield { send: { body: "", closesInput: true } }).exited;
   },
-  judge(_trial, _facts, exited) {
+  judge(_trial, _facts, exited): Finding[] {
     const check = "lifecycle.exit";
     if (exited === undefined) {
       return [skip(check, "not-applicable", "no process of ours is running")];

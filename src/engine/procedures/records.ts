@@ -27,7 +27,7 @@ type Looker = (
 
 /** What each test looks at once its own call has succeeded. */
 const LOOKS: Record<RecordExpectation["test"], Looker> = {
-  *created({ record }, _use, run) {
+  *created({ record }, _use, run): Task<Looks> {
     yield* prove(record, run);
     const get = record.lost ?? (yield* look(record, "get", run));
     const find = (how: "list" | "search"): Task<View["list"]> =>
@@ -35,7 +35,7 @@ const LOOKS: Record<RecordExpectation["test"], Looker> = {
     const list = record.kind.list && (yield* find("list"));
     return { after: { get, list }, search: yield* find("search") };
   },
-  *distinct({ record }, { source }, run) {
+  *distinct({ record }, { source }, run): Task<Looks> {
     yield* prove(record, run);
     const before = yield* watch(record, run);
     const twin = yield* new Maker(source, "", run).create(record.kind, new Map(record.parents));
@@ -43,14 +43,14 @@ const LOOKS: Record<RecordExpectation["test"], Looker> = {
     const claimed = twin && candidatesOf(twin)[0];
     return { twin, claimed, earlier: before, after: yield* view(record, run) };
   },
-  *updated(evidence, _use, run) {
+  *updated(evidence, _use, run): Task<Looks> {
     const shows = (after: View): boolean => showsUpdate({ ...evidence, after }) !== false;
     return { after: yield* patiently(() => view(evidence.record, run), shows) };
   },
-  *deleted({ record }, _use, run) {
+  *deleted({ record }, _use, run): Task<Looks> {
     return { after: yield* patiently(() => view(record, run), (seen) => !isThere(seen)) };
   },
-  *unchanged({ record, before }, { source }, run) {
+  *unchanged({ record, before }, { source }, run): Task<Looks> {
     const after = yield* view(record, run);
     if (changedFields(record, before!, after).length === 0 || !before!.list?.ours) return { after };
     // A record that nobody reads shows whether the server changes such records by itself.
@@ -66,7 +66,7 @@ const LOOKS: Record<RecordExpectation["test"], Looker> = {
 
 /** Calls a tool on a record of ours, and then reads what became of it. */
 export const record: Procedure<RecordExpectation, RecordEvidence> = {
-  *gather(trial, run) {
+  *gather(trial, run): Task<RecordEvidence> {
     const { expect, transcript } = trial;
     const use = run.store(Ledger).use!;
     const record = use.creating[0] ?? use.subject;
@@ -86,7 +86,7 @@ export const record: Procedure<RecordExpectation, RecordEvidence> = {
 
 /** Removes whatever is still there. Its own request is only what Postman needs to have one. */
 export const cleanup: Procedure<CleanupExpectation, Finding[]> = {
-  *gather(_trial, run) {
+  *gather(_trial, run): Task<Finding[]> {
     yield* tidy(run, true);
     const { records, litter, misses, listedBefore } = run.store(Ledger);
     // A collection may be run again in the same sandbox.

@@ -1,5 +1,6 @@
 import { LISTINGS, Pager } from "../../protocol/listings.ts";
 import { readPages } from "../conversation/pages.ts";
+import type { Task } from "../conversation/task.ts";
 import { type Finding, pass, skip, warn } from "../model/finding.ts";
 import type { RelistingExpectation } from "../model/protocol_expectations.ts";
 import { lastRound } from "../model/transcript.ts";
@@ -8,7 +9,7 @@ import type { Procedure } from "../run/run_state.ts";
 
 /** Lists the tools once more. Its evidence is their names, if every page came. */
 export const relisting: Procedure<RelistingExpectation, string[] | undefined> = {
-  *gather({ transcript }, run) {
+  *gather({ transcript }, run): Task<string[] | undefined> {
     const pager = new Pager(LISTINGS.tools, run.talk.era.emptyCursorMayEnd);
     yield* readPages(run.talk, pager, () => "refused", lastRound(transcript));
     yield* listToolsOnce(run);

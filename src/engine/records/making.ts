@@ -8,7 +8,7 @@ import { valueAt } from "../model/path.ts";
 import { type OwnKey, ownKeyIn, type RecordKind, type RecordsSource } from "../model/records.ts";
 import type { BoundValue } from "../model/trial.ts";
 import { whyNotCalled } from "../run/guard.ts";
-import type { Resolver, RunState } from "../run/run_state.ts";
+import type { Resolution, Resolver, RunState } from "../run/run_state.ts";
 import { tidy } from "./cleanup.ts";
 import { Ledger, type OwnRecord, type Scope, scopeKey, type Use } from "./ledger.ts";
 import { stemOf, withMarks } from "./marks.ts";
@@ -22,7 +22,7 @@ const MOST_LEFT = 4;
 const MOST_MISSES = 2;
 
 /** Fills in the placeholders in a request's arguments. */
-export const records: Resolver<RecordsSource> = function* (source, context, run) {
+export const records: Resolver<RecordsSource> = function* (source, context, run): Task<Resolution> {
   const { params, delivery } = context;
   const ledger = run.store(Ledger);
   const maker = new Maker(source, `${delivery.tool!.name} ${source.sparing}`, run);

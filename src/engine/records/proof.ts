@@ -32,11 +32,14 @@ const SHORTEST_UNGUESSABLE = 20;
 
 /** Calls a step for a record. Its placeholders stand for the record, or for one of its parents. */
 export function* sendFor(record: OwnRecord, step: Step, run: RunState): Task<Reply> {
-  const args = yield* withKeys(scoped(step, record.args), function* (wanted) {
-    const isItself = wanted.noun === record.kind.noun && !wanted.copy;
-    const owner = isItself ? record : record.parents.get(scopeKey(wanted.noun, wanted.copy));
-    return owner && (yield* keyFor(owner, wanted, run));
-  });
+  const args = yield* withKeys(
+    scoped(step, record.args),
+    function* (wanted): Task<Json | undefined> {
+      const isItself = wanted.noun === record.kind.noun && !wanted.copy;
+      const owner = isItself ? record : record.parents.get(scopeKey(wanted.noun, wanted.copy));
+      return owner && (yield* keyFor(owner, wanted, run));
+    },
+  );
   return yield* send(step, args, run);
 }
 

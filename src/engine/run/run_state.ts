@@ -30,6 +30,11 @@ export interface RunSettings {
   variable?(name: string): string | undefined;
 }
 
+export interface Conclusion {
+  findings: Finding[];
+  differences?: Difference[];
+}
+
 /** How one kind of expectation is tested, once its request has been answered. */
 export interface Procedure<E, Evidence = void> {
   /** Sends the request again with other values, and gives the call that counts. */
@@ -48,7 +53,7 @@ export interface Procedure<E, Evidence = void> {
     run: RunState,
     evidence: Evidence,
     settled: Finding[],
-  ): { findings: Finding[]; differences?: Difference[] };
+  ): Conclusion;
   /** Whether a tool gave a real answer. */
   answered?(trial: Trial<E>, evidence: Evidence): boolean;
 }

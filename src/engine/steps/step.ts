@@ -5,7 +5,7 @@ import type { StepExpectation } from "../model/step.ts";
 import type { Trial } from "../model/trial.ts";
 import { resolve } from "../run/bind.ts";
 import { follow } from "../run/call.ts";
-import type { Procedure, RunState } from "../run/run_state.ts";
+import type { Conclusion, Procedure, RunState } from "../run/run_state.ts";
 import { judgeStep, type StepEvidence } from "./judge.ts";
 import type { Names } from "./pattern.ts";
 import { keep, passOf, secretsOf } from "./progress.ts";
@@ -13,7 +13,7 @@ import { isUnmet, type Reading, readStep } from "./reading.ts";
 
 /** A step of a scenario. */
 export const step: Procedure<StepExpectation, StepEvidence> = {
-  *gather(trial, run) {
+  *gather(trial, run): Task<StepEvidence> {
     const { talk } = run;
     const { times = Infinity, forMs = Infinity, everyMs = 0 } = trial.expect.retry ?? { times: 0 };
     const { names, unfilled } = yield* namesOf(trial, run);
@@ -37,7 +37,7 @@ export const step: Procedure<StepExpectation, StepEvidence> = {
   judge: ({ expect }, facts, evidence) => judgeStep(expect, facts, evidence),
   answered: ({ expect }, { outcome }) =>
     expect.subject.kind === "tool" && outcome.kind === "accepted",
-  conclude({ expect, delivery }, run, evidence, settled) {
+  conclude({ expect, delivery }, run, evidence, settled): Conclusion {
     const pass = passOf(delivery.step!, run);
     const findings = settled.map((it): Finding => {
       if (it.verdict !== "fail" && it.verdict !== "warning") return it;

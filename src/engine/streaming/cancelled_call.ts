@@ -3,6 +3,7 @@ import { exactText } from "../../common/exact_json.ts";
 import { asObject, type Json } from "../../common/json.ts";
 import { metaOf } from "../../protocol/notifications.ts";
 import { GIVEN_UP, renewToken } from "../../protocol/progress_token.ts";
+import type { Task } from "../conversation/task.ts";
 import { type Finding, skip, warn } from "../model/finding.ts";
 import { lastRound, messageIn, resultOf, type Round } from "../model/transcript.ts";
 import { judgeSurvival, unanswered } from "../procedures/cancellation.ts";
@@ -26,7 +27,7 @@ interface Evidence {
 
 /** Sends the slowest control that only reads once more, gives it up, and sees what follows. */
 export const cancelledCall: Procedure<{ kind: "cancelled-call" }, Evidence | undefined> = {
-  *gather({ transcript }, run) {
+  *gather({ transcript }, run): Task<Evidence | undefined> {
     const { talk } = run;
     const before = lastRound(transcript);
     const [key, ms] = slowestControl(run) ?? [];

@@ -7,6 +7,7 @@ import { NOTIFICATION } from "../../protocol/notifications.ts";
 import { judgeMessage } from "../checks/notifications.ts";
 import { misused } from "../checks/progress.ts";
 import { isOurToken } from "../../protocol/progress_token.ts";
+import type { Task } from "../conversation/task.ts";
 import { fail, type Finding, firstOfEachCheck, pass, skip, warn } from "../model/finding.ts";
 import { lastRound, type Round } from "../model/transcript.ts";
 import { unanswered } from "../procedures/cancellation.ts";
@@ -23,7 +24,7 @@ interface Evidence {
 
 /** Looks back on the GET stream, and resumes the first of two streams that have ended. */
 export const getStream: Procedure<{ kind: "get-stream" }, Evidence | undefined> = {
-  *gather({ transcript }, { talk }) {
+  *gather({ transcript }, { talk }): Task<Evidence | undefined> {
     const { sent, got } = lastRound(transcript);
     if (got.broken !== undefined) return undefined;
     const second = yield* talk.deliver(talk.renewed(sent));

@@ -12,6 +12,7 @@ import {
 } from "../../protocol/notifications.ts";
 import { obstacleIn, outcomeOf, serverWords } from "../checks/answer.ts";
 import { GIVEN_UP } from "../../protocol/progress_token.ts";
+import type { Task } from "../conversation/task.ts";
 import { fail, type Finding, pass, skip, warn } from "../model/finding.ts";
 import { lastRound, messageIn, resultOf, type Round } from "../model/transcript.ts";
 import { unanswered } from "../procedures/cancellation.ts";
@@ -24,7 +25,7 @@ const CHECK = "subscription.listen";
  * request that asks for logs goes by, whose reply also shows that the stream has had its time.
  */
 export const listen: Procedure<{ kind: "listen"; uri?: string }, Round[] | undefined> = {
-  *gather({ expect: { uri }, transcript }, { talk }) {
+  *gather({ expect: { uri }, transcript }, { talk }): Task<Round[] | undefined> {
     const greeting = resultOf(lastRound(transcript));
     if (!greeting) return undefined;
     const declared: JsonObject = {};

@@ -1,6 +1,7 @@
 /** The metadata by which a client finds where to sign in. */
 import { asArray, asString } from "../../common/json.ts";
 import type { Exchange } from "../../protocol/exchange.ts";
+import type { Task } from "../conversation/task.ts";
 import { fail, type Finding, pass, skip, warn } from "../model/finding.ts";
 import { lastRound } from "../model/transcript.ts";
 import type { Procedure } from "../run/run_state.ts";
@@ -9,7 +10,7 @@ const CHECK = "auth.metadata";
 
 /** Follows the challenge of a request without a token to the resource's metadata. */
 export const resourceMetadata: Procedure<{ kind: "resource-metadata" }, Exchange | undefined> = {
-  *gather({ transcript }) {
+  *gather({ transcript }): Task<Exchange | undefined> {
     const { status, headers } = lastRound(transcript).got.http ?? {};
     if (status !== 401) return undefined;
     return yield { send: { body: "", metadataFor: headers!["www-authenticate"] ?? "" } };

@@ -1,6 +1,6 @@
-import { sendTogether } from "../../conversation/task.ts";
+import { sendTogether, type Task } from "../../conversation/task.ts";
 import type { EchoExpectation } from "../../model/behaviour.ts";
-import { fail, pass, skip } from "../../model/finding.ts";
+import { fail, type Finding, pass, skip } from "../../model/finding.ts";
 import { follow } from "../../run/call.ts";
 import { type Reading, readingOf } from "../reading.ts";
 import { shownCall } from "../../wording/shown_call.ts";
@@ -17,7 +17,7 @@ type Echo = { mark: string; reading: Reading };
 /** A tool that repeats a text must repeat the one of that call, intact. */
 export const echo: Behaviour<EchoExpectation, Echo[]> = {
   check,
-  *gather({ trial: { expect: { argument }, delivery }, control, run, vary }) {
+  *gather({ trial: { expect: { argument }, delivery }, control, run, vary }): Task<Echo[]> {
     if (!control.text.includes(String(control.args[argument]))) return [];
     const [mark, ...marks] = Array.from({ length: OVERLAPPING_CALLS + 1 }, () => run.unique());
     const echoes = [{ mark: mark!, reading: yield* vary({ [argument]: `${mark} ${NOT_ASCII}` }) }];
@@ -37,7 +37,7 @@ export const echo: Behaviour<EchoExpectation, Echo[]> = {
     }
     return echoes;
   },
-  judge({ argument }, control, echoes) {
+  judge({ argument }, control, echoes): Finding {
     const [first] = echoes;
     const isStale = first && first.reading.text === control.text && /echo/i.test(control.name);
     if (!first || (!isStale && !first.reading.text.includes(first.mark))) {

@@ -1,5 +1,6 @@
+import type { Task } from "../../conversation/task.ts";
 import type { FilterExpectation } from "../../model/behaviour.ts";
-import { fail, pass, warn } from "../../model/finding.ts";
+import { fail, type Finding, pass, warn } from "../../model/finding.ts";
 import { plainName } from "../../wording/keys.ts";
 import { entriesOf } from "../entries.ts";
 import type { Reading } from "../reading.ts";
@@ -14,7 +15,7 @@ type Filtered = { member: string; reading: Reading; others: string[] };
 export const filter: Behaviour<FilterExpectation, Filtered[]> = {
   check,
   lists: true,
-  *gather({ trial: { expect }, control, vary }) {
+  *gather({ trial: { expect }, control, vary }): Task<Filtered[]> {
     const held = membersIn(control, expect);
     const tried: Filtered[] = [];
     let member = held.length === 1 ? expect.members.find((it) => it !== held[0]) : held[0];
@@ -27,7 +28,7 @@ export const filter: Behaviour<FilterExpectation, Filtered[]> = {
     }
     return tried;
   },
-  judge(expect, control, [first, second]) {
+  judge(expect, control, [first, second]): Finding {
     const { argument } = expect;
     if (!first) return unproved(check, `no listed record shows its '${argument}'`);
     if (first.reading.outcome.kind !== "accepted") {

@@ -1,5 +1,6 @@
+import type { Task } from "../../conversation/task.ts";
 import type { FoundExpectation } from "../../model/behaviour.ts";
-import { fail, pass, warn } from "../../model/finding.ts";
+import { fail, type Finding, pass, warn } from "../../model/finding.ts";
 import { IDS } from "../../wording/keys.ts";
 import { entriesOf, idOf } from "../entries.ts";
 import { isPutAway } from "../keys.ts";
@@ -10,10 +11,15 @@ import { type Behaviour, shownListings, unproved } from "./procedure.ts";
 const check = "data.found";
 const MOST_TITLES = 3;
 
+interface Searched {
+  origin?: string;
+  searches: Reading[];
+}
+
 /** A search must find something for a word from the title of a listed record. */
-export const found: Behaviour<FoundExpectation, { origin?: string; searches: Reading[] }> = {
+export const found: Behaviour<FoundExpectation, Searched> = {
   check,
-  *gather({ trial: { expect: { recipe } }, control, run, vary }) {
+  *gather({ trial: { expect: { recipe } }, control, run, vary }): Task<Searched> {
     const [query] = recipe.needs;
     const start = { args: control.args, choices: [], context: [] };
     const searches: Reading[] = [];
@@ -38,7 +44,7 @@ export const found: Behaviour<FoundExpectation, { origin?: string; searches: Rea
     }
     return { origin, searches };
   },
-  judge({ promised }, _control, { origin, searches }) {
+  judge({ promised }, _control, { origin, searches }): Finding {
     const last = searches[searches.length - 1];
     if (!last) return unproved(check, "no other tool lists a record to search for");
     if (last.outcome.kind !== "accepted") return unproved(check, "the search did not succeed");

@@ -1,5 +1,6 @@
+import type { Task } from "../../conversation/task.ts";
 import type { LimitExpectation } from "../../model/behaviour.ts";
-import { fail, pass, warn } from "../../model/finding.ts";
+import { fail, type Finding, pass, warn } from "../../model/finding.ts";
 import { entriesOf, idOf } from "../entries.ts";
 import type { Reading } from "../reading.ts";
 import { type Behaviour, shownListings, unproved } from "./procedure.ts";
@@ -10,10 +11,12 @@ const check = "data.limit";
 export const limit: Behaviour<LimitExpectation, Reading | undefined> = {
   check,
   lists: true,
-  *gather({ trial: { expect: { limit: [argument, least] } }, control, vary }) {
+  *gather(
+    { trial: { expect: { limit: [argument, least] } }, control, vary },
+  ): Task<Reading | undefined> {
     return entriesOf(control).length > least ? yield* vary({ [argument]: least }) : undefined;
   },
-  judge({ limit: [argument, least] }, control, limited) {
+  judge({ limit: [argument, least] }, control, limited): Finding {
     if (!limited) return unproved(check, "the server lists too few records to pass a limit");
     if (limited.outcome.kind !== "accepted") {
       return unproved(check, "the call with a limit did not succeed");

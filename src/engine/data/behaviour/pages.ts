@@ -1,5 +1,6 @@
+import type { Task } from "../../conversation/task.ts";
 import type { PagesExpectation } from "../../model/behaviour.ts";
-import { fail, pass, warn } from "../../model/finding.ts";
+import { fail, type Finding, pass, warn } from "../../model/finding.ts";
 import { cursorIn, entriesOf, identitiesIn, idOf, listTheSame } from "../entries.ts";
 import type { Reading } from "../reading.ts";
 import { type Behaviour, shownListings, unproved } from "./procedure.ts";
@@ -14,7 +15,7 @@ type Paged = { pages: Reading[]; again?: Reading };
 export const pages: Behaviour<PagesExpectation, Paged> = {
   check,
   lists: true,
-  *gather({ trial: { expect: { argument, by, limit } }, control, vary }) {
+  *gather({ trial: { expect: { argument, by, limit } }, control, vary }): Task<Paged> {
     const known = entriesOf(control).length;
     if (known === 0) return { pages: [] };
     const short = limit ? { [limit[0]]: Math.max(limit[1], known > 2 ? 2 : 1) } : {};
@@ -34,7 +35,7 @@ export const pages: Behaviour<PagesExpectation, Paged> = {
     }
     return { pages };
   },
-  judge({ argument, by }, _control, { pages, again }) {
+  judge({ argument, by }, _control, { pages, again }): Finding {
     const [before, last] = pages.slice(-2);
     if (!before || !last) {
       return unproved(check, "the server lists too few records for a second page");

@@ -30,16 +30,22 @@ export interface Behaviour<E, Evidence> {
   judge(expect: E, control: Reading, evidence: Evidence): Finding;
 }
 
+/** There is no evidence unless the control was accepted. */
+interface Probed<Evidence> {
+  control: Reading;
+  evidence?: Evidence;
+}
+
 /** The procedure of a check. Whatever is wrong with the control itself, its own case reports. */
 export function procedureOf<E extends BehaviourExpectation, Evidence>(
   { check, lists, gather, judge }: Behaviour<E, Evidence>,
-): Procedure<E, { control: Reading; evidence?: Evidence }> {
+): Procedure<E, Probed<Evidence>> {
   return {
-    *retry(trial, run) {
+    *retry(trial, run): Task<Omit<Trial<E>, "expect">> {
       const ranAlone = run.facts.about(trial.expect.subject).control === undefined;
       return ranAlone ? yield* withBestKeys({ ...trial, expect: { lists } }, run) : trial;
     },
-    *gather(trial, run) {
+    *gather(trial, run): Task<Probed<Evidence>> {
       const control = readingOf(trial, run);
       if (control.outcome.kind !== "accepted") return { control };
       const vary = (args: JsonObject): Task<Reading> =>

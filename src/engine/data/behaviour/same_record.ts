@@ -23,7 +23,7 @@ type Fetched = { key: Choice; reading: Reading };
 /** A get must answer each listed key with that record. */
 export const sameRecord: Behaviour<SameRecordExpectation, Fetched[]> = {
   check,
-  *gather({ trial, control, run, vary }) {
+  *gather({ trial, control, run, vary }): Task<Fetched[]> {
     const source = recipeOf(trial.delivery)!;
     const { needs, filled } = unfilled(trial, source);
     const waysIn = (listings: Listings, mayCall?: boolean): Task<Filled[]> =>
@@ -43,7 +43,7 @@ export const sameRecord: Behaviour<SameRecordExpectation, Fetched[]> = {
     const rest = fetched.filter((it) => !isMissed(it));
     return isListed ? [...rest, { ...missed, reading: yield* vary(missed.reading.args) }] : rest;
   },
-  judge(_expect, _control, fetched) {
+  judge(_expect, _control, fetched): Finding {
     const findings = fetched.flatMap((it) => judgeOne(it, fetched) ?? []);
     return findings.find(({ verdict }) => verdict !== "pass") ?? findings[0] ??
       unproved(check, "the answers do not show which record they are about");
