@@ -31,6 +31,14 @@ export function clip(text: string, length: number): string {
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
+/** About `length` characters, cut only at a separator: half a secret could not be redacted. */
+export function clipAt(separator: string, text: string, length: number): string {
+  if (text.length <= length) return text;
+  const before = text.lastIndexOf(separator, length);
+  const end = before > 0 ? before : text.indexOf(separator, length);
+  return end < 0 ? text : `${text.slice(0, end)}…`;
+}
+
 /** A value as JSON, or "nothing" when it is absent. */
 export function show(value: Json | undefined): string {
   return value === undefined ? "nothing" : JSON.stringify(value);

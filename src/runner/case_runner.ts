@@ -201,7 +201,9 @@ export class CaseRunner {
     const durationMs = performance.now() - startedAt;
     const { expect } = placed.case;
     if (expect.kind === "success" && expect.control) {
-      this.run.store(ControlTimes).set(keyOf(expect.subject), durationMs);
+      // The case's duration includes fetching values, and waiting for other cases.
+      const callMs = gathered.trial.transcript.task ? Infinity : exchange.ms ?? durationMs;
+      this.run.store(ControlTimes).set(keyOf(expect.subject), callMs);
     }
     if (exchange.broken !== undefined) {
       this.explained.add(generation);

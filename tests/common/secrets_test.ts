@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { Secrets } from "../../src/common/secrets.ts";
+import { judgeLeftAlone } from "../../src/engine/checks/leftovers.ts";
+import { shownCall } from "../../src/engine/wording/shown_call.ts";
 import { fc } from "../support/fast_check.ts";
 
 function knowing(values: Record<string, string>) {
@@ -127,4 +129,18 @@ Deno.test("any mix of escapes in a secret is hidden, and the text around it stay
     }),
     { seed: 1 },
   );
+});
+
+Deno.test("a call or a record's name is never cut within a secret, wherever that stands", () => {
+  const token = "ZZ9f8e7d6c5b4a39281706f5e4";
+  const secrets = knowing({ token });
+  for (let length = 0; length < 200; length++) {
+    const before = "a".repeat(length);
+    const record = { names: [`${before} ${token} b`], kind: { noun: "note" } };
+    const texts = [
+      shownCall({ name: "get", args: { before, token, after: "b" } }),
+      judgeLeftAlone([record], "ours")[0].actual,
+    ];
+    for (const text of texts) assert.doesNotMatch(secrets.redact(text), /ZZ/);
+  }
 });

@@ -174,9 +174,9 @@ Deno.test("a write that was declined is not tried again by a client that cannot 
 function overriding(reply) {
   const handler = askingHandler();
   return serve(async (request) => {
-    const { id, params } = await request.clone().json().catch(() => ({}));
+    const { id, method, params } = await request.clone().json().catch(() => ({}));
     const own = await handler(request);
-    const outcome = own.ok && reply(params ?? {});
+    const outcome = own.ok && reply(params ?? {}, method);
     return outcome ? Response.json({ jsonrpc: "2.0", id, ...outcome }) : own;
   });
 }
@@ -197,6 +197,29 @@ Deno.test("a write that does without a model is not repeated by a client that ha
   });
   await directly([...server.target, "--allow-tool", "flush_cache"]);
   assert.equal(writes, 1);
+});
+
+Deno.test("nor is such a write repeated because the user gave it a variable", async () => {
+  const declared = [];
+  const messages = [{ role: "user", content: { type: "text", text: "Hi" } }];
+  const inputSchema = { type: "object", properties: { zone: { type: "string" } } };
+  await using server = overriding((params, method) => {
+    if (method === "tools/list") {
+      const tools = [{ name: "flush_cache", inputSchema }];
+      return { result: { resultType: "complete", tools, ttlMs: 0, cacheScope: "private" } };
+    }
+    if (params.name !== "flush_cache") return;
+    if (declares(params, "sampling") && !params.inputResponses) {
+      return asks({ it: { method: "sampling/createMessage", params: { messages, maxTokens: 5 } } });
+    }
+    if (params.arguments?.zone === "north") declared.push(Boolean(declares(params, "sampling")));
+    return DONE;
+  });
+  using dir = scratch();
+  const values = dir.write("values.json", { flush_cache: { zone: "{{zone}}" } });
+  const given = ["--values", values, "--env-var", "zone=north"];
+  await directly([...server.target, "--allow-tool", "flush_cache", ...given]);
+  assert.deepEqual([...new Set(declared)], [true]);
 });
 
 Deno.test("a crash in a later round is one failure, of declining or of the call", async () => {

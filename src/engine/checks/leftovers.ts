@@ -1,4 +1,4 @@
-import { clip, counted } from "../../common/text.ts";
+import { clipAt, counted } from "../../common/text.ts";
 import { keyOf } from "../data/keys.ts";
 import { type Finding, pass, skip, warn } from "../model/finding.ts";
 import type { OwnRecord } from "../records/ledger.ts";
@@ -42,7 +42,7 @@ function whyLeft({ state, whyLeft, kind }: OwnRecord): string {
 }
 
 function nameOf({ names, proved, kind, creation }: OwnRecord): string {
-  const name = clip(names.at(-1) ?? `one from ${creation?.tool}`, 40);
+  const name = clipAt(" ", names.at(-1) ?? `one from ${creation?.tool}`, 40);
   const key = proved && keyOf(proved, { noun: kind.noun.split(" ").pop()!, key: "id" });
-  return key && key.field?.endsWith("id") ? `${key.text} (${name.slice(0, 23)})` : name;
+  return key && key.field?.endsWith("id") ? `${key.text} (${name.split(" ")[0]})` : name;
 }

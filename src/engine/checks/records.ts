@@ -1,5 +1,5 @@
 /** Judges what a tool did to a record of ours. A check fails only on plain evidence. */
-import { clip, quotedNames } from "../../common/text.ts";
+import { quotedNames } from "../../common/text.ts";
 import { valueOf } from "../data/value.ts";
 import type { CheckId } from "../model/catalog.ts";
 import type { Facts } from "../model/facts.ts";
@@ -134,7 +134,7 @@ function unchanged({ record, reply, before, after, twinChanged }: Seen): Finding
   if (!change) return [pass("record.unchanged")];
   if (twinChanged) return [];
   const message = `${reply.tool} passes for read-only, but changes our ${record.kind.noun}: ` +
-    `${change.name} was ${clip(change.was, 60)} and is ${clip(change.is, 60)}`;
+    `${change} differs`;
   const details = proof(record.creation, reply, after.list ?? after.get);
   return [(twinChanged === false ? fail : warn)("record.unchanged", message, details)];
 }

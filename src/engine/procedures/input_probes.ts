@@ -54,7 +54,9 @@ export function* probeInputs(trial: Trial, run: RunState): Task<InputProbes> {
     probes.declined.push(yield* converse(talk, talk.answering(call, "decline")));
   }
   // A server that cannot ask may go ahead: with a declined write, or with one that nothing undoes.
-  const isTracked = delivery.bind || delivery.capture;
+  const isTracked = delivery.bind?.some(({ from }) =>
+    from.kind === "records" && (from.creates || from.does)
+  );
   if (outgoing.mayWrite && (forms.some(isDeclined) || !isTracked)) return probes;
   // Two processes of one server must not write to the same store.
   if (talk.era.hasSessions && outgoing.mayWrite && !lastRound(transcript).got.http) {

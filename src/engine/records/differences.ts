@@ -5,29 +5,22 @@ import type { OwnRecord, View } from "./ledger.ts";
 import { sighting } from "./sighting.ts";
 import { folded } from "./texts.ts";
 
-/** A field that has another value. */
-export interface Difference {
-  name: string;
-  was: string;
-  is: string;
-}
-
-/** The fields that differ, but for times and counters. Each look is held against one of its kind. */
-export function changedFields(record: OwnRecord, before: View, after: View): Difference[] {
+/** The names of the fields that differ, but for times and counters. Each look is held against one of its kind. */
+export function changedFields(record: OwnRecord, before: View, after: View): string[] {
   const found = (["get", "list"] as const).flatMap((how) => {
     const [was, is] = [before[how], after[how]];
     if (!was?.shows || !is?.result || was.tool !== is.tool) return [];
-    if (!is.shows) return is.sure ? { name: "its presence", was: "there", is: "gone" } : [];
+    if (!is.shows) return is.sure ? "its presence" : [];
     const changes = differences(was.fields, is.fields);
     const [line, now] = [was, is].map(({ ours }) => folded(ours?.text).replace(/\d+/g, "0"));
     return changes.length > 0 || how === "get" || Object.keys(was.fields).length > 0 || line === now
       ? changes
-      : { name: "its line", was: line!, is: now! };
+      : "its line";
   });
   // With no listing, only the create's answer shows the record before anybody read it.
   const created = before.list?.shows ? undefined : answerOf(record);
   return found.length === 0 && created && after.get?.shows && !record.used
-    ? differences(created, after.get.fields).filter(({ name }) => /^(?:status|state)$/.test(name))
+    ? differences(created, after.get.fields).filter((name) => /^(?:status|state)$/.test(name))
     : found;
 }
 
@@ -39,7 +32,7 @@ function answerOf({ creation, marks }: OwnRecord): JsonObject | undefined {
     : fields;
 }
 
-function differences(before: JsonObject, after: JsonObject): Difference[] {
+function differences(before: JsonObject, after: JsonObject): string[] {
   return Object.keys(before).flatMap((name) => {
     if (!Object.hasOwn(after, name) || isVolatile(name)) return [];
     const [was, is] = [before[name], after[name]].map((value) =>
@@ -47,6 +40,6 @@ function differences(before: JsonObject, after: JsonObject): Difference[] {
     ) as [string, string];
     // A time or a counter under another name differs only in its digits.
     const isSame = was.replace(/\d+/g, "0") === is.replace(/\d+/g, "0");
-    return isSame ? [] : { name, was, is };
+    return isSame ? [] : name;
   });
 }
