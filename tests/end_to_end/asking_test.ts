@@ -176,7 +176,9 @@ function overriding(reply) {
   return serve(async (request) => {
     const { id, method, params } = await request.clone().json().catch(() => ({}));
     const own = await handler(request);
-    const outcome = own.ok && reply(params ?? {}, method);
+    // The SDK's own tool needs a capability that the reply may do without.
+    const isSound = own.ok || (await own.clone().text()).includes("requiredCapabilities");
+    const outcome = isSound && reply(params ?? {}, method);
     return outcome ? Response.json({ jsonrpc: "2.0", id, ...outcome }) : own;
   });
 }
@@ -212,11 +214,13 @@ Deno.test("nor is such a write repeated because the user gave it a variable", as
     if (declares(params, "sampling") && !params.inputResponses) {
       return asks({ it: { method: "sampling/createMessage", params: { messages, maxTokens: 5 } } });
     }
-    if (params.arguments?.zone === "north") declared.push(Boolean(declares(params, "sampling")));
+    if (params.arguments?.zone?.startsWith?.("north")) {
+      declared.push(Boolean(declares(params, "sampling")));
+    }
     return DONE;
   });
   using dir = scratch();
-  const values = dir.write("values.json", { flush_cache: { zone: "{{zone}}" } });
+  const values = dir.write("values.json", { flush_cache: { zone: "{{zone}}-{{$unique}}" } });
   const given = ["--values", values, "--env-var", "zone=north"];
   await directly([...server.target, "--allow-tool", "flush_cache", ...given]);
   assert.deepEqual([...new Set(declared)], [true]);
