@@ -17,8 +17,6 @@ import type { SendOptions, TransportKind } from "../transport/transport.ts";
 import { quote, RpcError } from "./replies.ts";
 import type { ClientConnection, Opened } from "./connection.ts";
 
-export { RpcError };
-
 /** What can differ from one request to the next. */
 export type RequestOptions = SendOptions & {
   mirrors?: Mirror[];

@@ -4,7 +4,8 @@ import { ERROR } from "../protocol/jsonrpc.ts";
 import { type CompletedValues, promptArguments, type Snapshot } from "../protocol/snapshot.ts";
 import { templateVariables } from "../protocol/uri_template.ts";
 import { since } from "../protocol/versions.ts";
-import { type Client, RpcError } from "./client.ts";
+import type { Client } from "./client.ts";
+import { RpcError } from "./replies.ts";
 
 const MOST_REQUESTS = 200;
 const LONGEST_WAIT_MS = 5_000;

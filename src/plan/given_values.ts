@@ -1,9 +1,9 @@
 /** How the values that are known only as the suite runs get into a case. */
-import { isObject, type Json, type JsonObject } from "../common/json.ts";
+import type { Json, JsonObject } from "../common/json.ts";
 import type { Delivery, Path, Source } from "../engine/model/delivery.ts";
 import { valueAt } from "../engine/model/path.ts";
 import { expandTemplate } from "../protocol/uri_template.ts";
-import { type GivenCall, type LateValue, lateValuesIn } from "../values/given_call.ts";
+import { type LateValue, lateValuesIn } from "../values/given_call.ts";
 import { mapTexts, piecesOf, sourceOf, type Sources } from "../values/placeholders.ts";
 
 /** The bindings of the late values that some arguments still hold. A case may have varied one. */
@@ -11,14 +11,6 @@ export function bindingsFor(args: JsonObject, late: LateValue[]): Delivery {
   const bind = late.filter(({ into, text }) => valueAt(args, into) === text)
     .map(({ into, from }) => ({ into: ["arguments", ...into], from }));
   return bind.length > 0 ? { bind } : {};
-}
-
-/** What a given call says when its tool asks back. */
-export function answerFor({ answer }: GivenCall, sources: Sources): Delivery {
-  if (answer === undefined) return {};
-  const late = isObject(answer) ? lateValuesIn(answer, sources) : [];
-  if (late.length === 0) return { answer };
-  return { answer, bindAnswer: late.map(({ into, from }) => ({ into, from })) };
 }
 
 /** Planned arguments with the user's own text back in place of each stand-in that is still there. */

@@ -6,12 +6,13 @@ import type { Named } from "../protocol/snapshot.ts";
 import { callsFor } from "../schema/calls/calls.ts";
 import type { CallOptions, Calls } from "../schema/types.ts";
 import {
+  answerFor,
   type GivenCall,
   type LateValue,
   lateValuesIn,
   withLateValues,
 } from "../values/given_call.ts";
-import { answerFor, bindingsFor, withPlaceholders } from "./given_values.ts";
+import { bindingsFor, withPlaceholders } from "./given_values.ts";
 import type { Planner } from "./planner.ts";
 
 /** The calls for one tool. */
@@ -130,6 +131,11 @@ function addWritingCalls(calls: ToolCalls, all: ToolCalls): void {
   calls.edges.push(...edges.map((call) => ({ ...call, writes: true })));
   calls.leftOut = calls.leftOut.filter(({ what, why }) => why !== "harm" || harmful.has(what));
   for (const [args, delivery] of all.given) calls.given.set(args, delivery);
+}
+
+/** Which of the user's examples a case is, from 1. Baselines know a case by its name, so that holds. */
+export function exampleOf(caseName: string): number {
+  return Number(/ - valid, example (\d+)$/.exec(caseName)?.[1] ?? 1);
 }
 
 /** One valid call for each further example, ahead of the edges. */

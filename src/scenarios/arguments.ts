@@ -36,8 +36,7 @@ export function checkArguments(
     late.some(({ into, from }) =>
       into.join() === path.join() && foreseen(from, known) === undefined
     );
-  for (const { attribute, message, hint } of givenProblems(schema, checked, compile)) {
-    const isUnknown = message.startsWith("there is no");
+  for (const { attribute, message, hint, isUnknown } of givenProblems(schema, checked, compile)) {
     if (!isUnknown && isOpen([attribute])) continue;
     // The usual hints quote the value, and a variable's may be secret.
     const given = isUnknown ? undefined : late.find(({ into }) => into[0] === attribute);

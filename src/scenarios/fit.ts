@@ -6,7 +6,7 @@ import type { Binding, Call, Source } from "../engine/model/delivery.ts";
 import { slotOf, type StepExpectation } from "../engine/model/step.ts";
 import { type Named, offers, type Snapshot } from "../protocol/snapshot.ts";
 import { compile } from "../schema/validate/validator.ts";
-import { lateValuesIn } from "../values/given_call.ts";
+import { answerFor, lateValuesIn } from "../values/given_call.ts";
 import { mapTexts, placeholdersIn, sourceOf, type Sources } from "../values/placeholders.ts";
 import { checkArguments, promptSchema } from "./arguments.ts";
 import type { Scenario } from "./files.ts";
@@ -81,11 +81,7 @@ export class Fitter {
       : this.call(step, saved);
     if (fields.answer) {
       const { value, sources } = this.names.read(fields.answer, saved, subject.name);
-      const late = isObject(value) ? lateValuesIn(value, sources) : [];
-      call.delivery.answer = value as JsonObject;
-      if (late.length > 0) {
-        call.delivery.bindAnswer = late.map(({ into, from }) => ({ into, from }));
-      }
+      Object.assign(call.delivery, answerFor({ answer: value as JsonObject }, sources));
     }
     const written = fields.error ?? fields.expect;
     const pattern = written && this.names.read(written, saved);

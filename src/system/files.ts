@@ -112,9 +112,14 @@ export function createIfAbsent(path: string): boolean {
   }
 }
 
+/** Whether a path names a device, such as /dev/stdout, wherever that is redirected to. */
+export function isDevice(path: string): boolean {
+  return /^\/dev\/(?!shm\/)/.test(path);
+}
+
 /** Whether a path leads to a device or a pipe, where a second write would add to the first. */
 export function isStream(path: string): boolean {
-  return /^\/dev\/(?!shm\/)/.test(path) || (pathExists(path) && !Deno.statSync(path).isFile);
+  return isDevice(path) || (pathExists(path) && !Deno.statSync(path).isFile);
 }
 
 /** Writes all of the text, however little each system call takes. */

@@ -1,5 +1,5 @@
 import { parseExactJson } from "../common/exact_json.ts";
-import { getOwn, type Json, type JsonObject } from "../common/json.ts";
+import { getOwn, isObject, type Json, type JsonObject } from "../common/json.ts";
 import type { Binding, Delivery, Source } from "../engine/model/delivery.ts";
 import { standInAt } from "../schema/sample/stand_in.ts";
 import type { Compile } from "../schema/types.ts";
@@ -65,4 +65,12 @@ export function foreseen(source: Source, known: Record<string, string>): Json | 
   } catch {
     return text;
   }
+}
+
+/** What a given call says when its tool asks back. */
+export function answerFor({ answer }: Pick<GivenCall, "answer">, sources: Sources): Delivery {
+  if (answer === undefined) return {};
+  const late = isObject(answer) ? lateValuesIn(answer, sources) : [];
+  if (late.length === 0) return { answer };
+  return { answer, bindAnswer: late.map(({ into, from }) => ({ into, from })) };
 }

@@ -111,9 +111,10 @@ export class ToolValues {
     const { compile, variables: { sources, known } } = this;
     const late = lateValuesIn(args, sources, { schema, compile });
     const checked = withLateValues(args, late, (it) => foreseen(it.from, known) ?? it.standIn);
-    return givenProblems(schema, checked, compile).flatMap(({ attribute, message, hint }) => {
+    return givenProblems(schema, checked, compile).flatMap((problem) => {
+      const { attribute, message, hint, isUnknown } = problem;
       const within = late.filter(({ into }) => into[0] === attribute);
-      if (within.length === 0 || message.startsWith("there is no")) return withHint(message, hint);
+      if (within.length === 0 || isUnknown) return withHint(message, hint);
       // The usual hints quote the value, which is secret.
       const isKnown = within.every(({ from }) => foreseen(from, known) !== undefined);
       const isPlaceholder = within.some(({ into, text, standIn }) =>

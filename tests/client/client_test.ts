@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { RpcError } from "../../src/client/client.ts";
+import { RpcError } from "../../src/client/replies.ts";
 import { Secrets } from "../../src/common/secrets.ts";
 import { clientOf, failureOf, httpTarget, refusal, reply, scripted } from "../transport/targets.ts";
 

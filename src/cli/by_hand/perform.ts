@@ -1,4 +1,5 @@
-import { type Client, RpcError } from "../../client/client.ts";
+import type { Client } from "../../client/client.ts";
+import { RpcError } from "../../client/replies.ts";
 import { parseExactJson } from "../../common/exact_json.ts";
 import { asObject, asString, type JsonObject } from "../../common/json.ts";
 import { oneLine, show } from "../../common/text.ts";

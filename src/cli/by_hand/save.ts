@@ -1,5 +1,5 @@
 /** `--save-to`: a call by hand becomes a step of a scenario. */
-import { RpcError } from "../../client/client.ts";
+import { RpcError } from "../../client/replies.ts";
 import { asObject, isObject, type Json, type JsonObject } from "../../common/json.ts";
 import type { Path } from "../../engine/model/delivery.ts";
 import { putAt, valueAt } from "../../engine/model/path.ts";

@@ -127,6 +127,11 @@ export class Conversation {
     return result ? { result } : byRule;
   }
 
+  /** A request once more, in the session that is open now. */
+  again(sent: Outgoing): Outgoing {
+    return this.inSession(this.renewed(sent));
+  }
+
   /** A request once more, with some other params. No revision lets an id be used twice. */
   renewed(sent: Outgoing, params?: JsonObject): Outgoing {
     if (sent.id === undefined) return sent;

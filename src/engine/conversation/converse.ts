@@ -13,7 +13,7 @@ export const MOST_ROUNDS = 10;
 const ROUND_PAUSE_MS = 25;
 
 /** The methods whose result may ask for another round. */
-const MAY_ASK = ["tools/call", "prompts/get", "resources/read"];
+export const CALL_METHODS = ["tools/call", "prompts/get", "resources/read"];
 
 /**
  * Follows a request to its end: through rate limits, a lost session, further rounds and a task. The commands
@@ -46,7 +46,7 @@ function nextParams(
   const round = lastRound(transcript);
   const result = talk.era.typesResults ? resultOf(round) : undefined;
   if (result?.resultType !== "input_required") return undefined;
-  if (!MAY_ASK.includes(String(messageIn(request.body).method))) return undefined;
+  if (!CALL_METHODS.includes(String(messageIn(request.body).method))) return undefined;
   const { requestState, inputRequests } = result;
   if (requestState !== undefined && typeof requestState !== "string") return undefined;
   const asked = Object.values(asObject(inputRequests)).map(canonical);

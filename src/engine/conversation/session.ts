@@ -23,6 +23,13 @@ export function sessionFrom({ sent, got }: Round, proposed: string): Session | u
   };
 }
 
+/** Ends the session that a probe's `initialize` opened, and says whether it opened one. */
+export function* discardSession(round: Round, proposed: string): Task<boolean> {
+  const session = sessionFrom(round, proposed);
+  if (session?.id) yield { send: deletion(session) };
+  return session !== undefined;
+}
+
 /** Sends the era's first request, and keeps the session that it opens, if the era has them. */
 export function* greet(talk: Conversation): Task<Round> {
   const { era } = talk;

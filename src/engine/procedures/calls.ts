@@ -128,7 +128,7 @@ function* gatherCall(
   const outcome = readCall(subject, transcript, talk.era);
   const control = run.controls.get(key);
   if (outcome.kind !== "refused" || !control || !inDoubt(outcome)) return { outcome };
-  const outgoing = talk.inSession(talk.renewed(control.outgoing));
+  const outgoing = talk.again(control.outgoing);
   const again = yield* follow({ ...control, outgoing }, run);
   return { outcome, control: readCall(subject, again.transcript, talk.era) };
 }

@@ -9,7 +9,8 @@ import { lastRound } from "../model/transcript.ts";
 import type { Trial } from "../model/trial.ts";
 import type { RunState } from "../run/run_state.ts";
 import { dependsOnClient, type InputProbes, probeInputs } from "./input_probes.ts";
-import type { TaskPart, TaskProbes } from "./task_probes.ts";
+import type { TaskProbes } from "../checks/task_rules.ts";
+import type { TaskPart } from "./task_probes.ts";
 
 /** The extra requests of a call. A subject gets them once, and an ordinary one never. */
 export interface FollowUps {

@@ -50,7 +50,7 @@ export function* probeInputs(trial: Trial, run: RunState): Task<InputProbes> {
   }
   // Declining the first form never reaches the last.
   if (forms.length > 1 && forms.every(isAccepted) && !outgoing.mayWrite) {
-    const call = { ...talk.inSession(talk.renewed(outgoing)), replayed: forms.slice(0, -1) };
+    const call = { ...talk.again(outgoing), replayed: forms.slice(0, -1) };
     probes.declined.push(yield* converse(talk, talk.answering(call, "decline")));
   }
   // A server that cannot ask may go ahead: with a declined write, or with one that nothing undoes.

@@ -1,12 +1,11 @@
 import { asObject } from "../../common/json.ts";
 import { eraOf } from "../../protocol/era.ts";
-import { deletion } from "../../protocol/sessions.ts";
 import { LATEST_LEGACY_VERSION } from "../../protocol/versions.ts";
 import { obstacleIn } from "../checks/answer.ts";
 import { judgeDeclared } from "../checks/features.ts";
 import { judgeOpening, judgeVersion } from "../checks/lifecycle.ts";
 import { judgeRule } from "../checks/rules.ts";
-import { noteDeletion, sessionFrom } from "../conversation/session.ts";
+import { discardSession, noteDeletion, sessionFrom } from "../conversation/session.ts";
 import type { Task } from "../conversation/task.ts";
 import type {
   ExitExpectation,
@@ -44,9 +43,9 @@ export const opening: Procedure<OpeningExpectation, string> = {
 export const version: Procedure<VersionExpectation> = {
   *gather({ transcript }): Task<void> {
     const round = lastRound(transcript);
-    const opened = round.sent.body.includes('"initialize"') &&
-      sessionFrom(round, LATEST_LEGACY_VERSION);
-    if (opened && opened.id) yield { send: deletion(opened) };
+    if (round.sent.body.includes('"initialize"')) {
+      yield* discardSession(round, LATEST_LEGACY_VERSION);
+    }
   },
   judge: ({ expect, transcript }, facts) => judgeVersion(expect, lastRound(transcript), facts),
 };

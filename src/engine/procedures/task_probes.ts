@@ -13,8 +13,6 @@ import type { Procedure, RunState } from "../run/run_state.ts";
 const MOST_PAGES = 20;
 const PATIENCE_MS = 2_000;
 
-export type { TaskProbes };
-
 /** The procedure of a planned request about tasks, and what is done for any call that becomes one. */
 export interface TaskPart extends Procedure<TaskExpectation> {
   probe(trial: Trial, run: RunState): Task<TaskProbes>;
@@ -75,7 +73,7 @@ function* probeTask(
   if (outgoing.mayWrite) return probes;
 
   const another = function* (method: string): Task<Round[] | undefined> {
-    const id = createdTask(talk, yield* talk.deliver(talk.inSession(talk.renewed(outgoing))))
+    const id = createdTask(talk, yield* talk.deliver(talk.again(outgoing)))
       ?.taskId;
     if (typeof id !== "string") return undefined;
     probes.ids.push(id);

@@ -3,11 +3,10 @@ import { asObject } from "../../common/json.ts";
 import { HEADER, legacyEra } from "../../protocol/era.ts";
 import type { Outgoing } from "../../protocol/exchange.ts";
 import { inBase64 } from "../../protocol/mirrored_headers.ts";
-import { deletion } from "../../protocol/sessions.ts";
 import { outcomeOf, serverWords } from "../checks/answer.ts";
 import { judgeRefusal, refusalRule } from "../checks/rules.ts";
 import type { Conversation } from "../conversation/conversation.ts";
-import { sessionFrom } from "../conversation/session.ts";
+import { discardSession } from "../conversation/session.ts";
 import type { Task } from "../conversation/task.ts";
 import type { RuleExpectation } from "../model/expectation.ts";
 import { fail, type Finding, verdictOf } from "../model/finding.ts";
@@ -84,7 +83,5 @@ function varied(
 function* servesOldClients(talk: Conversation): Task<boolean> {
   const era = legacyEra(HEADERLESS_VERSION);
   const round = yield* talk.deliver(talk.outgoing(era.opening(talk.nextId()), [], era));
-  const session = sessionFrom(round, era.version);
-  if (session?.id) yield { send: deletion(session) };
-  return session !== undefined;
+  return yield* discardSession(round, era.version);
 }

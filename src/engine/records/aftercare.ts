@@ -37,7 +37,7 @@ export function* noteOutcome(
     if (!(yield* sendFor(subject, { ...step, args }, run)).result) continue;
     subject.used = "changes";
     subject.marks.push(...marks);
-    const outgoing = run.talk.inSession(run.talk.renewed(first.outgoing));
+    const outgoing = run.talk.again(first.outgoing);
     followed = yield* follow({ ...first, outgoing }, run);
     reply = replyTo(followed, run);
   }

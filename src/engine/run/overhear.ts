@@ -2,13 +2,12 @@
 import { asObject, isObject, type JsonObject } from "../../common/json.ts";
 import { LOG_LEVEL, metaOf, NOTIFICATION } from "../../protocol/notifications.ts";
 import { tokenFor } from "../../protocol/progress_token.ts";
+import { CALL_METHODS } from "../conversation/converse.ts";
 import { greet } from "../conversation/session.ts";
 import type { Task } from "../conversation/task.ts";
 import type { Delivery } from "../model/delivery.ts";
 import { resultOf, type Round } from "../model/transcript.ts";
 import type { RunState } from "./run_state.ts";
-
-const CALLS = /^(?:tools\/call|prompts\/get|resources\/read)$/;
 
 /**
  * Adds a progress token to a call, and says whether it did. A modern tool is asked for its logs
@@ -20,7 +19,7 @@ export function askForProgress(
   { facts }: RunState,
 ): boolean {
   const { method, params } = request;
-  if (!CALLS.test(String(method)) || !isObject(params)) return false;
+  if (!CALL_METHODS.includes(String(method)) || !isObject(params)) return false;
   const isFirst = tool && !facts.about({ kind: "tool", name: tool.name }).control;
   params._meta = {
     progressToken: tokenFor(request),

@@ -29,7 +29,7 @@ export const step: Procedure<StepExpectation, StepEvidence> = {
         return { ...reading, declined, tries, elapsedMs, unfilled, secrets: secretsOf(run) };
       }
       yield { waitMs: Math.min(everyMs, left) };
-      const outgoing = talk.inSession(talk.renewed(trial.outgoing));
+      const outgoing = talk.again(trial.outgoing);
       // The last try is the one that is judged and reported.
       trial.transcript = (yield* follow({ ...trial, outgoing }, run)).transcript;
     }

@@ -8,6 +8,7 @@ import { isReadOnly } from "../../engine/wording/read_only.ts";
 import { setsState } from "../../engine/wording/writing.ts";
 import { argumentsOf } from "../links/bindings.ts";
 import type { Planner } from "../planner.ts";
+import { exampleOf } from "../tool_calls.ts";
 import { safeCall } from "./calls.ts";
 import type { Safe, Withheld } from "./cast.ts";
 import { leavesOf } from "./places.ts";
@@ -22,7 +23,7 @@ export function confine(tool: Tool, recipes: Recipes, planner: Planner): void {
   if (cases.length === 0) return;
   const cast = recipes.castOf(tool);
   const callOf = ({ name, expect, body }: Case): Safe | Withheld => {
-    const example = Number(/ - valid, example (\d+)$/.exec(name)?.[1] ?? 1);
+    const example = exampleOf(name);
     return safeCall(argumentsOf({ body } as Case), cast, {
       given: recipes.given(tool, example - 1),
       broken: expect.kind === "rejection" ? expect.path : undefined,
@@ -38,7 +39,7 @@ export function confine(tool: Tool, recipes: Recipes, planner: Planner): void {
     const { expect } = one;
     let call = control && "why" in control ? control : one === cases[0] && control || callOf(one);
     if (
-      isUsedUp && expect.kind === "success" && !expect.control && !/, example \d+$/.test(one.name)
+      isUsedUp && expect.kind === "success" && !expect.control && exampleOf(one.name) === 1
     ) {
       call = { why: "the first call has used up the record that you gave" };
     }

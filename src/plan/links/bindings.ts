@@ -4,6 +4,7 @@ import type { Case } from "../../engine/model/case.ts";
 import type { Binding, Delivery } from "../../engine/model/delivery.ts";
 import { valueAt } from "../../engine/model/path.ts";
 import type { CursorSource, ListedSource } from "../../engine/model/recipe.ts";
+import { exampleOf } from "../tool_calls.ts";
 import { isPlainlyKey, type User } from "./links.ts";
 import type { Recipes, Wish } from "./recipes.ts";
 
@@ -35,7 +36,7 @@ export function bindCases(cases: Case[], wanted: Wanted, recipes: Recipes): void
     const broken = expect.kind === "rejection" && expect.path.length > 0 ? expect.path : undefined;
     // In one of the user's own examples, only what it leaves open is ours to fill in.
     const isOurs = (name: string): boolean =>
-      expect.kind !== "success" || !/ - valid, example \d+$/.test(one.name) ||
+      expect.kind !== "success" || exampleOf(one.name) === 1 ||
       expect.varies!.includes(name);
     const held = wishes.filter(({ into, sample }) =>
       !broken?.every((step, at) => step === into[at]) &&

@@ -5,7 +5,7 @@ import { storedValue } from "../../postman/variables.ts";
 import type { Snapshot } from "../../protocol/snapshot.ts";
 import { givenProblems } from "../../schema/validate/given.ts";
 import { compile } from "../../schema/validate/validator.ts";
-import { readTextIfPresent } from "../../system/files.ts";
+import { isDevice, readTextIfPresent } from "../../system/files.ts";
 import { parseJsonc } from "../../system/jsonc.ts";
 import type { Values } from "../../values/values.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -20,7 +20,7 @@ export function outputPaths(
   const slug = name.replace(/[^A-Za-z0-9]+/g, "-").slice(0, LONGEST_SLUG)
     .replace(/^-|-$/g, "").toLowerCase() || "mcp-server";
   const collection = settings.output ?? `${slug}.postman_collection.json`;
-  const isStream = collection === "-" || /^\/dev\/(?!shm\/)/.test(collection);
+  const isStream = collection === "-" || isDevice(collection);
   const stem = isStream ? slug : collection.replace(/(\.postman_collection)?\.json$/, "");
   return {
     collection,

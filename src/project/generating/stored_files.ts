@@ -6,7 +6,7 @@ import { casesIn } from "../../engine/model/case.ts";
 import type { Suite } from "../../plan/suite.ts";
 import { isSealed } from "../../postman/fingerprint.ts";
 import type { OwnWork } from "../../postman/stored/own_work.ts";
-import { type OutputFile, pathExists } from "../../system/files.ts";
+import { isDevice, type OutputFile, pathExists } from "../../system/files.ts";
 import { parseJsonc } from "../../system/jsonc.ts";
 
 const MOST_NAMED = 5;
@@ -61,7 +61,7 @@ export async function requireSnapshotAt(path: string | undefined): Promise<void>
 
 /** A device, a pipe or a redirected stream is written to and not replaced. */
 function isStored(path: string): boolean {
-  if (/^\/dev\/(?!shm\/)/.test(path)) return false;
+  if (isDevice(path)) return false;
   try {
     return Deno.statSync(path).isFile;
   } catch (error) {

@@ -1,9 +1,10 @@
 import { RpcError } from "../../client/replies.ts";
-import { isLargeInteger } from "../../common/exact_json.ts";
 import { asObject, type Json, type JsonObject } from "../../common/json.ts";
 import { valueOf } from "../../engine/data/value.ts";
 import { type Case, casesIn } from "../../engine/model/case.ts";
+import { argumentsOf } from "../../plan/links/bindings.ts";
 import { selectCases } from "../../runner/selection.ts";
+import { typePattern } from "../../scenarios/snapshot.ts";
 import type { Context } from "../context.ts";
 import { suiteFor } from "../planning.ts";
 import { withClient } from "../server/connection.ts";
@@ -70,19 +71,10 @@ function standsAlone({ expect, delivery, body }: Case): boolean {
     !JSON.stringify(body).includes("{{");
 }
 
-function argumentsOf({ body }: Case): JsonObject {
-  return asObject(asObject(asObject(body).params).arguments);
-}
-
 /** A pattern of types alone: it stays true as the data changes, and holds none of it. */
 function shapeOf(value: Json): JsonObject {
-  const fields = Object.entries(typeOf(value) === "object" ? asObject(value) : {})
+  const fields = Object.entries(typePattern(value).$type === "object" ? asObject(value) : {})
     .filter(([key, member]) => FIELD_NAME.test(key) && member !== null).slice(0, MOST_KEYS);
-  if (fields.length === 0) return { $type: typeOf(value) };
-  return Object.fromEntries(fields.map(([key, member]) => [key, { $type: typeOf(member!) }]));
-}
-
-function typeOf(value: Json): string {
-  if (isLargeInteger(value)) return "number";
-  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+  if (fields.length === 0) return typePattern(value);
+  return Object.fromEntries(fields.map(([key, member]) => [key, typePattern(member!)]));
 }

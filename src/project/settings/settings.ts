@@ -43,7 +43,7 @@ export function namesTarget(layer: Layer): boolean {
 /** The pairs of a repeatable `--flag NAME=VALUE`. */
 export function pairsOf(
   settings: Settings,
-  flag: "env-var" | "input" | "arg",
+  flag: "input" | "arg",
 ): Record<string, string> {
   return Object.fromEntries(settings[flag].map((pair) => {
     const equals = pair.indexOf("=");

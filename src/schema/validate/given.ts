@@ -19,6 +19,8 @@ export interface GivenProblem {
   attribute: string;
   message: string;
   hint?: string;
+  /** The schema has no such attribute. */
+  isUnknown?: true;
 }
 
 /** What is wrong with the top-level values that the user gave for an input schema. */
@@ -52,7 +54,7 @@ function problemWith(
     const names = [...new Set(flats.flatMap(namesIn))];
     const listed = names.length > 0 ? `Its attributes are ${names.join(", ")}.` : "It has none.";
     const hint = didYouMean(attribute, names) ?? clip(listed, 300);
-    return { message: `there is no attribute ${show(attribute)}`, hint };
+    return { message: `there is no attribute ${show(attribute)}`, hint, isUnknown: true };
   }
   const choices = [...new Set(hosts.map((flat) => propertySchema(flat, attribute)))];
   const schema = choices.length === 1 ? choices[0]! : schemaOf({ anyOf: choices });
